@@ -1,0 +1,69 @@
+/** What the writer of a record hands in. The keys `seq`, `time`, `prev` and `format` belong to the record. */
+export interface Entry {
+  type: string;
+}
+
+/** An entry as it was stored. `seq` counts from 1; `time` is ISO 8601 in UTC. */
+export type Line<E extends Entry = Entry> = E & { seq: number; time: string };
+
+/** What a seal says of its round, so that listing needs to read only a record's ends. */
+export interface Summary {
+  /** Fixed words and opaque ids. They stay readable in a vault. */
+  plain: Record<string, string>;
+  /** Words of the round, such as its title. A vault leaves them out. */
+  text: Record<string, string>;
+}
+
+export interface Listing {
+  id: string;
+  path: string;
+  /** The times of the first and the last line. */
+  opened: string;
+  updated: string;
+  encrypted: boolean;
+  /** True if the last line is a seal. */
+  sealed: boolean;
+  /** Both halves of the summary: the last line's if it is a seal, else the one the record was created with. */
+  summary: Record<string, string>;
+  /** Set if the file's ends cannot be read. One damaged record never hides the others. */
+  damage?: string;
+}
+
+export interface Verdict {
+  ok: boolean;
+  lines: number;
+  sealed: boolean;
+  /** Each names the line and what is wrong with it. */
+  problems: string[];
+  notices: string[];
+}
+
+/** Holds the record's lock until `close`. One write at a time; after a failed write, every later one fails. */
+export interface RecordWriter {
+  readonly path: string;
+  readonly encrypted: boolean;
+  /**
+   * Appends the entries in one write, and resolves once they are synced to disk. With `seal`, the same write ends in
+   * a signed `sealed` line, and the transcript, which names that seal, is written beside the record. A vault never
+   * asks for `transcript`: its file names the seal and nothing more.
+   */
+  append<E extends Entry>(entries: readonly E[], seal?: { summary: Summary; transcript(): string }): Promise<Line<E>[]>;
+  close(): Promise<void>;
+}
+
+/**
+ * All the records of one home. Reading gives every line, the record's own `sealed` and `recovered` among them.
+ * Refusals: `not_found`; `locked` for a vault record without the right passphrase; `conflict` while another writer
+ * holds the lock; `invalid` for damage or a newer format.
+ */
+export interface Archive {
+  create(id: string, summary: Summary): Promise<RecordWriter>;
+  /** Takes the lock, checks the chain, mends a torn last line, and gives the lines so far. */
+  reopen(id: string, passphrase?: string): Promise<{ writer: RecordWriter; lines: Line[] }>;
+  /** Checks the chain and reads. It takes no lock and writes nothing. */
+  read(id: string, passphrase?: string): Promise<{ path: string; lines: Line[]; beingWritten: boolean }>;
+  /** Newest first. */
+  list(): Promise<Listing[]>;
+  /** The record's path. */
+  locate(id: string): Promise<string>;
+}

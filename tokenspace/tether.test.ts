@@ -1,0 +1,42 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { connect } from "node:net";
+import { expect, test, vi } from "vitest";
+import { spawnTethered } from "./tether.js";
+
+// A port shows whether a process lives; a process id would also answer for one that is dead and not yet reaped.
+const SERVER = `require("net").createServer().listen(0, "127.0.0.1", function () { console.log(this.address().port + ""); })`;
+const PARENT_OF_SERVER = `require("child_process").spawn(process.execPath, ["-e", ${JSON.stringify(SERVER)}], { stdio: "inherit" })`;
+
+const portOf = async (child) => Number(String((await once(child.stdout, "data"))[0]));
+const listens = (port) =>
+  new Promise((resolve) => {
+    const socket = connect(port, "127.0.0.1", () => resolve(Boolean(socket.end()))).on("error", () => resolve(false));
+  });
+const gone = (port) => vi.waitFor(async () => expect(await listens(port)).toBe(false), 30_000);
+
+test("a child's own child ends when the owner is killed outright", async () => {
+  const script = `
+    import { spawnTethered } from ${JSON.stringify(new URL("./tether.ts", import.meta.url).href)};
+    spawnTethered(process.execPath, ["-e", ${JSON.stringify(PARENT_OF_SERVER)}], { stdio: "inherit" });`;
+  const owner = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script]);
+  const port = await portOf(owner);
+  expect(await listens(port)).toBe(true);
+  owner.kill("SIGKILL");
+  await gone(port);
+});
+
+test("stop ends the whole group, and may be repeated", async () => {
+  const { child, stop } = spawnTethered(process.execPath, ["-e", PARENT_OF_SERVER]);
+  const port = await portOf(child);
+  await stop();
+  await stop();
+  expect(child.signalCode).toBe("SIGTERM");
+  await gone(port);
+});
+
+test("a missing program is reported as spawn reports it", async () => {
+  const { child, stop } = spawnTethered("/no/such/program", []);
+  expect((await once(child, "error"))[0].code).toBe("ENOENT");
+  await stop();
+});

@@ -1,0 +1,72 @@
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Socket } from "node:net";
+
+const GRACE_SECONDS = 5;
+
+// Reads a process group's number, then waits for its pipe to close, which the system does however the owner dies.
+const WATCHDOG = `
+trap '' HUP INT TERM
+read -r group || exit 0
+read -r _
+kill -s TERM -- "-$group" || exit 0
+waited=0
+while [ "$waited" -lt ${GRACE_SECONDS} ]; do
+  sleep 1
+  kill -s 0 -- "-$group" || exit 0
+  waited=$((waited + 1))
+done
+kill -s KILL -- "-$group"
+`;
+
+export interface Tethered {
+  child: ChildProcess;
+  /** Ends the child and all it started: SIGTERM, then SIGKILL after five seconds. Resolves once the child is gone. */
+  stop(): Promise<void>;
+}
+
+/**
+ * Like `spawn`, but the child and whatever it starts cannot outlive this process, even after `kill -9`.
+ * The child leads its own process group, so a terminal's Ctrl-C does not reach it directly.
+ * As with `spawn`, listen for `error` on the child: a missing program is reported there.
+ */
+export function spawnTethered(command: string, args: readonly string[], options: SpawnOptions = {}): Tethered {
+  if (process.platform === "win32") {
+    // There Node keeps its children in a job object, which the system ends together with their owner.
+    const child = spawn(command, args, { ...options, detached: false, windowsHide: true });
+    return { child, stop: () => stop(child, () => child.kill()) };
+  }
+
+  const watchdog = spawn("/bin/sh", ["-c", WATCHDOG], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    cwd: "/",
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` },
+  });
+  const pipe = watchdog.stdin as Socket;
+  const release = () => pipe.end();
+  watchdog.unref();
+  pipe.unref();
+
+  let child: ChildProcess;
+  try {
+    child = spawn(command, args, { ...options, detached: true });
+  } catch (error) {
+    release();
+    throw error;
+  }
+  // Without its watchdog the child could be left behind, so it does not run.
+  for (const link of [watchdog, pipe]) link.on("error", () => child.kill("SIGKILL"));
+  if (child.pid === undefined) release();
+  else pipe.write(`${child.pid}\n`);
+  child.once("exit", release);
+  return { child, stop: () => stop(child, release) };
+}
+
+async function stop(child: ChildProcess, end: () => void): Promise<void> {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  const exited = once(child, "exit");
+  const deadline = setTimeout(() => child.kill("SIGKILL"), (GRACE_SECONDS + 1) * 1000);
+  end();
+  await exited.finally(() => clearTimeout(deadline));
+}

@@ -1,0 +1,39 @@
+/** A piece of text that memory keeps, and where it came from. */
+export interface Passage {
+  text: string;
+  source: string;
+}
+
+export interface Hit extends Passage {
+  /** Higher is better. Scores compare within one search only. */
+  score: number;
+}
+
+export interface SearchOptions {
+  /** The most hits to give: 1 to 100, 8 by default. */
+  limit?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface SourceSummary {
+  source: string;
+  passages: number;
+  /** When its newest passage was stored, in ISO 8601. */
+  added: string;
+}
+
+export interface Progress {
+  /** `reading` counts files; `indexing` counts passages. */
+  stage: "reading" | "indexing";
+  done: number;
+  total: number;
+}
+
+export type OnProgress = (progress: Progress) => void;
+
+/** How many passages a change stored, left as they were, and dropped. */
+export interface Change {
+  added: number;
+  unchanged: number;
+  removed: number;
+}

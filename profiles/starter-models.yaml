@@ -1,0 +1,39 @@
+# The models that set-up fetches for someone who has none.
+version: 1
+
+# From Ollama's library. The first tier that the machine's memory allows is used, and its first model chairs.
+# Each tier mixes three families, so that the seats do not share one model's blind spots.
+tiers:
+  - { memory_gb: 30, models: ["qwen3:8b", "gemma3:4b", "llama3.2:3b"] }
+  - { memory_gb: 15, models: ["qwen3:4b-instruct", "gemma3:4b", "llama3.2:3b"] }
+  - { memory_gb: 7, models: ["llama3.2:3b", "qwen2.5:1.5b", "gemma3:1b"] }
+  - { memory_gb: 0, models: ["gemma3:1b", "llama3.2:1b", "qwen2.5:0.5b"] }
+embedder: nomic-embed-text
+
+# From Hugging Face, where Ollama's library is out of reach.
+fallback:
+  models: [smollm2-360m, smollm2-135m]
+  embedder: all-minilm-l6-v2
+imports:
+  smollm2-360m:
+    repository: HuggingFaceTB/SmolLM2-360M-Instruct
+    weights_sha256: e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e
+    quantize: q8_0
+    files:
+      &smollm2 [config.json, generation_config.json, special_tokens_map.json, tokenizer.json, tokenizer_config.json]
+  smollm2-135m:
+    repository: HuggingFaceTB/SmolLM2-135M-Instruct
+    weights_sha256: 5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c
+    quantize: q8_0
+    files: *smollm2
+  all-minilm-l6-v2:
+    repository: sentence-transformers/all-MiniLM-L6-v2
+    weights_sha256: 53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db
+    files:
+      - 1_Pooling/config.json
+      - config.json
+      - modules.json
+      - sentence_bert_config.json
+      - special_tokens_map.json
+      - tokenizer.json
+      - tokenizer_config.json

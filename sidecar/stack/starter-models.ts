@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import { parse } from "yaml";
+import { z } from "zod";
+import { shippedPath } from "../config/paths.js";
+
+const importSchema = z.strictObject({
+  repository: z.string(),
+  weights_sha256: z.string(),
+  quantize: z.string().optional(),
+  /** What Ollama needs besides the weights, by path in the repository. */
+  files: z.array(z.string()),
+});
+
+const starterSchema = z.strictObject({
+  version: z.literal(1),
+  tiers: z.array(z.strictObject({ memory_gb: z.number(), models: z.array(z.string()) })),
+  embedder: z.string(),
+  fallback: z.strictObject({ models: z.array(z.string()), embedder: z.string() }),
+  imports: z.record(z.string(), importSchema),
+});
+
+export type ModelImport = z.output<typeof importSchema>;
+
+export const STARTER = starterSchema.parse(parse(readFileSync(shippedPath("profiles", "starter-models.yaml"), "utf8")));

@@ -1,0 +1,201 @@
+export type Ruling = "accept" | "reject" | "answer" | "defer";
+
+type Bare =
+  | "go"
+  | "pause"
+  | "stop"
+  | "close"
+  | "another_pass"
+  | "minutes"
+  | "retry_chair"
+  | "status"
+  | "help"
+  | "wait"
+  | "take_seat"
+  | "leave_seat"
+  | "remember_minutes"
+  | "new_question";
+
+export type ChatCommand =
+  | { type: Bare }
+  /** Items are written as the record has them: "2" or "P1". */
+  | { type: "rule"; ruling: Ruling; items: string[] | "all"; note?: string; chairOnly: boolean }
+  /** `what` is "opening", "review", "minutes", "summons" or a private item; `text` is the operator's edit of it. */
+  | { type: "release"; what?: string; text?: string }
+  | { type: "retry_seat"; seat: string }
+  | { type: "budget"; tokens: number }
+  | { type: "say"; text: string; seat?: string; chairOnly: boolean }
+  | { type: "correct"; claim: number; text: string }
+  | { type: "remember"; text: string }
+  | { type: "new_topic"; text?: string }
+  | { type: "take_up"; round: string }
+  | { type: "hand_off"; target?: string };
+
+/** The names that a command can hold. With any other word in their place, the message is a question. */
+export interface Names {
+  seats: readonly { key: string; name: string }[];
+  targets: readonly string[];
+}
+
+const BARE: readonly [Bare, RegExp][] = [
+  ["go", /^(?:go(?: ahead| on)?|continue|resume|proceed)$/],
+  ["pause", /^pause$/],
+  ["stop", /^(?:stop|cancel)$/],
+  ["close", /^close$/],
+  ["another_pass", /^(?:another|one more) (?:review )?pass$/],
+  ["minutes", /^(?:go to |write )?(?:the )?minutes$/],
+  ["retry_chair", /^retry (?:the )?chair$/],
+  ["status", /^status ?\??$/],
+  ["help", /^(?:help ?\??|\?)$/],
+  ["wait", /^wait$/],
+  ["take_seat", /^take (?:a|my) seat$/],
+  ["leave_seat", /^leave(?: (?:my|the) seat)?$/],
+  ["remember_minutes", /^remember (?:the )?minutes$/],
+  ["new_question", /^(?:it is |it's )?(?:a )?new question$/],
+];
+
+/** Longer words before a colon are prose. The bound also keeps every pattern here quick. */
+const LONGEST_HEAD = 200;
+const MOST_COMMANDS = 100;
+const CHAIR_ONLY = /,? \(?(?:for (?:the )?)?chair[ -]only\)?$/;
+const ITEMS = String.raw`(?:items? )?(all|#?p?\d{1,4}(?:(?:,? and |, ?| )#?p?\d{1,4})*)`;
+const RULE = new RegExp(`^(accept|reject|answer|defer) ${ITEMS}$`);
+const BETWEEN_COMMANDS = /(?:[;,.] ?(?:and then |then |and )?| and then | then | and )(?=[a-oq-z]|p[a-z])/;
+
+/**
+ * The commands in a message, or undefined if any of it is something else, such as a question. Commands stand on lines
+ * of their own or are joined by commas, "and" or "then". The words after a colon run on to the next command's line.
+ */
+export function readCommands(message: string, names: Names = { seats: [], targets: [] }): ChatCommand[] | undefined {
+  const lines = message.trim().split(/\r\n|\r|\n/);
+  const commands: ChatCommand[] = [];
+  for (let at = 0; at < lines.length; ) {
+    const line = lines[at++] ?? "";
+    if (!line.trim()) continue;
+    const read = readLine(line, names);
+    const last = read?.at(-1);
+    if (!read || !last || commands.length >= MOST_COMMANDS) return undefined;
+    const colon = line.search(/[:：]/);
+    if (colon < 0 && last.type !== "new_topic") {
+      if ("text" in last) return undefined;
+      commands.push(...read);
+      continue;
+    }
+    const end = last.type === "rule" ? nextCommandLine(lines, at, names) : endOfFreeText(lines, at);
+    const words = [colon < 0 ? "" : line.slice(colon + 1), ...lines.slice(at, end)].join("\n").trim();
+    const completed = withWords(last, words);
+    if (!completed) return undefined;
+    commands.push(...read.slice(0, -1), completed);
+    at = end;
+  }
+  return commands.length > 0 ? commands : undefined;
+}
+
+/** A plain yes. It confirms a preflight, but anywhere else it could be the answer to a seat's request. */
+export function isAssent(message: string): boolean {
+  return message.length < LONGEST_HEAD && /^(?:y|yes|ok|okay|sure|confirm)(?:,? go(?: ahead)?)?$/.test(tidy(message));
+}
+
+function nextCommandLine(lines: readonly string[], from: number, names: Names): number {
+  let at = from;
+  while (at < lines.length && !readLine(lines[at] ?? "", names)) at++;
+  return at;
+}
+
+/**
+ * Free text may be pasted from a model, so no line of it is a command. The one exception is a last paragraph of just
+ * "stop" or "pause": Open WebUI joins messages typed during a turn in that way, and those two can do no harm.
+ */
+function endOfFreeText(lines: readonly string[], from: number): number {
+  const last = lines.length - 1;
+  const halts = last > from && !lines[last - 1]?.trim() && /^\s*(?:stop|pause)$/i.test(lines[last] ?? "");
+  return halts ? last : lines.length;
+}
+
+function withWords(command: ChatCommand, words: string): ChatCommand | undefined {
+  switch (command.type) {
+    case "rule":
+      return words ? { ...command, note: words } : command;
+    case "release":
+      // "Release: should we ship on Friday?" is a question. Naming what to release makes it an edit.
+      if (!command.what && /[?？]$/.test(words)) return undefined;
+      return words ? { ...command, text: words } : command;
+    case "new_topic":
+      return words ? { ...command, text: words } : command;
+    case "say":
+    case "correct":
+    case "remember":
+      return { ...command, text: words };
+    default:
+      return undefined;
+  }
+}
+
+function readLine(line: string, names: Names): ChatCommand[] | undefined {
+  const [head = ""] = line.split(/[:：]/, 1);
+  if (head.length > LONGEST_HEAD) return undefined;
+  const words = tidy(head);
+  const whole = readWords(words, names);
+  if (whole) return [whole];
+  const parts = words.split(BETWEEN_COMMANDS).map((part) => readWords(part.trim(), names));
+  const wordsInTheMiddle = parts.slice(0, -1).some((part) => part && "text" in part);
+  return parts.every((part) => part !== undefined) && !wordsInTheMiddle ? parts : undefined;
+}
+
+/** Takes off what a composer or a polite person puts around a command: bullets, emphasis, quotes, "please". */
+function tidy(words: string): string {
+  return words
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .replace(/[*`"“”\u200b\u2060]/g, "")
+    .replace(/\s+/g, " ")
+    .replace(/^ ?(?:- |\/)?(?:please )?|(?:,? please)?[.! ]*$/g, "");
+}
+
+function readWords(words: string, names: Names): ChatCommand | undefined {
+  const bare = BARE.find(([, pattern]) => pattern.test(words));
+  if (bare) return { type: bare[0] };
+  if (words === "remember") return { type: "remember", text: "" };
+  if (words === "new topic") return { type: "new_topic" };
+  return readRulingOrSpeech(words, names) ?? readNumbered(words) ?? readNamed(words, names);
+}
+
+function readRulingOrSpeech(phrase: string, names: Names): ChatCommand | undefined {
+  const chairOnly = CHAIR_ONLY.test(phrase);
+  const words = phrase.replace(CHAIR_ONLY, "");
+  if (words === "say") return { type: "say", text: "", chairOnly };
+  const relayed = seatNamed(/^say (?:as|for) (.+)$/.exec(words)?.[1], names);
+  if (relayed) return { type: "say", text: "", seat: relayed, chairOnly };
+  const [, ruling, listed] = RULE.exec(words) ?? [];
+  if (!ruling || !listed) return undefined;
+  const items = listed === "all" ? "all" : [...new Set(listed.toUpperCase().match(/P?\d+/g))];
+  return { type: "rule", ruling: ruling as Ruling, items, chairOnly };
+}
+
+function readNumbered(words: string): ChatCommand | undefined {
+  const claim = /^correct (?:claim )?#?(\d{1,6})$/.exec(words)?.[1];
+  if (claim) return { type: "correct", claim: Number(claim), text: "" };
+  const [, digits, thousands] = /^budget (\d{1,3}(?:[, ]\d{3}){1,2}|\d{1,9})(k)?(?: tokens)?$/.exec(words) ?? [];
+  if (digits) return { type: "budget", tokens: Number(digits.replace(/\D/g, "")) * (thousands ? 1000 : 1) };
+  const release = /^release(?: (?:the )?(?:chair's )?(opening|review|minutes|summons|p\d{1,4}))?$/.exec(words);
+  if (!release) return undefined;
+  return release[1] ? { type: "release", what: release[1].replace(/^p/, "P") } : { type: "release" };
+}
+
+function readNamed(words: string, names: Names): ChatCommand | undefined {
+  const seat = seatNamed(/^retry (.+)$/.exec(words)?.[1], names);
+  if (seat) return { type: "retry_seat", seat };
+  const round = /^take up (?:round )?((?=.*\d)[a-z\d-]{6,40})$/.exec(words)?.[1];
+  if (round) return { type: "take_up", round };
+  const handOff = /^hand[ -]?off(?: (?:to )?(.+))?$/.exec(words);
+  if (!handOff) return undefined;
+  if (!handOff[1]) return { type: "hand_off" };
+  const target = names.targets.find((each) => each.toLowerCase() === handOff[1]);
+  return target ? { type: "hand_off", target } : undefined;
+}
+
+function seatNamed(word: string | undefined, { seats }: Names): string | undefined {
+  const byKey = seats.find(({ key }) => key.toLowerCase() === word);
+  return (byKey ?? seats.find(({ name }) => name.toLowerCase() === word))?.key;
+}

@@ -1,0 +1,70 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { Refusal } from "../../refusal.js";
+import type { SeatEnvironment } from "../seat.js";
+
+type Env = SeatEnvironment["env"];
+
+const PROGRAMS = ["google-chrome-stable", "google-chrome", "microsoft-edge", "chromium", "chromium-browser"];
+const MAC_APPLICATIONS = ["Google Chrome", "Microsoft Edge", "Chromium"];
+const WINDOWS_FILES = [
+  "Google/Chrome/Application/chrome.exe",
+  "Microsoft/Edge/Application/msedge.exe",
+  "Chromium/Application/chrome.exe",
+];
+
+/** The program file of the installed Chrome, Edge or Chromium, in that order of preference. */
+export function findBrowser(env: Env = process.env): string | undefined {
+  return usualPlaces(env).find(isProgram);
+}
+
+/** The program for a new window. Refuses if there is none, or no display to show it on. */
+export function browserToLaunch(executable: string | undefined, env: Env): string {
+  const program = executable ? [executable, ...onPath(executable, env)].find(isProgram) : findBrowser(env);
+  if (!program) {
+    throw new Refusal(
+      "unavailable",
+      executable
+        ? `${executable} is not a program. Correct the seat's "executable", or remove it to use the installed browser.`
+        : 'No Chrome, Edge or Chromium was found. Install one, or give its program file as the seat\'s "executable".',
+    );
+  }
+  if (process.platform === "linux" && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
+    throw new Refusal(
+      "unavailable",
+      "There is no display for a browser window. Start Round Table from a desktop, or set DISPLAY.",
+    );
+  }
+  return program;
+}
+
+function usualPlaces(env: Env): string[] {
+  if (process.platform === "darwin") {
+    const folders = ["/Applications", join(homedir(), "Applications")];
+    return MAC_APPLICATIONS.flatMap((name) =>
+      folders.map((folder) => join(folder, `${name}.app/Contents/MacOS`, name)),
+    );
+  }
+  if (process.platform === "win32") {
+    const folders = [env.LOCALAPPDATA, env.PROGRAMFILES, env["PROGRAMFILES(X86)"]];
+    return WINDOWS_FILES.flatMap((file) => folders.flatMap((folder) => (folder ? [join(folder, file)] : [])));
+  }
+  return PROGRAMS.flatMap((name) => onPath(name, env));
+}
+
+function onPath(name: string, env: Env): string[] {
+  return (env.PATH ?? "")
+    .split(delimiter)
+    .filter(Boolean)
+    .map((folder) => join(folder, name));
+}
+
+function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -27,8 +27,10 @@ const apiSettings = {
   ...commonSettings,
   model,
   key_env: variableName.optional(),
-  /** The cap on an answer when the procedure sets none. */
+  /** No answer is longer than this. */
   max_tokens: z.int().positive().optional(),
+  /** Room added to the cap on an answer, for a model whose reasoning spends the same cap. */
+  reasoning_tokens: z.int().min(0).optional(),
 };
 
 const bodyOptions = optionsWithout({
@@ -43,6 +45,8 @@ const ollamaSettings = z.strictObject({
   kind: z.literal("ollama"),
   ...apiSettings,
   url: serverUrl.default("http://127.0.0.1:11434"),
+  /** The operator knows that Ollama forwards this model, although its name has no cloud tag. */
+  cloud: z.boolean().optional(),
   think: z
     .union([z.boolean(), z.enum(["low", "medium", "high"])], { error: "must be true, false, low, medium or high" })
     .optional(),

@@ -1,0 +1,84 @@
+import { LIMITS } from "../limits.js";
+import { SeatError } from "./failure.js";
+import { InlineReasoning, splitAtLoneClose } from "./inline-reasoning.js";
+import type { Answer, CallContext } from "./seat.js";
+
+/** The most that one line or event may take on the wire: a whole reply, with every byte escaped. */
+export const WIRE_LIMIT = 7 * LIMITS.replyBytes;
+
+export function tooLarge(): SeatError {
+  return new SeatError("too_large", `The reply passed the limit of ${LIMITS.replyBytes / 2 ** 20} MB and was stopped.`);
+}
+
+/** A reply as it streams in: reported as it comes, with reasoning kept apart, and never past the size limit. */
+export class Reply {
+  cut = false;
+  readonly #usage: NonNullable<Answer["usage"]> = {};
+  readonly #text = { answer: "", reasoning: "" };
+  #bytes = 0;
+  readonly #report: CallContext["report"];
+  readonly #inline = new InlineReasoning((type, delta) => this.#add(type, delta));
+
+  constructor(report: CallContext["report"]) {
+    this.#report = report;
+  }
+
+  get begun(): boolean {
+    return this.#bytes > 0;
+  }
+
+  answer(delta: string | null | undefined): void {
+    if (!delta) return;
+    this.#count(delta);
+    this.#inline.push(delta);
+  }
+
+  reasoning(delta: string | null | undefined): void {
+    if (!delta) return;
+    this.#count(delta);
+    this.#add("reasoning", delta);
+  }
+
+  /** Later figures replace earlier ones; a missing figure replaces nothing. */
+  used(usage: { [Name in keyof NonNullable<Answer["usage"]>]?: number | null }): void {
+    for (const name of ["input", "output", "cached", "prompt_ms"] as const) {
+      const figure = usage[name];
+      if (typeof figure === "number") this.#usage[name] = figure;
+    }
+  }
+
+  salvage(): { partial?: string } {
+    return this.#text.answer ? { partial: this.#text.answer } : {};
+  }
+
+  finish(): Answer {
+    this.#inline.end();
+    const parts = (this.#text.reasoning ? undefined : splitAtLoneClose(this.#text.answer)) ?? this.#text;
+    const text = parts.answer.trim();
+    const reasoning = parts.reasoning.trim();
+    if (!text) throw new SeatError("empty", this.#whyEmpty(reasoning));
+    return {
+      ok: true,
+      text,
+      ...(reasoning && { reasoning }),
+      ...(this.cut && { cut: true }),
+      ...(Object.keys(this.#usage).length > 0 && { usage: this.#usage }),
+    };
+  }
+
+  #whyEmpty(reasoning: string): string {
+    if (!reasoning) return "The answer was empty. If this keeps happening, the prompt may be too long for the model.";
+    if (!this.cut) return "The model reasoned but gave no answer.";
+    return "The model spent its whole length cap on reasoning and gave no answer. Raise the seat's reasoning_tokens.";
+  }
+
+  #count(delta: string): void {
+    this.#bytes += Buffer.byteLength(delta);
+    if (this.#bytes > LIMITS.replyBytes) throw tooLarge();
+  }
+
+  #add(type: "answer" | "reasoning", delta: string): void {
+    this.#text[type] += delta;
+    this.#report({ type, delta });
+  }
+}

@@ -1,0 +1,16 @@
+import { createSeat } from "../../sidecar/seats/create-seat.js";
+import type { Progress, SeatEnvironment, SeatRequest } from "../../sidecar/seats/seat.js";
+import { seatSettings } from "../../sidecar/seats/settings.js";
+
+/** A seat made as the config would make it, with an environment that holds only what the test gives. */
+export async function seatFrom(settings: object, environment: Partial<SeatEnvironment> = {}) {
+  const whole = { key: "seat", home: "", env: {}, trustedHosts: [], ...environment };
+  const seat = await createSeat(seatSettings.parse(settings), whole);
+  const progress: Progress[] = [];
+  const ask = (content = "A question?", extra: Partial<SeatRequest> & { signal?: AbortSignal } = {}) => {
+    const { signal = new AbortController().signal, ...rest } = extra;
+    const report = (step: Progress) => void progress.push(step);
+    return seat.call({ messages: [{ role: "user", content }], ...rest }, { signal, report });
+  };
+  return { traits: seat.traits, inspect: () => seat.inspect(AbortSignal.timeout(30_000)), ask, progress };
+}

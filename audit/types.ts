@@ -1,4 +1,7 @@
-/** What the writer of a record hands in. The keys `seq`, `time`, `prev` and `format` belong to the record. */
+/**
+ * What the writer of a record hands in. The keys `seq`, `time`, `prev`, `format`, `listing` and `signature`, and the
+ * types `sealed`, `recovered` and `encrypted`, belong to the record.
+ */
 export interface Entry {
   type: string;
 }
@@ -45,7 +48,8 @@ export interface RecordWriter {
   /**
    * Appends the entries in one write, and resolves once they are synced to disk. With `seal`, the same write ends in
    * a signed `sealed` line, and the transcript, which names that seal, is written beside the record. A vault never
-   * asks for `transcript`: its file names the seal and nothing more.
+   * asks for `transcript`: its file names the seal and nothing more. The result is the entries as stored, without
+   * the seal. A crash can keep the first few entries of a write and lose the rest.
    */
   append<E extends Entry>(entries: readonly E[], seal?: { summary: Summary; transcript(): string }): Promise<Line<E>[]>;
   close(): Promise<void>;

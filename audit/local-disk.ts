@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import { constants } from "node:fs";
+import { type FileHandle, link, mkdir, open, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Disk, OpenFile } from "./disk.js";
+import { isLockedByWriter, takeLock } from "./lock.js";
+import { explain, hasCode } from "./refusal.js";
+
+async function unlessMissing<T>(path: string, reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
+    throw explain(error, "read", path);
+  }
+}
+
+async function using<T>(opening: Promise<FileHandle>, use: (file: FileHandle) => T | Promise<T>): Promise<T> {
+  const file = await opening;
+  try {
+    return await use(file);
+  } finally {
+    await file.close();
+  }
+}
+
+/** A new file's name survives a power cut only once its folder is synced. Windows and some shares cannot do that. */
+async function syncFolder(folder: string): Promise<void> {
+  try {
+    await using(open(folder, "r"), (handle) => handle.sync());
+  } catch (error) {
+    if (!hasCode(error, "EISDIR", "EPERM", "EINVAL", "ENOTSUP")) throw error;
+  }
+}
+
+async function createFile(path: string): Promise<FileHandle> {
+  try {
+    return await open(path, "ax+", 0o600);
+  } catch (error) {
+    if (!hasCode(error, "ENOENT")) throw error;
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await syncFolder(dirname(dirname(path)));
+    return open(path, "ax+", 0o600);
+  }
+}
+
+/** Gives `publish` a fresh name beside `path` to write to and move from, and leaves nothing there if it fails. */
+async function throughDraft(path: string, publish: (draft: string) => Promise<void>): Promise<void> {
+  const draft = `${path}.${randomUUID()}.tmp`;
+  try {
+    await publish(draft);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
+
+function appendingTo(file: FileHandle, path: string, isNew: boolean): OpenFile {
+  let nameIsSynced = !isNew;
+  return {
+    async append(text) {
+      await file.appendFile(text);
+      await Promise.all([file.datasync(), nameIsSynced || syncFolder(dirname(path))]);
+      nameIsSynced = true;
+    },
+    close: () => file.close(),
+  };
+}
+
+export const localDisk: Disk = {
+  read: (path) => unlessMissing(path, readFile(path)),
+
+  readPart: (path, start, length) =>
+    using(open(path, "r"), async (file) => {
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, start);
+      return buffer.subarray(0, bytesRead);
+    }),
+
+  async stat(path) {
+    const state = await unlessMissing(path, stat(path));
+    return state && { size: state.size, modifiedMs: state.mtimeMs };
+  },
+
+  names: async (folder) => (await unlessMissing(folder, readdir(folder))) ?? [],
+
+  replace: (path, text) =>
+    throughDraft(path, async (draft) => {
+      await using(createFile(draft), (file) => file.writeFile(text));
+      await rename(draft, path);
+    }),
+
+  async writeOnce(path, text) {
+    try {
+      await throughDraft(path, async (draft) => {
+        await using(createFile(draft), (file) => file.writeFile(text).then(() => file.sync()));
+        await link(draft, path);
+        await rm(draft);
+      });
+    } catch (error) {
+      if (hasCode(error, "EEXIST")) return false;
+      throw explain(error, "write", path);
+    }
+    await syncFolder(dirname(path));
+    return true;
+  },
+
+  async open(path, mode) {
+    let file: FileHandle | undefined;
+    try {
+      file = await (mode === "new" ? createFile(path) : open(path, constants.O_RDWR | constants.O_APPEND));
+      if (await takeLock(file)) return appendingTo(file, path, mode === "new");
+    } catch (error) {
+      await file?.close();
+      if (!hasCode(error, "EEXIST")) throw explain(error, "write", path);
+    }
+    await file?.close();
+    return undefined;
+  },
+
+  isLocked: (path) => using(open(path, "r"), isLockedByWriter),
+};

@@ -1,0 +1,124 @@
+import type { Chain } from "./chain.js";
+import type { Disk, OpenFile } from "./disk.js";
+import { FORMAT, NO_PREVIOUS, sha256, type Tip } from "./line.js";
+import { transcriptPath } from "./paths.js";
+import { explain, Refusal } from "./refusal.js";
+import { type SealKey, signLine, withSealNamed } from "./seal.js";
+import type { Entry, Line, RecordWriter, Summary } from "./types.js";
+import type { Encrypt } from "./vault.js";
+
+const OWN_KEYS = ["seq", "time", "prev", "format", "listing", "signature"];
+const OWN_TYPES = ["sealed", "recovered", "encrypted"];
+const VAULT_TRANSCRIPT = "This round is in the vault. `roundtable show` reads it, given the passphrase.";
+
+export interface WriterParts {
+  path: string;
+  file: OpenFile;
+  disk: Disk;
+  now(): Date;
+  sealKey: SealKey;
+  encrypt: Encrypt | undefined;
+  /** For the first line, if the record has none yet. */
+  summary: Summary;
+}
+
+type Sealing = Parameters<RecordWriter["append"]>[1];
+
+function assertNotOwn(entry: Entry): void {
+  const taken = OWN_TYPES.includes(entry.type) ? entry.type : OWN_KEYS.find((key) => key in entry);
+  if (taken) throw new Error(`An entry of type ${entry.type} uses "${taken}", which belongs to the record.`);
+}
+
+export class Writer implements RecordWriter {
+  readonly path: string;
+  readonly encrypted: boolean;
+  private tip: Tip = { seq: 0, hash: NO_PREVIOUS };
+  /** Stays rejected after a failed write: the file may end in a fragment, which only reopening can measure. */
+  private lastWrite: Promise<unknown> = Promise.resolve();
+  private closing: Promise<void> | undefined;
+
+  constructor(private readonly parts: WriterParts) {
+    this.path = parts.path;
+    this.encrypted = parts.encrypt !== undefined;
+  }
+
+  /** Goes on from the end of `chain`, first mending it if it is torn. Gives the `recovered` line, if one was due. */
+  async continueFrom({ tip, fragment, lacksLineEnding }: Chain): Promise<Line[]> {
+    this.tip = tip;
+    const ending = lacksLineEnding ? "\n" : "";
+    if (!fragment) {
+      if (ending) await this.write(ending);
+      return [];
+    }
+    const time = this.parts.now().toISOString();
+    const recovered = { type: "recovered", fragment };
+    await this.write(ending + this.link(this.format(recovered, time)));
+    return [{ seq: this.tip.seq, time, ...recovered }];
+  }
+
+  async append<E extends Entry>(entries: readonly E[], seal?: Sealing): Promise<Line<E>[]> {
+    if (this.closing) throw new Refusal("conflict", `The record ${this.path} is no longer open for writing.`);
+    entries.forEach(assertNotOwn);
+    const written = this.lastWrite.then(() => this.store(entries, seal));
+    this.lastWrite = written;
+    return written;
+  }
+
+  close(): Promise<void> {
+    this.closing ??= Promise.allSettled([this.lastWrite]).then(() => this.parts.file.close());
+    return this.closing;
+  }
+
+  private async store<E extends Entry>(entries: readonly E[], seal: Sealing): Promise<Line<E>[]> {
+    const { encrypt, sealKey, disk } = this.parts;
+    const time = this.parts.now().toISOString();
+    const lines: Line<E>[] = [];
+    let text = "";
+    for (const entry of entries) {
+      const body = encrypt ? { type: "encrypted", age: await encrypt(JSON.stringify(entry)) } : entry;
+      text += this.link(this.format(body, time));
+      lines.push({ seq: this.tip.seq, time, ...entry });
+    }
+    if (seal) {
+      const body = { type: "sealed", listing: this.listing(seal.summary), key: sealKey.publicKey };
+      text += this.link(signLine(this.format(body, time), sealKey));
+    }
+    if (text) await this.write(text);
+    if (seal) {
+      // Only now that the seal is on disk, or a crash would leave a record that looks cut short.
+      const path = transcriptPath(this.path);
+      const named = withSealNamed(encrypt ? VAULT_TRANSCRIPT : seal.transcript(), {
+        ...this.tip,
+        key: sealKey.publicKey,
+      });
+      await disk.replace(path, named).catch((error: unknown) => Promise.reject(explain(error, "write", path)));
+    }
+    return lines;
+  }
+
+  private listing({ plain, text }: Summary): Record<string, string> {
+    return this.encrypted ? plain : { ...text, ...plain };
+  }
+
+  private format({ type, ...fields }: Entry, time: string): string {
+    const seq = this.tip.seq + 1;
+    const opening = seq === 1 && { format: FORMAT, listing: this.listing(this.parts.summary) };
+    // Joined as text, since an object would put a key such as "1" before `seq`.
+    const envelope = JSON.stringify({ seq, time, type, prev: this.tip.hash });
+    const rest = JSON.stringify({ ...opening, ...fields });
+    return rest === "{}" ? envelope : `${envelope.slice(0, -1)},${rest.slice(1)}`;
+  }
+
+  private link(json: string): string {
+    this.tip = { seq: this.tip.seq + 1, hash: sha256(json) };
+    return `${json}\n`;
+  }
+
+  private async write(text: string): Promise<void> {
+    try {
+      await this.parts.file.append(text);
+    } catch (error) {
+      throw explain(error, "write", this.path);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { readFile } from "node:fs/promises";
+import { createInterface } from "node:readline";
+import { Writable } from "node:stream";
+import { decodeText } from "../documents/decode.js";
+import { messageOf, Refusal } from "../refusal.js";
+
+/** The first line, as `echo`, Notepad and PowerShell save it. Spaces in it count, as they do when it is typed. */
+async function fromFile(path: string): Promise<string> {
+  const bytes = await readFile(path).catch((error: unknown) => {
+    throw new Refusal("invalid", `Cannot read the file that ROUNDTABLE_PASSPHRASE_FILE names: ${messageOf(error)}`);
+  });
+  const line = decodeText(bytes)
+    .split("\n")
+    .find((text) => text.trim());
+  if (line === undefined) throw new Refusal("invalid", `${path} is empty. Put the passphrase on its first line.`);
+  return line;
+}
+
+/** One reader serves all the prompts, so that echo stays off between them and a pasted second line is not lost. */
+async function fromTerminal(prompts: readonly string[]): Promise<string[]> {
+  if (!process.stdin.isTTY) {
+    const mend = "Run this in a terminal, or set ROUNDTABLE_PASSPHRASE_FILE to a file that holds it";
+    throw new Refusal("locked", `The vault's passphrase is needed. ${mend}.`);
+  }
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const reader = createInterface({ input: process.stdin, output: nowhere, terminal: true, historySize: 0 });
+  const lines = reader[Symbol.asyncIterator]();
+  const answers: string[] = [];
+  try {
+    for (const prompt of prompts) {
+      process.stderr.write(prompt);
+      const { value, done } = await lines.next();
+      process.stderr.write("\n");
+      if (done || !value.trim()) throw new Refusal("locked", "No passphrase was given. Nothing was changed.");
+      answers.push(value);
+    }
+    return answers;
+  } finally {
+    reader.close();
+  }
+}
+
+/** The vault's passphrase, from ROUNDTABLE_PASSPHRASE_FILE or typed without echo. A new one is typed twice. */
+export async function readPassphrase({ isNew = false }: { isNew?: boolean } = {}): Promise<string> {
+  const file = process.env.ROUNDTABLE_PASSPHRASE_FILE;
+  const prompts = isNew ? ["Choose a passphrase (it is not shown): ", "Type it again: "] : ["Vault passphrase: "];
+  const [passphrase = "", repeated = passphrase] = file ? [await fromFile(file)] : await fromTerminal(prompts);
+  if (repeated !== passphrase)
+    throw new Refusal("invalid", "The two passphrases differ. Nothing was changed; try again.");
+  // Keyboards and editors differ in how they compose an accented letter.
+  return passphrase.normalize("NFC");
+}

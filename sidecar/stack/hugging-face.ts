@@ -9,7 +9,6 @@ import { isRefusal, messageOf, Refusal } from "../refusal.js";
 import { withCacheLock } from "./cache-lock.js";
 import { under } from "./network.js";
 import { hasModel } from "./ollama-models.js";
-import { privateModelsPath } from "./ollama-program.js";
 import { downloadMeter, type Say } from "./progress.js";
 import type { ModelImport } from "./starter-models.js";
 
@@ -32,8 +31,6 @@ export async function importModel(url: string, name: string, source: ModelImport
     const creation = { model: name, files: digests, quantize: source.quantize, stream: false };
     await post(url, "/api/create", JSON.stringify(creation));
     await rm(folder, { recursive: true });
-    // The private Ollama never prunes, and has no more use for the unconverted weights.
-    await rm(join(privateModelsPath(), "blobs", `sha256-${source.weights_sha256}`), { force: true });
   });
 }
 

@@ -33,8 +33,6 @@ export async function ensureOllamaProgram(say: Say): Promise<string> {
   );
 }
 
-export const privateModelsPath = (): string => join(cachePath(), "ollama", "models");
-
 /** Runs `ollama serve` at `url`, kept to the cache and to this machine, until it is stopped or this process ends. */
 export function serveOllama(program: string, url: string): Promise<ServerProcess> {
   const { host, port } = new URL(url);
@@ -45,10 +43,8 @@ export function serveOllama(program: string, url: string): Promise<ServerProcess
     HOME: home,
     USERPROFILE: home,
     OLLAMA_HOST: host,
-    OLLAMA_MODELS: privateModelsPath(),
+    OLLAMA_MODELS: join(home, "models"),
     OLLAMA_NO_CLOUD: "1",
-    // A server that starts deletes unused files, among them those that another one is importing.
-    OLLAMA_NOPRUNE: "1",
   };
   const log = join(home, `port-${port}.log`);
   return startServer({

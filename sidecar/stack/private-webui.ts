@@ -1,0 +1,88 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { z } from "zod";
+import { Refusal } from "../refusal.js";
+import { probe } from "./network.js";
+import { ensureOpenWebuiProgram } from "./open-webui-program.js";
+import type { Say } from "./progress.js";
+import { type ServerProcess, startServer } from "./server-process.js";
+
+const accountSchema = z.object({ version: z.literal(1), email: z.string(), password: z.string(), secret: z.string() });
+
+export type WebuiAccount = z.output<typeof accountSchema>;
+
+/** Open WebUI would take up any provider's key that it found, so it gets only these of the user's variables. */
+const INHERITED = /^(PATH|HOME|LANG|LC_\w+|TZ|TMPDIR|TE?MP|USERPROFILE|SYSTEMROOT|SSL_CERT_\w+|(HTTPS?|NO)_PROXY)$/i;
+
+export const accountPath = (home: string): string => join(home, "webui", "account.json");
+
+/** The private Open WebUI's administrator, if this home has had one. */
+export function readAccount(home: string): WebuiAccount | undefined {
+  const path = accountPath(home);
+  if (!existsSync(path)) return undefined;
+  try {
+    return accountSchema.parse(JSON.parse(readFileSync(path, "utf8").trim()));
+  } catch {
+    const mend = `Restore it, or move ${dirname(path)} away to begin with an empty Open WebUI.`;
+    throw new Refusal("invalid", `${path} is damaged, or is from a newer Round Table. ${mend}`);
+  }
+}
+
+function createAccount(home: string): WebuiAccount {
+  const path = accountPath(home);
+  const random = (bytes: number): string => randomBytes(bytes).toString("hex");
+  const account = { version: 1 as const, email: "operator@example.com", password: random(12), secret: random(32) };
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(`${path}.new`, `${JSON.stringify(account, null, 2)}\n`, { mode: 0o600, flush: true });
+  renameSync(`${path}.new`, path);
+  return account;
+}
+
+export interface PrivateWebui extends ServerProcess {
+  url: string;
+  login: { email: string; password: string };
+}
+
+interface WebuiPlan {
+  home: string;
+  port: number;
+  /** Open WebUI's own environment variables, which replace those chosen here. */
+  settings?: Record<string, string>;
+}
+
+/** Runs an Open WebUI on loopback whose data is in the home and whose only models are the tables. */
+export async function startPrivateWebui({ home, port, settings }: WebuiPlan, say: Say): Promise<PrivateWebui> {
+  const program = await ensureOpenWebuiProgram(say);
+  const { email, password, secret } = readAccount(home) ?? createAccount(home);
+  const url = `http://127.0.0.1:${port}`;
+  const folder = dirname(accountPath(home));
+  say("Starting Open WebUI, which takes up to a minute…");
+  const server = await startServer({
+    name: "Open WebUI",
+    program,
+    args: ["serve", "--host", "127.0.0.1", "--port", String(port)],
+    env: {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+      DATA_DIR: folder,
+      WEBUI_SECRET_KEY: secret,
+      WEBUI_ADMIN_EMAIL: email,
+      WEBUI_ADMIN_PASSWORD: password,
+      CORS_ALLOW_ORIGIN: `${url};http://localhost:${port}`,
+      OFFLINE_MODE: "true",
+      ANONYMIZED_TELEMETRY: "false",
+      ENABLE_OPENAI_API: "false",
+      ENABLE_OLLAMA_API: "false",
+      // Without an address it probes local ports for an Ollama, even though that API is off.
+      OLLAMA_BASE_URL: url,
+      RAG_EMBEDDING_MODEL: "",
+      BYPASS_EMBEDDING_AND_RETRIEVAL: "true",
+      DEFAULT_INTERFACE_SETTINGS: JSON.stringify({ showChangelog: false }),
+      ...settings,
+    },
+    log: join(folder, "open-webui.log"),
+    isReady: () => probe(`${url}/ready`),
+    readySeconds: 300,
+  });
+  return { ...server, url, login: { email, password } };
+}

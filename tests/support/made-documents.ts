@@ -1,0 +1,63 @@
+import { deflateSync } from "node:zlib";
+import { strToU8, zipSync } from "fflate";
+
+export type PrintedLine = [text: string, baseline: number, size?: number, left?: number];
+
+export function zipOf(parts: Record<string, string | Uint8Array>): Uint8Array {
+  const entries = Object.entries(parts).map(([name, part]) => [name, typeof part === "string" ? strToU8(part) : part]);
+  return zipSync(Object.fromEntries(entries), { level: 1 });
+}
+
+/** A page is its printed lines, or its content stream already packed. */
+export function pdfOf(pages: (PrintedLine[] | Buffer)[], trailer = ""): Buffer {
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${4 + index * 2} 0 R`).join(" ")}] >>`,
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+    ...pages.flatMap((page, index) => {
+      const packed = Buffer.isBuffer(page) ? page : deflateSync(Buffer.from(page.map(printed).join("\n"), "latin1"));
+      return [
+        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << /Font << /F1 3 0 R >> >> /Contents ${5 + index * 2} 0 R >>`,
+        `<< /Length ${packed.length} /Filter /FlateDecode >>\nstream\n${packed.toString("latin1")}\nendstream`,
+      ];
+    }),
+  ];
+  let file = "%PDF-1.4\n";
+  let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
+  for (const [index, object] of objects.entries()) {
+    table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
+    file += `${index + 1} 0 obj\n${object}\nendobj\n`;
+  }
+  const end = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${trailer} >>\nstartxref\n${file.length}\n%%EOF\n`;
+  return Buffer.from(file + table + end, "latin1");
+}
+
+function printed([text, baseline, size = 11, left = 72]: PrintedLine): string {
+  return `BT /F1 ${size} Tf ${left} ${baseline} Td (${text}) Tj ET`;
+}
+
+export function docxOf(body: string, parts: Record<string, string | Uint8Array> = {}): Uint8Array {
+  const namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+  return zipOf({
+    "word/document.xml": `<w:document xmlns:w="${namespace}"><w:body>${body}</w:body></w:document>`,
+    ...parts,
+  });
+}
+
+/** The pages are read in the order given, and stored and listed in the reverse. */
+export function epubOf(pages: Record<string, string>, parts: Record<string, string> = {}): Uint8Array {
+  const names = Object.keys(pages);
+  const items = names.map(
+    (name, id) => `<item id="p${id}" href="${encodeURI(name)}" media-type="application/xhtml+xml"/>`,
+  );
+  const spine = names.map((_, id) => `<itemref idref="p${id}"/>`).join("");
+  return zipOf({
+    mimetype: "application/epub+zip",
+    "META-INF/container.xml": '<container><rootfiles><rootfile full-path="book/all.opf"/></rootfiles></container>',
+    "book/all.opf": `<package><manifest><item id="toc" href="toc.ncx"/>${items.reverse().join("")}</manifest><spine>${spine}</spine></package>`,
+    ...Object.fromEntries(
+      names.reverse().map((name) => [`book/${name}`, `<html><head><title/></head><body>${pages[name]}</body></html>`]),
+    ),
+    ...parts,
+  });
+}

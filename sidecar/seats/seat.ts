@@ -108,4 +108,6 @@ export interface SeatEnvironment {
   home: string;
   env: Readonly<Record<string, string | undefined>>;
   trustedHosts: readonly string[];
+  /** False while the vault is on: nothing of a round may be left on disk in the clear. Read it at each use. */
+  readonly plainFilesAllowed: boolean;
 }

@@ -1,12 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Fragment, isTorn, measure } from "./fragment.js";
+import { type Fragment, isTorn, MOST_FRAGMENT_ROWS, measure } from "./fragment.js";
 import { asUtf8, FORMAT, NO_PREVIOUS, parseLine, type Row, rowsOf, type StoredLine, sha256, type Tip } from "./line.js";
 import { isSignedBy, type Seal } from "./seal.js";
 
 /** Beyond this many, more problems tell nothing new, and a file that is no record would have one on every line. */
 const MOST_PROBLEMS = 20;
-/** A fragment gains a row only when its recovery crashes, so no real one comes near this. */
-const MOST_FRAGMENT_ROWS = 1000;
 
 export interface Chain {
   lines: StoredLine[];

@@ -6,13 +6,20 @@ export interface Fragment {
   hash: string;
 }
 
+/** A fragment gains a row only when its recovery crashes, so no real one comes near this. */
+export const MOST_FRAGMENT_ROWS = 1000;
+
 export function measure(rows: readonly Row[]): Fragment {
   const bytes = Buffer.concat(rows.flatMap((row) => [Buffer.from("\n"), row.bytes])).subarray(1);
   return { length: bytes.length, hash: sha256(bytes) };
 }
 
+/** A seal's end has a fixed shape, so a change there cannot pass for a string that is still open. */
+const SEAL_GONE_WRONG = /,"signature":"[0-9a-f]{128}(?:[^"]|"[^}])/;
+
 /** True if `text` is compact JSON that stops before its outermost object is closed. */
 function isUnfinishedJson(text: string): boolean {
+  if (text.includes('Z","type":"sealed"') && SEAL_GONE_WRONG.test(text)) return false;
   let depth = 0;
   let inString = false;
   for (let index = 0; index < text.length; index += 1) {

@@ -1,19 +1,30 @@
 import { basename, join } from "node:path";
 import { formatProblem } from "./chain.js";
 import type { Disk, FileState } from "./disk.js";
-import { asUtf8, parseLine, rowsOf, type StoredLine } from "./line.js";
+import { MOST_FRAGMENT_ROWS } from "./fragment.js";
+import { asUtf8, LINE_FEED, parseLine, rowsOf, type StoredLine } from "./line.js";
 import { idInName, transcriptPath } from "./paths.js";
 import type { Listing } from "./types.js";
 
 const END_BYTES = 8 * 1024;
 const FILES_AT_ONCE = 32;
 
-function firstReadable(rows: readonly { bytes: Buffer }[]): StoredLine | undefined {
+function firstReadable(rows: Iterable<{ bytes: Buffer }>): StoredLine | undefined {
+  let skipped = 0;
   for (const row of rows) {
     const line = parseLine(row.bytes);
-    if (line) return line;
+    skipped += 1;
+    if (line || skipped > MOST_FRAGMENT_ROWS) return line;
   }
   return undefined;
+}
+
+function* rowsBackwards(bytes: Buffer): Generator<{ bytes: Buffer }> {
+  for (let end = bytes.length; end > 0; ) {
+    const feed = bytes.lastIndexOf(LINE_FEED, end - 1);
+    yield { bytes: bytes.subarray(feed + 1, end) };
+    end = feed;
+  }
 }
 
 /** The first and last readable lines. Each end is read further only while it holds no whole line. */
@@ -21,12 +32,12 @@ async function readEnds(disk: Disk, path: string, size: number): Promise<(Stored
   let first: StoredLine | undefined;
   let last: StoredLine | undefined;
   for (let length = END_BYTES; length < size && !(first && last); length *= 8) {
-    first ??= firstReadable([...rowsOf(asUtf8(await disk.readPart(path, 0, length)).bytes)]);
-    last ??= firstReadable([...rowsOf(await disk.readPart(path, size - length, length))].slice(1).reverse());
+    first ??= firstReadable(rowsOf(asUtf8(await disk.readPart(path, 0, length)).bytes));
+    last ??= firstReadable(rowsBackwards(await disk.readPart(path, size - length, length)));
   }
   if (first && last) return [first, last];
-  const rows = [...rowsOf(asUtf8(await disk.readPart(path, 0, size)).bytes)];
-  return [first ?? firstReadable(rows), last ?? firstReadable(rows.reverse())];
+  const { bytes } = asUtf8(await disk.readPart(path, 0, size));
+  return [first ?? firstReadable(rowsOf(bytes)), last ?? firstReadable(rowsBackwards(bytes))];
 }
 
 function summaryIn({ listing }: StoredLine): Record<string, string> {

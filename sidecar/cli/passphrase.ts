@@ -2,12 +2,17 @@ import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { decodeText } from "../documents/decode.js";
-import { messageOf, Refusal } from "../refusal.js";
+import { Refusal } from "../refusal.js";
 
-/** The first line, as `echo`, Notepad and PowerShell save it. Spaces in it count, as they do when it is typed. */
+/** The first line, as `echo`, Notepad and PowerShell save it. */
 async function fromFile(path: string): Promise<string> {
-  const bytes = await readFile(path).catch((error: unknown) => {
-    throw new Refusal("invalid", `Cannot read the file that ROUNDTABLE_PASSPHRASE_FILE names: ${messageOf(error)}`);
+  // The value is not repeated, since people also put the passphrase itself in the variable.
+  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+    const mend = "Set it to the path of a readable file that holds the passphrase";
+    throw new Refusal(
+      "invalid",
+      `Cannot read the file that ROUNDTABLE_PASSPHRASE_FILE names (${error.code}). ${mend}.`,
+    );
   });
   const line = decodeText(bytes)
     .split("\n")
@@ -47,6 +52,6 @@ export async function readPassphrase({ isNew = false }: { isNew?: boolean } = {}
   const [passphrase = "", repeated = passphrase] = file ? [await fromFile(file)] : await fromTerminal(prompts);
   if (repeated !== passphrase)
     throw new Refusal("invalid", "The two passphrases differ. Nothing was changed; try again.");
-  // Keyboards and editors differ in how they compose an accented letter.
-  return passphrase.normalize("NFC");
+  // Keyboards and editors differ in how they compose an accented letter, and Windows' `echo` adds a space.
+  return passphrase.normalize("NFC").trim();
 }

@@ -1,4 +1,4 @@
-import { SHAPES, type Shape } from "./shapes.js";
+import { BOUNDARY, SHAPES, type Shape } from "./shapes.js";
 import { unfinished } from "./unfinished.js";
 
 export const REDACTED = "[REDACTED]";
@@ -35,7 +35,7 @@ function compile(after: string, source: string): Pattern {
 
 const RULES: readonly Rule[] = SHAPES.map((shape) => ({
   shape,
-  head: compile(shape.after, shape.head),
+  head: compile(BOUNDARY + (shape.after ?? ""), shape.head),
   tail: shape.tail === undefined ? undefined : compile("", shape.tail),
 }));
 
@@ -58,12 +58,10 @@ function spellings(known: readonly string[]): string[] {
 
 /** Finds the next place where a secret starts, or may turn out to. */
 function candidateFinder(values: readonly string[]): RegExp {
-  const starts = values.map((value) => ({
-    after: "",
-    head: value.slice(0, SHORTEST_KNOWN).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
-  }));
-  const choices = [...SHAPES, ...starts].map(({ after, head }) => `${after}(?:${head}|${unfinished(head)})`);
-  return new RegExp(choices.join("|"), "g");
+  const orUnfinished = (pattern: string): string => `(?:${pattern}|${unfinished(pattern)})`;
+  const shapes = SHAPES.map(({ after = "", head }) => after + orUnfinished(head));
+  const starts = values.map((value) => value.slice(0, SHORTEST_KNOWN).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp([`${BOUNDARY}(?:${shapes.join("|")})`, ...new Set(starts.map(orUnfinished))].join("|"), "g");
 }
 
 class Scanner {

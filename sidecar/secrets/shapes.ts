@@ -4,7 +4,7 @@
  */
 export interface Shape {
   /** A lookbehind. What it sees is no secret, and is never held back. */
-  after: string;
+  after?: string;
   /** Enough of the secret to be sure of it. */
   head: string;
   /** Tells a secret from words or code that fit `head` too. */
@@ -21,8 +21,8 @@ function anyCase(words: string): string {
   return words.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 }
 
-/** The start of a word, also behind a JSON or URL escape, which itself ends in a letter or digit. */
-const WORD_START = raw`(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|\\u[0-9a-fA-F]{4}|%[0-9A-F]{2}))`;
+/** Where any shape may begin: not inside a word, though a JSON or URL escape ends in a letter or digit too. */
+export const BOUNDARY = raw`(?:(?<![A-Za-z0-9])|(?=-)|(?<=\\[nrt]|\\u[0-9a-fA-F]{4}|%[0-9A-F]{2}))`;
 const ASSIGNED = raw`(?:\\?["'])? {0,3}[:=] {0,3}(?:\\?["'])?`;
 const KEY_TAIL = raw`[\w-]{1,64}`;
 const DOTTED_TAIL = raw`\.?[\w-]{1,64}`;
@@ -61,17 +61,16 @@ const KEY_LINE = [
   `${GAP}${BASE64}{16,64}`,
   `${GAP}(?:${BASE64}{1,15}${GAP})?-----END ${KEY_LABEL}`,
   raw`${LINE_BREAK}(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n"\\\[\]]{1,100}`,
-  raw`${LINE_BREAK}${BASE64}{1,15}(?=[\r\n"]|\\[nr])`,
+  raw`${LINE_BREAK}${BASE64}{1,15}(?=[\r\n"]|\\[nr]|$)`,
   `${STRING_GAP}${BASE64}{60,64}`,
   `${STRING_GAP}${BASE64}{1,59}${STRING_GAP}-----END ${KEY_LABEL}`,
 ].join("|");
 
 export const SHAPES: readonly Shape[] = [
-  { after: WORD_START, head: VENDOR_KEYS.join("|"), accepts: (head) => !isWords(head), tail: KEY_TAIL },
+  { head: VENDOR_KEYS.join("|"), accepts: (head) => !isWords(head), tail: KEY_TAIL },
   // A JSON Web Token, and Google's OAuth access token.
-  { after: WORD_START, head: raw`eyJ[\w-]{8,256}\.[\w-]{8}|ya29\.[\w-]{20}`, tail: DOTTED_TAIL },
+  { head: raw`eyJ[\w-]{8,256}\.[\w-]{8}|ya29\.[\w-]{20}`, tail: DOTTED_TAIL },
   {
-    after: "",
     head: `-----BEGIN ${KEY_LABEL}(?:${KEY_LINE})`,
     tail: `${BASE64}{1,64}|${KEY_LINE}`,
     closing: /-----$/,

@@ -1,5 +1,5 @@
 import { messageOf } from "../refusal.js";
-import type { Answer, Failure, FailureCause, SeatRequest } from "./seat.js";
+import type { FailureCause, SeatRequest } from "./seat.js";
 import { withoutSecrets } from "./secrets.js";
 
 interface Details {
@@ -22,29 +22,7 @@ export class SeatError extends Error {
   }
 }
 
-interface Scope {
-  request: SeatRequest;
-  signal: AbortSignal;
-  secrets: readonly string[];
-  /** What a failure keeps of the work done so far. */
-  salvage?: () => Pick<Failure, "partial" | "notes" | "actions">;
-}
-
-/** Runs one call so that it never rejects. */
-export async function settle(scope: Scope, work: () => Promise<Answer>): Promise<Answer | Failure> {
-  try {
-    scope.signal.throwIfAborted();
-    return await work();
-  } catch (error) {
-    const kept = scope.salvage?.();
-    if (scope.signal.aborted) return { ok: false, cause: "cancelled", message: "The call was stopped.", ...kept };
-    const { cause, details } = asSeatError(error);
-    const message = describe(error, scope.secrets, scope.request);
-    return { ok: false, cause, message, ...(details.wakesAt && { wakesAt: details.wakesAt }), ...kept };
-  }
-}
-
-function asSeatError(error: unknown): SeatError {
+export function asSeatError(error: unknown): SeatError {
   if (error instanceof SeatError) return error;
   return new SeatError("provider_error", "The call failed unexpectedly.", { said: messageOf(error) });
 }

@@ -1,18 +1,25 @@
 import { LIMITS } from "../limits.js";
 import { SeatError } from "./failure.js";
 import { InlineReasoning, splitAtLoneClose } from "./inline-reasoning.js";
-import type { Answer, CallContext } from "./seat.js";
+import type { Answer, CallContext, Failure } from "./seat.js";
 
 /** The most that one line or event may take on the wire: a whole reply, with every byte escaped. */
 export const WIRE_LIMIT = 7 * LIMITS.replyBytes;
+
+const MOST_ACTIONS = 50;
+const ACTION_LENGTH = 300;
 
 export function tooLarge(): SeatError {
   return new SeatError("too_large", `The reply passed the limit of ${LIMITS.replyBytes / 2 ** 20} MB and was stopped.`);
 }
 
+export type Usage = { [Name in keyof NonNullable<Answer["usage"]>]?: number | null };
+
 /** A reply as it streams in: reported as it comes, with reasoning kept apart, and never past the size limit. */
 export class Reply {
   cut = false;
+  readonly notes = new Set<string>();
+  readonly #actions = new Set<string>();
   readonly #usage: NonNullable<Answer["usage"]> = {};
   readonly #text = { answer: "", reasoning: "" };
   #bytes = 0;
@@ -39,16 +46,33 @@ export class Reply {
     this.#add("reasoning", delta);
   }
 
+  /** For a source that ends by giving its whole answer, which then stands in place of anything streamed. */
+  conclude(text: string): void {
+    if (!this.#text.answer) {
+      this.answer(text);
+    } else {
+      if (Buffer.byteLength(text) > LIMITS.replyBytes) throw tooLarge();
+      this.#text.answer = text;
+    }
+  }
+
+  /** Something the seat did besides answering. */
+  acted(action: string): void {
+    if (this.#actions.size < MOST_ACTIONS) this.#actions.add(action.replace(/\s+/g, " ").slice(0, ACTION_LENGTH));
+    else this.#actions.add("did more than is listed here");
+  }
+
   /** Later figures replace earlier ones; a missing figure replaces nothing. */
-  used(usage: { [Name in keyof NonNullable<Answer["usage"]>]?: number | null }): void {
+  used(usage: Usage): void {
     for (const name of ["input", "output", "cached", "prompt_ms"] as const) {
       const figure = usage[name];
       if (typeof figure === "number") this.#usage[name] = figure;
     }
   }
 
-  salvage(): { partial?: string } {
-    return this.#text.answer ? { partial: this.#text.answer } : {};
+  /** What a failure keeps. */
+  salvage(): Pick<Failure, "partial" | "notes" | "actions"> {
+    return { ...(this.#text.answer && { partial: this.#text.answer }), ...this.#remarks() };
   }
 
   finish(): Answer {
@@ -63,6 +87,14 @@ export class Reply {
       ...(reasoning && { reasoning }),
       ...(this.cut && { cut: true }),
       ...(Object.keys(this.#usage).length > 0 && { usage: this.#usage }),
+      ...this.#remarks(),
+    };
+  }
+
+  #remarks(): Pick<Answer, "notes" | "actions"> {
+    return {
+      ...(this.notes.size > 0 && { notes: [...this.notes] }),
+      ...(this.#actions.size > 0 && { actions: [...this.#actions] }),
     };
   }
 

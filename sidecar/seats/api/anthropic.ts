@@ -1,14 +1,15 @@
 import { z } from "zod";
-import { problemOf, SeatError, settle } from "../failure.js";
+import { problemOf, SeatError } from "../failure.js";
 import { Endpoint, shaped } from "../http/endpoint.js";
 import { type Peer, readComplaint, statusError } from "../http/status.js";
 import { readKey } from "../key.js";
 import { jsonOf } from "../lines.js";
 import { hasCloudTag, isLocalAddress } from "../locality.js";
-import { Reply } from "../reply.js";
+import type { Reply, Usage } from "../reply.js";
 import type { Seat, SeatEnvironment } from "../seat.js";
 import { secretsOf } from "../secrets.js";
 import type { SettingsOf } from "../settings.js";
+import { settle } from "../settle.js";
 import { ANTHROPIC_ADDRESS, anthropicProviderOf } from "./presets.js";
 import { capOf, type Reading, streamAnswer } from "./stream.js";
 
@@ -35,23 +36,20 @@ export function createAnthropicSeat(settings: SettingsOf<"anthropic">, environme
       constrained: false,
     },
     inspect: async () => problemOf(() => readKey(keyVariable, environment.env)),
-    call(request, context) {
-      const reply = new Reply(context.report);
-      return settle({ request, signal: context.signal, secrets, salvage: () => reply.salvage() }, () => {
-        const key = readKey(keyVariable, environment.env);
-        const headers = { "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) };
-        const body = {
-          model: settings.model,
-          messages: request.messages,
-          stream: true,
-          max_tokens: capOf(request, settings, nearby ? 0 : REASONING_ROOM) ?? USUAL_CAP,
-          ...settings.options,
-        };
-        const read = (data: string) => readEvent(data, reply, peer);
-        const url = `${base}/v1/messages`;
-        return streamAnswer({ endpoint, url, headers, body, framing: "events", read }, reply, context);
-      });
-    },
+    call: settle(secrets, (request, reply, context) => {
+      const key = readKey(keyVariable, environment.env);
+      const headers = { "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) };
+      const body = {
+        model: settings.model,
+        messages: request.messages,
+        stream: true,
+        max_tokens: capOf(request, settings, nearby ? 0 : REASONING_ROOM) ?? USUAL_CAP,
+        ...settings.options,
+      };
+      const read = (data: string) => readEvent(data, reply, peer);
+      const url = `${base}/v1/messages`;
+      return streamAnswer({ endpoint, url, headers, body, framing: "events", read }, reply, context);
+    }),
   };
 }
 
@@ -84,7 +82,7 @@ const eventShape = z.object({
 });
 
 /** Anthropic counts cached input apart from the rest; a seat's `input` includes it. */
-export function anthropicUsage(raw: unknown): Parameters<Reply["used"]>[0] {
+export function anthropicUsage(raw: unknown): Usage {
   const usage = usageShape.safeParse(raw).data;
   const cached = usage?.cache_read_input_tokens;
   const fresh = usage?.input_tokens;

@@ -1,15 +1,16 @@
 import { z } from "zod";
-import { describe, problemOf, SeatError, settle } from "../failure.js";
+import { describe, problemOf, SeatError } from "../failure.js";
 import { Endpoint, type Outgoing, shaped } from "../http/endpoint.js";
 import { withRetries } from "../http/retry.js";
 import { type Peer, readComplaint, statusError } from "../http/status.js";
 import { bearer, readKey } from "../key.js";
 import { jsonOf } from "../lines.js";
 import { hasCloudTag, isLocalAddress } from "../locality.js";
-import { Reply } from "../reply.js";
-import type { Answer, CallContext, Failure, Inspection, Seat, SeatEnvironment, SeatRequest, Traits } from "../seat.js";
+import type { Reply } from "../reply.js";
+import type { CallContext, Inspection, Seat, SeatEnvironment, SeatRequest, Traits } from "../seat.js";
 import { secretsOf } from "../secrets.js";
 import type { SettingsOf } from "../settings.js";
+import { settle } from "../settle.js";
 import { askServer, type ModelFacts, type ServerFacts, showModel } from "./ollama-model.js";
 import { baseOf } from "./presets.js";
 import { capOf, type Reading, streamAnswer } from "./stream.js";
@@ -29,6 +30,7 @@ export function createOllamaSeat(settings: Settings, environment: SeatEnvironmen
 
 class OllamaSeat implements Seat {
   readonly traits: Traits;
+  readonly call: Seat["call"];
   readonly #settings: Settings;
   readonly #env: SeatEnvironment["env"];
   readonly #base: string;
@@ -41,6 +43,7 @@ class OllamaSeat implements Seat {
     this.#env = environment.env;
     this.#base = baseOf(settings.url, /\/(v1|api|api\/chat)$/);
     this.#secrets = secretsOf(settings, environment.env);
+    this.call = settle(this.#secrets, (request, reply, context) => this.#ask(request, reply, context));
     const { host, hostname, origin } = new URL(this.#base);
     const hosted = hostname === "ollama.com";
     const forwarded = !hosted && (settings.cloud === true || hasCloudTag(settings.model));
@@ -75,21 +78,19 @@ class OllamaSeat implements Seat {
     }
   }
 
-  async call(request: SeatRequest, context: CallContext): Promise<Answer | Failure> {
-    const reply = new Reply(context.report);
-    const scope = { request, signal: context.signal, secrets: this.#secrets, salvage: () => reply.salvage() };
-    const result = await settle(scope, async () => {
-      const outgoing = this.#outgoing(context.signal);
-      const model = await withRetries(() => this.#modelToAsk(outgoing), context);
-      const endpoint = this.#endpoint;
-      const read = (line: string) => readLine(line, reply, endpoint.peer);
-      const target = { endpoint, url: `${this.#base}/api/chat`, headers: outgoing.headers };
-      const body = this.#body(model, request);
-      const answer = await streamAnswer({ ...target, body, framing: "lines", read }, reply, context);
-      return this.#known?.server.truncates ? { ...answer, notes: [TRUNCATES] } : answer;
-    });
-    if (!result.ok) this.#known = undefined;
-    return result;
+  async #ask(request: SeatRequest, reply: Reply, context: CallContext): Promise<void> {
+    const endpoint = this.#endpoint;
+    const outgoing = this.#outgoing(context.signal);
+    const target = { endpoint, url: `${this.#base}/api/chat`, headers: outgoing.headers };
+    const read = (line: string) => readLine(line, reply, endpoint.peer);
+    try {
+      const body = this.#body(await withRetries(() => this.#modelToAsk(outgoing), context), request);
+      if (this.#known?.server.truncates) reply.notes.add(TRUNCATES);
+      await streamAnswer({ ...target, body, framing: "lines", read }, reply, context);
+    } catch (error) {
+      this.#known = undefined;
+      throw error;
+    }
   }
 
   #outgoing(signal: AbortSignal): Outgoing & { headers: Record<string, string> } {

@@ -1,15 +1,16 @@
 import { z } from "zod";
-import { AGENT_CAUTION } from "../agent/caution.js";
-import { problemOf, SeatError, settle } from "../failure.js";
+import { AGENT_CAUTION } from "../agent/traits.js";
+import { problemOf, SeatError } from "../failure.js";
 import { Endpoint, shaped } from "../http/endpoint.js";
 import { type Peer, readComplaint, statusError } from "../http/status.js";
 import { bearer, readKey } from "../key.js";
 import { jsonOf } from "../lines.js";
 import { hasCloudTag, isLocalAddress } from "../locality.js";
-import { Reply } from "../reply.js";
+import type { Reply } from "../reply.js";
 import type { Seat, SeatEnvironment, SeatRequest, Traits } from "../seat.js";
 import { secretsOf } from "../secrets.js";
 import type { SettingsOf } from "../settings.js";
+import { settle } from "../settle.js";
 import { type Provider, providerOf } from "./presets.js";
 import { capOf, type Reading, streamAnswer } from "./stream.js";
 
@@ -27,15 +28,12 @@ export function createOpenaiSeat(settings: Settings, environment: SeatEnvironmen
   return {
     traits: traitsOf(settings, provider, environment.trustedHosts),
     inspect: async () => problemOf(() => readKey(keyVariable, environment.env)),
-    call(request, context) {
-      const reply = new Reply(context.report);
-      return settle({ request, signal: context.signal, secrets, salvage: () => reply.salvage() }, () => {
-        const headers = bearer(readKey(keyVariable, environment.env));
-        const body = bodyOf(request, settings, provider);
-        const read = (data: string) => readChunk(data, reply, peer);
-        return streamAnswer({ endpoint, url, headers, body, framing: "events", read }, reply, context);
-      });
-    },
+    call: settle(secrets, (request, reply, context) => {
+      const headers = bearer(readKey(keyVariable, environment.env));
+      const body = bodyOf(request, settings, provider);
+      const read = (data: string) => readChunk(data, reply, peer);
+      return streamAnswer({ endpoint, url, headers, body, framing: "events", read }, reply, context);
+    }),
   };
 }
 

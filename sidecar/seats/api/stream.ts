@@ -6,7 +6,7 @@ import type { Endpoint } from "../http/endpoint.js";
 import { withRetries } from "../http/retry.js";
 import { type Framing, lines } from "../lines.js";
 import { type Reply, tooLarge, WIRE_LIMIT } from "../reply.js";
-import type { Answer, CallContext, SeatRequest } from "../seat.js";
+import type { CallContext, SeatRequest } from "../seat.js";
 
 /** What one event means for the stream: `whole` says the answer is complete, though its usage may still follow. */
 export type Reading = "more" | "whole" | "last";
@@ -22,7 +22,7 @@ export interface StreamedCall {
 }
 
 /** Sends a prompt and reads the streamed reply. Nothing is sent again once any of the reply has come. */
-export async function streamAnswer(call: StreamedCall, reply: Reply, context: CallContext): Promise<Answer> {
+export async function streamAnswer(call: StreamedCall, reply: Reply, context: CallContext): Promise<void> {
   const { endpoint, url, headers } = call;
   // An option set to null takes a field out of the request.
   const body = JSON.stringify(Object.fromEntries(Object.entries(call.body).filter(([, value]) => value !== null)));
@@ -31,7 +31,6 @@ export async function streamAnswer(call: StreamedCall, reply: Reply, context: Ca
     await readStream(await endpoint.accept(response), call);
   };
   await withRetries(attempt, context, () => !reply.begun);
-  return reply.finish();
 }
 
 /** How long a finished stream may take to end, so that its connection can be used again. */

@@ -1,3 +1,5 @@
+import type { Vector } from "./vectors.js";
+
 /** A piece of text that memory keeps, and where it came from. */
 export interface Passage {
   text: string;
@@ -36,4 +38,15 @@ export interface Change {
   added: number;
   unchanged: number;
   removed: number;
+}
+
+/** Finds passages by their vectors. Each call names its index, and an index that does not exist is empty. */
+export interface VectorIndex {
+  count(name: string): Promise<number>;
+  put(name: string, ids: readonly number[], vectors: readonly Vector[]): Promise<void>;
+  remove(name: string, ids: readonly number[]): Promise<void>;
+  /** The ids of the `count` passages nearest to each of the vectors. */
+  nearest(name: string, vectors: readonly Vector[], count: number): Promise<number[]>;
+  discard(name: string): Promise<void>;
+  close(): Promise<void>;
 }

@@ -1,16 +1,14 @@
 import { z } from "zod";
+import { embedderDown } from "../../tokenspace/embedder.js";
 import type { MemorySettings } from "../../tokenspace/settings.js";
 import { Refusal } from "../refusal.js";
 import { hasCloudTag, isLocalAddress } from "../seats/locality.js";
 
-const SHOW_DEADLINE_MS = 5_000;
-const forwarded = z.union([
-  z.object({ remote_host: z.string().min(1) }),
-  z.object({ remote_model: z.string().min(1) }),
-]);
+const SHOW_SECONDS = 15;
+const shownModel = z.object({ remote_host: z.string().nullish(), remote_model: z.string().nullish() });
 
-/** Refuses an address that is not local, and a model that is named as a cloud model. */
-function assertLocalNames({ embedder, chroma }: MemorySettings, trustedHosts: readonly string[]): void {
+/** Refuses an address that is not local, and a model that is named as a cloud model. Contacts nobody. */
+export function assertLocalNames({ embedder, chroma }: MemorySettings, trustedHosts: readonly string[]): void {
   for (const [key, url] of Object.entries({ embedder: embedder.url, chroma: chroma?.url })) {
     if (url === undefined || isLocalAddress(url, trustedHosts)) continue;
     throw new Refusal(
@@ -22,35 +20,32 @@ function assertLocalNames({ embedder, chroma }: MemorySettings, trustedHosts: re
   if (hasCloudTag(embedder.model)) throw cloudModel(embedder.model);
 }
 
+/** Asks Ollama whether it would forward the model, by its name alone. Without an answer, memory is `unavailable`. */
+export async function assertLocalModel(
+  { url, model }: MemorySettings["embedder"],
+  signal?: AbortSignal,
+): Promise<void> {
+  const deadline = AbortSignal.timeout(SHOW_SECONDS * 1000);
+  const response = await fetch(`${url.replace(/\/+$/, "")}/api/show`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ model }),
+    redirect: "error",
+    signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
+  }).catch(() => undefined);
+  const shown = shownModel.safeParse(await response?.json().catch(() => undefined)).data;
+  signal?.throwIfAborted();
+  if (!response) throw embedderDown(url, "cannot be reached");
+  // A model that Ollama lacks cannot be forwarded, and the call to embed says how to get it.
+  if (response.status === 404) return;
+  if (!response.ok || !shown) throw embedderDown(url, `does not say whether it is local (HTTP ${response.status})`);
+  if (shown.remote_host || shown.remote_model) throw cloudModel(model);
+}
+
 function cloudModel(model: string): Refusal {
   return new Refusal(
     "forbidden",
     `Memory must stay local, but the embedder "${model}" is a cloud model: Ollama would send your notes off ` +
       "this machine. Set memory.embedder.model to a local one, such as nomic-embed-text.",
   );
-}
-
-/** Says whether Ollama vouched for the embedder; false means that it could not be asked. Sends only the model's name. */
-export async function checkLocal(settings: MemorySettings, trustedHosts: readonly string[]): Promise<boolean> {
-  assertLocalNames(settings, trustedHosts);
-  const { url, model } = settings.embedder;
-  let shown: unknown;
-  try {
-    const response = await fetch(`${url.replace(/\/+$/, "")}/api/show`, {
-      method: "POST",
-      body: JSON.stringify({ model }),
-      redirect: "error",
-      signal: AbortSignal.timeout(SHOW_DEADLINE_MS),
-    });
-    shown = await response.json();
-    if (!response.ok) return false;
-  } catch {
-    return false;
-  }
-  if (forwarded.safeParse(shown).success) throw cloudModel(model);
-  return true;
-}
-
-export async function assertLocal(settings: MemorySettings, trustedHosts: readonly string[]): Promise<void> {
-  await checkLocal(settings, trustedHosts);
 }

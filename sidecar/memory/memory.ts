@@ -1,16 +1,12 @@
 import { type MemorySettings, memorySettings } from "../../tokenspace/settings.js";
+import type { TokenSpace } from "../../tokenspace/token-space.js";
 import type { Change, Hit, OnProgress, Passage, SearchOptions, SourceSummary } from "../../tokenspace/types.js";
-import { assertLocal } from "./locality.js";
+import { ensureHome } from "../config/paths.js";
+import { isRefusal, Refusal } from "../refusal.js";
+import type { AddReport } from "./add-files.js";
+import { assertLocalModel, assertLocalNames } from "./locality.js";
 
-export type { Hit, Passage, SourceSummary };
-
-export interface AddReport extends Change {
-  files: number;
-  /** Files that could not be read. The rest of the batch was added. */
-  failed: { path: string; reason: string }[];
-  /** Files in the folders that are of no kind that memory reads. */
-  skipped: string[];
-}
+export type { AddReport, Hit, Passage, SourceSummary };
 
 export interface MemoryStatus {
   passages: number;
@@ -25,7 +21,7 @@ export interface MemoryStatus {
  * `unavailable` when the embedder or Chroma is down.
  */
 export interface Memory {
-  /** Refuses unless the embedder and Chroma are local. An embedder that is down passes: nothing can reach it. */
+  /** Refuses unless the embedder and Chroma are local. An embedder that is down passes, and is asked again before use. */
   assertLocal(): Promise<void>;
   /** Best first. Nothing when nothing is relevant; an empty memory needs neither the embedder nor Chroma. */
   search(text: string, options?: SearchOptions): Promise<Hit[]>;
@@ -53,21 +49,35 @@ export interface MemoryOptions {
 /** Does no I/O and loads nothing heavy until a method is called. */
 export function openMemory({ home, config }: MemoryOptions): Memory {
   const settings = config.memory ?? memorySettings.parse({});
-  const guard = () => assertLocal(settings, config.trusted_hosts ?? []);
-  let opening: ReturnType<typeof load> | undefined;
-  const load = async () => (await import("./open-space.js")).openSpace(home, settings, guard);
-  const space = () => {
-    opening ??= load();
+  const trustedHosts = config.trusted_hosts ?? [];
+  let opening: Promise<TokenSpace> | undefined;
+  const space = (): Promise<TokenSpace> => {
+    opening ??= import("./open-space.js").then(({ openSpace }) => openSpace(home, settings, trustedHosts));
     return opening;
   };
 
+  async function assertLocal(): Promise<void> {
+    assertLocalNames(settings, trustedHosts);
+    await assertLocalModel(settings.embedder).catch((error: unknown) => {
+      if (!isRefusal(error) || error.code !== "unavailable") throw error;
+    });
+  }
+
   return {
-    assertLocal: guard,
+    assertLocal,
     search: async (text, options) => (await space()).search(text, options),
-    add: async (paths, progress) => (await import("./add-files.js")).addFiles(await space(), paths, progress),
-    remember: async (text, source) => (await space()).remember(text, source),
+    async add(paths, progress) {
+      await assertLocal();
+      ensureHome(home);
+      return (await import("./add-files.js")).addFiles(await space(), home, paths, progress);
+    },
+    async remember(text, source) {
+      await assertLocal();
+      ensureHome(home);
+      return (await space()).remember(text, source);
+    },
     list: async () => (await space()).list(),
-    forget: async (source) => (await space()).forget(source),
+    forget: async (source) => forget(await space(), source),
     async *export() {
       yield* (await space()).export();
     },
@@ -75,4 +85,12 @@ export function openMemory({ home, config }: MemoryOptions): Memory {
     status: async () => ({ ...(await space()).count(), embedder: settings.embedder.model }),
     close: async () => (await opening)?.close(),
   };
+}
+
+/** A name is taken as a source first, and as a path only if no source has it. */
+async function forget(space: TokenSpace, name: string): Promise<number> {
+  const { canonical } = await import("./find-files.js");
+  const count = name.trim() ? (await space.forget(name)) || (await space.forget(await canonical(name))) : 0;
+  if (count > 0) return count;
+  throw new Refusal("not_found", `Memory holds nothing from "${name}". "roundtable memory list" shows its sources.`);
 }

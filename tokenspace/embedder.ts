@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { piecesOf } from "./chunks.js";
+import { Refusal } from "./refusal.js";
+import { blend, type Vector } from "./vectors.js";
+
+export interface Embedder {
+  readonly model: string;
+  /** One vector for each text, in order. Some models embed a question otherwise than the passage that answers it. */
+  embed(texts: readonly string[], role: "query" | "passage", signal: AbortSignal): Promise<Vector[]>;
+}
+
+const DEADLINE_SECONDS = 240;
+/** A passage's headings come on top of its chunk, and should not cost a second piece. */
+const PIECE_CHARACTERS = 1500;
+const PIECES_IN_A_REQUEST = 32;
+
+const reply = z.object({ embeddings: z.array(z.array(z.number()).min(1)) });
+const failure = z.object({ error: z.string() });
+
+/** Nomic's models were trained with these prefixes, and Ollama does not add them. */
+function prefixOf(model: string, role: "query" | "passage"): string {
+  if (!/nomic-embed-text/i.test(model)) return "";
+  return role === "query" ? "search_query: " : "search_document: ";
+}
+
+/** `guard` runs before any text is sent, and stops that by throwing. */
+export function ollamaEmbedder(url: string, model: string, guard: (signal: AbortSignal) => Promise<void>): Embedder {
+  return {
+    model,
+    async embed(texts, role, signal) {
+      await guard(signal);
+      // Ollama would drop the end of a long text unsaid, so such a text is embedded in pieces.
+      const pieces = texts.map((text) => piecesOf(text, PIECE_CHARACTERS));
+      const inputs = pieces.flat().map((piece) => prefixOf(model, role) + piece);
+      const embeddings: number[][] = [];
+      for (let start = 0; start < inputs.length; start += PIECES_IN_A_REQUEST) {
+        embeddings.push(...(await request(url, model, inputs.slice(start, start + PIECES_IN_A_REQUEST), signal)));
+      }
+      return pieces.map(({ length }) => blend(embeddings.splice(0, length)));
+    },
+  };
+}
+
+export function embedderDown(url: string, cause: string): Refusal {
+  const mend = "Start Ollama, or correct memory.embedder.url in the config.";
+  return new Refusal("unavailable", `Memory's embedder at ${new URL(url).origin} ${cause}. ${mend}`);
+}
+
+async function request(url: string, model: string, input: string[], signal: AbortSignal): Promise<number[][]> {
+  const deadline = AbortSignal.timeout(DEADLINE_SECONDS * 1000);
+  let response: Response;
+  try {
+    response = await fetch(`${url.replace(/\/+$/, "")}/api/embed`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ model, input }),
+      redirect: "error",
+      signal: AbortSignal.any([signal, deadline]),
+    });
+  } catch {
+    signal.throwIfAborted();
+    throw embedderDown(url, deadline.aborted ? `gave no answer in ${DEADLINE_SECONDS} seconds` : "cannot be reached");
+  }
+  const body: unknown = await response.json().catch(() => signal.throwIfAborted());
+  const said = failure.safeParse(body).data?.error;
+  if (response.status === 404 && said) {
+    throw new Refusal("unavailable", `Ollama does not have memory's embedder. Get it with: ollama pull ${model}`);
+  }
+  const embeddings = reply.safeParse(body).data?.embeddings ?? [];
+  if (embeddings.length === input.length && embeddings.every(({ length }) => length === embeddings[0]?.length)) {
+    return embeddings;
+  }
+  throw new Refusal(
+    "unavailable",
+    `"${model}" gave no embeddings (${said?.slice(0, 200) ?? `HTTP ${response.status}`}). ` +
+      "Check that memory.embedder names an embedding model on a running Ollama.",
+  );
+}

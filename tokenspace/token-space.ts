@@ -1,0 +1,174 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { chunksOf } from "./chunks.js";
+import { Database } from "./database.js";
+import type { Embedder } from "./embedder.js";
+import { type Edition, Indexer } from "./indexer.js";
+import { Refusal } from "./refusal.js";
+import { questionsOf, search } from "./search.js";
+import { Store } from "./store.js";
+import type { Change, Hit, OnProgress, Passage, SearchOptions, SourceSummary, VectorIndex } from "./types.js";
+
+const DEFAULT_HITS = 8;
+const MOST_HITS = 100;
+/** How long a search or a note waits for an index that is behind. Indexing goes on after that. */
+const PATIENCE_MS = 20_000;
+
+interface Parts {
+  database: Database;
+  store: Store;
+  indexer: Indexer;
+}
+
+/** The chair's memory, kept in one folder. Reading a memory that does not exist yet creates nothing. */
+export class TokenSpace {
+  readonly #path: string;
+  readonly #embedder: Embedder;
+  readonly #index: VectorIndex;
+  readonly #closing = new AbortController();
+  #parts: Parts | undefined;
+  #catchingUp: { name: string; done: Promise<void> } | undefined;
+
+  constructor(folder: string, embedder: Embedder, index: VectorIndex) {
+    this.#path = join(folder, "passages.db");
+    this.#embedder = embedder;
+    this.#index = index;
+  }
+
+  /** The stored passages, for bringing files up to date. Call `settle` when they are. */
+  get store(): Store {
+    return this.#open().store;
+  }
+
+  /** Erases what was dropped and indexes what is new. With nothing to do, it calls neither the embedder nor Chroma. */
+  async settle(progress?: OnProgress): Promise<void> {
+    const { store, indexer } = this.#open();
+    const { signal } = this.#closing;
+    store.scrub();
+    if (indexer.pending() === 0) await indexer.removeDropped();
+    else await indexer.catchUp(await indexer.edition(signal), signal, progress);
+  }
+
+  /** The note is kept even while the embedder or Chroma is down; the next search indexes it. */
+  async remember(text: string, source: string): Promise<Change> {
+    const passages = chunksOf(text.replace(/\r\n?/g, "\n")).map((chunk) => ({ text: chunk, source }));
+    if (passages.length === 0) throw new Refusal("invalid", "There is nothing to remember: the text is empty.");
+    if (!source.trim())
+      throw new Refusal("invalid", "A note needs a source, so that it can be forgotten by that name.");
+    const { store, indexer } = this.#open();
+    const change = store.replace(
+      `note:${createHash("sha256").update(`${source}\0${text}`).digest("hex")}`,
+      null,
+      passages,
+    );
+    const indexed = indexer.edition(this.#closing.signal).then((edition) => this.#catchUp(edition));
+    await within(PATIENCE_MS, indexed).catch(unlessRefusal);
+    return change;
+  }
+
+  async search(text: string, { limit = DEFAULT_HITS, signal: given }: SearchOptions = {}): Promise<Hit[]> {
+    if (!Number.isInteger(limit) || limit < 1 || limit > MOST_HITS) {
+      throw new Refusal("invalid", `The limit must be a whole number from 1 to ${MOST_HITS}.`);
+    }
+    const parts = this.#existing();
+    if (!parts || parts.store.size() === 0 || !text.trim()) return [];
+    const signal = AbortSignal.any(given ? [given, this.#closing.signal] : [this.#closing.signal]);
+
+    const [edition, vectors] = await Promise.all([
+      parts.indexer.edition(signal),
+      this.#embedder.embed(questionsOf(text), "query", signal),
+    ]);
+    await abortable(within(PATIENCE_MS, this.#catchUp(edition)), signal);
+    const nearest = (count: number) => abortable(this.#index.nearest(edition.name, vectors, count), signal);
+    return search(parts.database, { text, vectors, background: edition.background, limit }, nearest);
+  }
+
+  list(): SourceSummary[] {
+    return this.#existing()?.store.sources() ?? [];
+  }
+
+  export(): Iterable<Passage> {
+    return this.#existing()?.store.passages() ?? [];
+  }
+
+  /** Works while Chroma is down: a search shows only what is stored, and the next one tidies the index. */
+  async forget(name: string): Promise<number> {
+    const parts = this.#existing();
+    if (!parts) return 0;
+    const count = parts.store.forget(name);
+    parts.store.scrub();
+    await parts.indexer.removeDropped().catch(unlessRefusal);
+    return count;
+  }
+
+  async reindex(progress?: OnProgress): Promise<number> {
+    const parts = this.#existing();
+    if (!parts) return 0;
+    const { signal } = this.#closing;
+    const edition = await parts.indexer.edition(signal, true);
+    parts.store.scrub();
+    await parts.indexer.catchUp(edition, signal, progress);
+    return parts.store.size();
+  }
+
+  count(): { passages: number; sources: number; pending: number } {
+    const parts = this.#existing();
+    if (!parts) return { passages: 0, sources: 0, pending: 0 };
+    return { passages: parts.store.size(), sources: parts.store.sources().length, pending: parts.indexer.pending() };
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new Refusal("unavailable", "Memory has been closed."));
+    await this.#index.close();
+    await this.#catchingUp?.done.catch(() => {});
+    this.#parts?.database.close();
+    this.#parts = undefined;
+  }
+
+  /** Searches that arrive together share one catching up. */
+  #catchUp(edition: Edition): Promise<void> {
+    if (this.#catchingUp?.name === edition.name) return this.#catchingUp.done;
+    const done = this.#open()
+      .indexer.catchUp(edition, this.#closing.signal)
+      .finally(() => {
+        if (this.#catchingUp?.done === done) this.#catchingUp = undefined;
+      });
+    this.#catchingUp = { name: edition.name, done };
+    return done;
+  }
+
+  #existing(): Parts | undefined {
+    return this.#parts || existsSync(this.#path) ? this.#open() : undefined;
+  }
+
+  #open(): Parts {
+    this.#closing.signal.throwIfAborted();
+    if (this.#parts) return this.#parts;
+    const database = new Database(this.#path);
+    this.#parts = { database, store: new Store(database), indexer: new Indexer(database, this.#embedder, this.#index) };
+    return this.#parts;
+  }
+}
+
+function unlessRefusal(error: unknown): void {
+  if (!(error instanceof Error) || error.name !== "Refusal") throw error;
+}
+
+/** Stops waiting after a time, and leaves the work running. */
+function within(milliseconds: number, work: Promise<void>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, milliseconds);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/** Stops waiting when the signal says so, and leaves the work, which others may share, running. */
+function abortable<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}

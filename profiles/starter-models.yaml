@@ -14,6 +14,11 @@ embedder: nomic-embed-text
 fallback:
   models: [smollm2-360m, smollm2-135m]
   embedder: all-minilm-l6-v2
+# Models this small ramble and repeat themselves, so their seats get these settings.
+imported_seat:
+  context_tokens: 4096
+  max_tokens: 200
+  options: { temperature: 0.3, repeat_penalty: 1.15 }
 imports:
   smollm2-360m:
     repository: HuggingFaceTB/SmolLM2-360M-Instruct

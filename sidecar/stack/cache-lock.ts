@@ -1,44 +1,36 @@
-import { mkdir } from "node:fs/promises";
+import { type FileHandle, mkdir, open } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { lock } from "proper-lockfile";
+import { takeLock } from "../../audit/lock.js";
 import { cachePath } from "../config/paths.js";
 import { messageOf, Refusal } from "../refusal.js";
 import type { Say } from "./progress.js";
 
 const WAIT_MINUTES = 60;
-/** A holder renews its lock, so one this old was left by a process that died. */
-const STALE_MS = 20_000;
+/** Each try takes a moment, so this is about three seconds. */
+const QUIET_TRIES = 20;
 
 /** Runs `work` while no other process that shares the cache is working on `name`. */
 export async function withCacheLock<T>(name: string, say: Say, work: () => Promise<T>): Promise<T> {
-  const release = await acquire(name, say);
+  const file = await openLockFile(name);
   try {
+    const deadline = Date.now() + WAIT_MINUTES * 60_000;
+    for (let tries = 0; !(await takeLock(file)); tries++) {
+      if (tries === QUIET_TRIES) say(`Waiting for another Round Table command, which is setting up ${name}…`);
+      if (Date.now() < deadline) continue;
+      throw new Refusal("locked", `Another command has been setting up ${name} for ${WAIT_MINUTES} minutes. Stop it.`);
+    }
     return await work();
   } finally {
-    await release().catch(() => {});
+    await file.close();
   }
 }
 
-async function acquire(name: string, say: Say): Promise<() => Promise<void>> {
-  const folder = join(cachePath(), "locks");
-  const deadline = Date.now() + WAIT_MINUTES * 60_000;
-  for (let attempt = 0; Date.now() < deadline; attempt++) {
-    try {
-      await mkdir(folder, { recursive: true });
-      // A laptop that sleeps misses its renewals. That is no reason to abandon a download.
-      return await lock(join(folder, name), { realpath: false, stale: STALE_MS, onCompromised: () => {} });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") {
-        const mend = "Set ROUNDTABLE_CACHE to a folder that you may write to.";
-        throw new Refusal("unavailable", `The cache at ${cachePath()} cannot be used (${messageOf(error)}). ${mend}`);
-      }
-    }
-    if (attempt === 8) say(`Waiting for another Round Table command, which is setting up ${name}…`);
-    await sleep(250);
+async function openLockFile(name: string): Promise<FileHandle> {
+  try {
+    await mkdir(join(cachePath(), "locks"), { recursive: true });
+    return await open(join(cachePath(), "locks", name), "a+");
+  } catch (error) {
+    const mend = "Set ROUNDTABLE_CACHE to a folder that you may write to.";
+    throw new Refusal("unavailable", `The cache at ${cachePath()} cannot be used (${messageOf(error)}). ${mend}`);
   }
-  throw new Refusal(
-    "locked",
-    `Another command has been setting up ${name} for ${WAIT_MINUTES} minutes. Stop it first.`,
-  );
 }

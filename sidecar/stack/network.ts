@@ -1,15 +1,21 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 
-/** A loopback port that nothing listens on: the preferred one if it is free. */
-export async function freePort(preferred = 0): Promise<number> {
-  const server = createServer();
-  try {
-    await once(server.listen(preferred, "127.0.0.1"), "listening");
-  } catch (error) {
-    if (preferred === 0) throw error;
-    return freePort();
+const NEARBY_PORTS = 20;
+
+/** A loopback port that nothing listens on: the preferred one, or one soon after it, or else any. */
+export async function freePort(preferred?: number): Promise<number> {
+  for (let step = 0; preferred && step < NEARBY_PORTS; step++) {
+    if (await isFree(preferred + step)) return preferred + step;
   }
+  return borrow(0);
+}
+
+export const isFree = (port: number): Promise<boolean> => borrow(port).then(Boolean, () => false);
+
+async function borrow(wanted: number): Promise<number> {
+  const server = createServer();
+  await once(server.listen(wanted, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   await once(server.close(), "close");
   return port;
@@ -18,9 +24,9 @@ export async function freePort(preferred = 0): Promise<number> {
 const PROBE_MS = 5000;
 
 /** The JSON that an address answers with, or nothing if it is down, slow, refuses or is some other kind of server. */
-export async function probe(url: string, headers: Record<string, string> = {}): Promise<unknown> {
+export async function probe(url: string): Promise<unknown> {
   try {
-    const response = await fetch(url, { headers, redirect: "error", signal: AbortSignal.timeout(PROBE_MS) });
+    const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(PROBE_MS) });
     const body: unknown = await response.json();
     return response.ok ? body : undefined;
   } catch {

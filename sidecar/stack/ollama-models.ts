@@ -2,7 +2,14 @@ import { z } from "zod";
 import { probe, under } from "./network.js";
 
 const tagsSchema = z.object({
-  models: z.array(z.object({ name: z.string(), size: z.number().default(0), remote_host: z.string().optional() })),
+  models: z.array(
+    z.object({
+      name: z.string(),
+      size: z.number().default(0),
+      remote_host: z.string().optional(),
+      details: z.object({ family: z.string().optional() }).optional(),
+    }),
+  ),
 });
 
 export type ListedModel = z.output<typeof tagsSchema>["models"][number];

@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { cachePath, shippedPath } from "../config/paths.js";
 import { Refusal } from "../refusal.js";
 import { withCacheLock } from "./cache-lock.js";
-import { freePort } from "./network.js";
+import { isFree } from "./network.js";
 import { listModels } from "./ollama-models.js";
 import { ensureOllamaProgram } from "./ollama-program.js";
-import { type Say, sayToStderr } from "./progress.js";
+import type { Say } from "./progress.js";
 import type { Stoppable } from "./server-process.js";
 
 const KEEPER_SECONDS = 120;
@@ -18,7 +18,7 @@ const KEEPER_SECONDS = 120;
  * Keeps the private Ollama at `url` running. Commands share one: each holds a connection to its keeper
  * (ollama-keeper.ts), which stops Ollama when the last of them lets go or dies.
  */
-export async function holdPrivateOllama(url: string, say: Say = sayToStderr): Promise<Stoppable> {
+export async function holdPrivateOllama(url: string, say: Say): Promise<Stoppable> {
   const port = Number(new URL(url).port);
   const name = `roundtable-ollama-${port}`;
   const address = process.platform === "win32" ? `\\\\.\\pipe\\${name}` : join(tmpdir(), `${name}.sock`);
@@ -26,7 +26,7 @@ export async function holdPrivateOllama(url: string, say: Say = sayToStderr): Pr
     const held = await hold(address);
     if (held) return held;
     if (await listModels(url)) return { stop: async () => {} };
-    if ((await freePort(port)) !== port) {
+    if (!(await isFree(port))) {
       const mend = `Stop that program, or change ${port} to another number everywhere in roundtable.yaml.`;
       throw new Refusal("conflict", `Another program has port ${port}, where the private Ollama runs. ${mend}`);
     }

@@ -2,15 +2,23 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
+import { decodeText } from "../documents/decode.js";
 import { Refusal } from "../refusal.js";
 import { probe } from "./network.js";
 import { ensureOpenWebuiProgram } from "./open-webui-program.js";
 import type { Say } from "./progress.js";
 import { type ServerProcess, startServer } from "./server-process.js";
 
-const accountSchema = z.object({ version: z.literal(1), email: z.string(), password: z.string(), secret: z.string() });
+const accountSchema = z.object({
+  version: z.literal(1),
+  /** The port that it last ran on. */
+  port: z.int(),
+  email: z.string(),
+  password: z.string(),
+  secret: z.string(),
+});
 
-export type WebuiAccount = z.output<typeof accountSchema>;
+type WebuiAccount = z.output<typeof accountSchema>;
 
 /** Open WebUI would take up any provider's key that it found, so it gets only these of the user's variables. */
 const INHERITED = /^(PATH|HOME|LANG|LC_\w+|TZ|TMPDIR|TE?MP|USERPROFILE|SYSTEMROOT|SSL_CERT_\w+|(HTTPS?|NO)_PROXY)$/i;
@@ -22,24 +30,25 @@ export function readAccount(home: string): WebuiAccount | undefined {
   const path = accountPath(home);
   if (!existsSync(path)) return undefined;
   try {
-    return accountSchema.parse(JSON.parse(readFileSync(path, "utf8").trim()));
+    return accountSchema.parse(JSON.parse(decodeText(readFileSync(path))));
   } catch {
     const mend = `Restore it, or move ${dirname(path)} away to begin with an empty Open WebUI.`;
     throw new Refusal("invalid", `${path} is damaged, or is from a newer Round Table. ${mend}`);
   }
 }
 
-function createAccount(home: string): WebuiAccount {
+function saveAccount(home: string, port: number): WebuiAccount {
   const path = accountPath(home);
   const random = (bytes: number): string => randomBytes(bytes).toString("hex");
-  const account = { version: 1 as const, email: "operator@example.com", password: random(12), secret: random(32) };
+  const fresh = { version: 1 as const, email: "operator@example.com", password: random(12), secret: random(32) };
+  const account = { ...(readAccount(home) ?? fresh), port };
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeFileSync(`${path}.new`, `${JSON.stringify(account, null, 2)}\n`, { mode: 0o600, flush: true });
   renameSync(`${path}.new`, path);
   return account;
 }
 
-export interface PrivateWebui extends ServerProcess {
+interface PrivateWebui extends ServerProcess {
   url: string;
   login: { email: string; password: string };
 }
@@ -54,7 +63,7 @@ interface WebuiPlan {
 /** Runs an Open WebUI on loopback whose data is in the home and whose only models are the tables. */
 export async function startPrivateWebui({ home, port, settings }: WebuiPlan, say: Say): Promise<PrivateWebui> {
   const program = await ensureOpenWebuiProgram(say);
-  const { email, password, secret } = readAccount(home) ?? createAccount(home);
+  const { email, password, secret } = saveAccount(home, port);
   const url = `http://127.0.0.1:${port}`;
   const folder = dirname(accountPath(home));
   say("Starting Open WebUI, which takes up to a minute…");

@@ -1,9 +1,13 @@
 import type { Config } from "../config/schema.js";
+import { sayToStderr } from "./progress.js";
 import type { Stoppable } from "./server-process.js";
 
-/** Has what the config says Round Table runs for itself running, until `stop` or the end of this process. */
-export async function ensureServices(config: Pick<Config, "private_ollama">): Promise<Stoppable> {
+/** Runs the private Ollama, if the config has one, with the models it names, until `stop` or the end of this process. */
+export async function ensureServices(config: Config): Promise<Stoppable> {
   if (!config.private_ollama) return { stop: async () => {} };
   const { holdPrivateOllama } = await import("./private-ollama.js");
-  return holdPrivateOllama(config.private_ollama);
+  const { fetchMissingModels } = await import("./fetch-models.js");
+  const ollama = await holdPrivateOllama(config.private_ollama, sayToStderr);
+  await fetchMissingModels(config, "private", sayToStderr);
+  return ollama;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-const LOOPBACK = /^http:\/\/127\.0\.0\.1:[1-9]\d{0,4}\/?$/;
+const LOOPBACK = /^http:\/\/127\.0\.0\.1:[1-9]\d{3,4}\/?$/;
 const MESSAGE = 'must be an address on this machine, like "http://127.0.0.1:11435"';
 
 export const stackSettings = {

@@ -1,0 +1,8 @@
+import { existsSync } from "node:fs";
+import { shippedPath } from "../config/paths.js";
+
+/** A command as this user would type it: a checkout that npm runs has no `roundtable` on its PATH. */
+export function typed(args: string): string {
+  const inCheckout = process.env.npm_lifecycle_event !== undefined && existsSync(shippedPath("scripts", "checkout.js"));
+  return inCheckout ? `npm run -s roundtable -- ${args}` : `roundtable ${args}`;
+}

@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { type Document, isMap, parseDocument } from "yaml";
+import { shippedPath } from "../config/paths.js";
+import { Refusal } from "../refusal.js";
+import type { LocalModels, OllamaPlace } from "./local-models.js";
+import { importOf, STARTER } from "./starter-models.js";
+
+/** What a preset decides. Every other setting is the user's, and is carried over from their config. */
+const PRESET_KEYS = ["version", "default_table", "seats", "tables", "mentor"];
+
+export const presetNames = (): string[] =>
+  readdirSync(shippedPath("profiles", "tables")).map((file) => basename(file, ".yaml"));
+
+export function readPreset(name: string): Document {
+  const known = presetNames().find((preset) => preset === name.trim().toLowerCase());
+  if (!known) throw new Refusal("not_found", `There is no preset "${name}". Choose from: ${presetNames().join(", ")}.`);
+  return parseDocument(readFileSync(shippedPath("profiles", "tables", `${known}.yaml`), "utf8"));
+}
+
+/** A preset's text, comments and all, with this machine's Ollama and models and the settings that the user had. */
+export function fitPreset(preset: Document, ollama: OllamaPlace, models: LocalModels, earlier: object): string {
+  const config = preset.clone();
+  const seats = config.get("seats");
+  const local = (isMap(seats) ? seats.items : []).flatMap(({ value }) =>
+    isMap(value) && value.get("kind") === "ollama" ? [value] : [],
+  );
+  for (const [index, seat] of local.entries()) {
+    const model = models.chat[index % models.chat.length] ?? "";
+    seat.set("model", model);
+    seat.set("url", ollama.url);
+    for (const [key, value] of Object.entries(importOf(model) ? STARTER.imported_seat : {})) {
+      seat.set(key, config.createNode(value, { flow: true }));
+    }
+  }
+  if (config.has("memory")) {
+    config.setIn(["memory", "embedder", "model"], models.embedder ?? STARTER.embedder);
+    config.setIn(["memory", "embedder", "url"], ollama.url);
+  }
+  if (ollama.isPrivate) {
+    append(
+      config,
+      "private_ollama",
+      ollama.url,
+      " Round Table runs an Ollama of its own here, while a command needs it.",
+    );
+  }
+  for (const [key, value] of Object.entries(earlier)) {
+    if (PRESET_KEYS.includes(key) || value === null) continue;
+    if (!config.has(key)) append(config, key, value);
+    else if (key === "memory") for (const [part, kept] of Object.entries(value)) config.setIn([key, part], kept);
+  }
+  return config.toString({ lineWidth: 0 });
+}
+
+function append(config: Document, key: string, value: unknown, comment?: string): void {
+  config.add(
+    config.createPair(Object.assign(config.createNode(key), { spaceBefore: true, commentBefore: comment }), value),
+  );
+}

@@ -7,7 +7,6 @@ import { idInName, transcriptPath } from "./paths.js";
 import type { Listing } from "./types.js";
 
 const END_BYTES = 8 * 1024;
-const FILES_AT_ONCE = 32;
 
 function firstReadable(rows: Iterable<{ bytes: Buffer }>): StoredLine | undefined {
   let skipped = 0;
@@ -95,15 +94,11 @@ export function createLister(folder: string, disk: Disk): () => Promise<Listing[
   }
 
   return async () => {
-    const names = (await disk.names(folder)).values();
     const listings: Listing[] = [];
-    const work = async (): Promise<void> => {
-      for (const name of names) {
-        const listing = await look(name);
-        if (listing) listings.push(listing);
-      }
-    };
-    await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
+    for (const name of await disk.names(folder)) {
+      const listing = await look(name);
+      if (listing) listings.push(listing);
+    }
     return listings.sort(newestFirst);
   };
 }

@@ -1,10 +1,24 @@
 import { randomUUID } from "node:crypto";
-import { constants } from "node:fs";
-import { type FileHandle, link, mkdir, open, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { closeSync, constants, openSync, readSync, statSync } from "node:fs";
+import { type FileHandle, link, mkdir, open, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import type { Disk, OpenFile } from "./disk.js";
 import { isLockedByWriter, takeLock } from "./lock.js";
 import { explain, hasCode } from "./refusal.js";
+
+const LONGEST_TURN_MS = 4;
+let turnBegan = 0;
+
+/**
+ * Listing makes tens of thousands of tiny calls. In the thread pool they cost several times as much and queue behind
+ * other rounds' syncs, so they are synchronous, and let the rest of the process run every few milliseconds.
+ */
+async function giveWay(): Promise<void> {
+  if (performance.now() - turnBegan < LONGEST_TURN_MS) return;
+  await setImmediate();
+  turnBegan = performance.now();
+}
 
 async function unlessMissing<T>(path: string, reading: Promise<T>): Promise<T | undefined> {
   try {
@@ -70,14 +84,22 @@ function appendingTo(file: FileHandle, path: string, isNew: boolean): OpenFile {
 export const localDisk: Disk = {
   read: (path) => unlessMissing(path, readFile(path)),
 
-  readPart: (path, start, length) =>
-    using(open(path, "r"), async (file) => {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, start);
-      return buffer.subarray(0, bytesRead);
-    }),
+  async readPart(path, start, length) {
+    await giveWay();
+    const buffer = Buffer.allocUnsafe(length);
+    const descriptor = openSync(path, "r");
+    try {
+      return buffer.subarray(0, readSync(descriptor, buffer, 0, length, start));
+    } finally {
+      closeSync(descriptor);
+    }
+  },
 
   async stat(path) {
-    const state = await unlessMissing(path, stat(path));
+    const state = await unlessMissing(
+      path,
+      giveWay().then(() => statSync(path)),
+    );
     return state && { size: state.size, modifiedMs: state.mtimeMs };
   },
 

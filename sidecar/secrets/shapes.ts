@@ -28,9 +28,11 @@ const KEY_TAIL = raw`[\w-]{1,64}`;
 const DOTTED_TAIL = raw`\.?[\w-]{1,64}`;
 const TOKEN_TAIL = raw`\.?[\w+/=~-]{1,64}`;
 
-/** Such as `sk-learn-compatible-estimators`, `hf_hub_download` or `YOUR_ACCESS_TOKEN_HERE`. */
-function isWords(text: string): boolean {
-  return text.split(/[-_./]/).every((word) => /^(?:[A-Z]?[a-z]{0,15}|[A-Z]{1,15}|[a-z]?\d{1,2})$/.test(word));
+const PART_THAT_IS_NO_WORD = /(?:^|[-_./])(?!(?:[A-Z]?[a-z]{0,15}|[A-Z]{1,15}|[a-z]?\d{1,2})(?:[-_./]|$))/;
+
+/** False for the likes of `sk-learn-compatible-estimators` and `YOUR_ACCESS_TOKEN_HERE`. */
+function isMoreThanWords(text: string): boolean {
+  return PART_THAT_IS_NO_WORD.test(text);
 }
 
 /** Names in code change between letters and digits once or twice; generated values keep doing so. */
@@ -67,7 +69,7 @@ const KEY_LINE = [
 ].join("|");
 
 export const SHAPES: readonly Shape[] = [
-  { head: VENDOR_KEYS.join("|"), accepts: (head) => !isWords(head), tail: KEY_TAIL },
+  { head: VENDOR_KEYS.join("|"), accepts: isMoreThanWords, tail: KEY_TAIL },
   // A JSON Web Token, and Google's OAuth access token.
   { head: raw`eyJ[\w-]{8,256}\.[\w-]{8}|ya29\.[\w-]{20}`, tail: DOTTED_TAIL },
   {
@@ -80,13 +82,13 @@ export const SHAPES: readonly Shape[] = [
   {
     after: raw`(?<=hooks\.slack\.com/services/|discord\.com/api/webhooks/)`,
     head: raw`[\w/-]{24,64}`,
-    accepts: (head) => !isWords(head),
+    accepts: isMoreThanWords,
     tail: raw`[\w/-]{1,64}`,
   },
   {
     after: `(?<=${anyCase("bearer")} |${anyCase("authorization")}${ASSIGNED}(?:Basic|Token) )`,
     head: raw`(?:\.?[\w+/=~-]){16,64}`,
-    accepts: (head) => !isWords(head),
+    accepts: isMoreThanWords,
     tail: TOKEN_TAIL,
   },
   // The password in a URL.

@@ -65,7 +65,7 @@ function extend(chain: Chain, line: StoredLine, bytes: Buffer, row: number): voi
 function checkEnd(chain: Chain, unread: readonly Row[], first: number): void {
   const damaged = unread.findIndex((row) => !isTorn(row, chain.tip.seq + 1));
   if (damaged === 0 && chain.lines.length === 0) {
-    chain.problems.push("Line 1 is unreadable: this is not a Round Table record.");
+    chain.problems.push("Line 1 is unreadable: this is not a Round Table record, or another program has rewritten it.");
   } else if (damaged >= 0 || unread.length > MOST_FRAGMENT_ROWS) {
     chain.problems.push(`Line ${first + Math.max(damaged, 0)} is unreadable: it was changed or added.`);
   } else if (unread.length > 0) {

@@ -55,6 +55,14 @@ describe("verify", () => {
     expect(missed).toEqual([]);
   });
 
+  it("fails an empty copy, but not a record of this home that crashed before its first line", async () => {
+    const disk = diskWith({ "/mail/copy.jsonl": "" });
+    expect((await verifyRecord("/mail/copy.jsonl", { home, disk })).problems).toEqual([
+      expect.stringContaining("no whole line"),
+    ]);
+    expect(await verify("", alone)).toMatchObject({ ok: true, lines: 0, sealed: false });
+  });
+
   it("catches a cut anywhere", async () => {
     for (let length = 0; length < original.length - 1; length += 7) {
       expect((await verify(original.subarray(0, length))).problems).toEqual([expect.stringContaining("cut short")]);

@@ -39,14 +39,18 @@ export async function inspect(path: string, disk: Disk): Promise<Chain> {
   return chain;
 }
 
+/** Goes by the file's name, so that a copy of one of the home's records counts too. */
+async function isOfHome(path: string, home: string, disk: Disk): Promise<boolean> {
+  return (await disk.stat(join(recordsFolder(home), basename(path)))) !== undefined;
+}
+
 /** Anyone can seal with a key of their own. That is damage in a record of this home, and only natural in another's. */
 async function checkKeys(chain: Chain, path: string, home: string | undefined, disk: Disk): Promise<void> {
   const own = home === undefined ? undefined : await readSealKey(home, disk);
   const foreign = new Map(chain.seals.filter(({ key }) => key !== own?.publicKey).map(({ key, row }) => [key, row]));
-  const isOfThisHome = home !== undefined && (await disk.stat(join(recordsFolder(home), basename(path))));
   for (const [key, row] of foreign) {
     const fact = `Line ${row} is sealed with the key ${key}, which is not this installation's`;
-    if (isOfThisHome) {
+    if (home !== undefined && (await isOfHome(path, home, disk))) {
       const mend = `If you moved your records here, bring ${keyPaths(home).seal} too`;
       chain.problems.push(`${fact}, so the record may have been rewritten. ${mend}.`);
     } else {
@@ -62,7 +66,9 @@ export async function verifyRecord(path: string, options: { home?: string; disk?
   await checkKeys(chain, path, home, disk);
   const { lines, problems, notices } = chain;
   const sealed = chain.seals.at(-1)?.hash === chain.tip.hash;
-  if (problems.length === 0 && !sealed) {
+  if (problems.length === 0 && lines.length === 0 && home !== undefined && !(await isOfHome(path, home, disk))) {
+    problems.push("The file holds no whole line. If it is a copy of a record, the copying failed.");
+  } else if (problems.length === 0 && !sealed) {
     const from = (chain.seals.at(-1)?.row ?? 0) + 1;
     notices.push(
       lines.length === 0

@@ -1,0 +1,131 @@
+import { LIMITS } from "../limits.js";
+import type { Conduct, Failure, Prompt } from "../protocol/events.js";
+import { proseOf } from "../protocol/reply.js";
+import type { Participant } from "../protocol/setup.js";
+import { head } from "../protocol/tokens.js";
+import type { Answered } from "../protocol/turns.js";
+import type { TurnView } from "../protocol/view.js";
+import { messageOf } from "../refusal.js";
+import type { Answer, Progress, Seat, Failure as SeatFailure } from "../seats/seat.js";
+import type { Redactor } from "../secrets/redact.js";
+import { iso } from "./clock.js";
+import type { Parts } from "./parts.js";
+import { redacted } from "./redaction.js";
+
+/** How long a cancelled seat gets to say what it had, before the round goes on without hearing. */
+const GRACE_MS = 3000;
+const PARTIAL_LENGTH = 20_000;
+const DECODED_LENGTH = 50_000;
+
+/** What has arrived of a turn. It is redacted as it streams, and never stored. */
+export class LiveTurn {
+  private readonly text = { answer: "", reasoning: "" };
+  private readonly streams: Record<"answer" | "reasoning", ReturnType<Redactor["stream"]>>;
+  private notice: string | undefined;
+
+  constructor(
+    private readonly redactor: Redactor,
+    private readonly underSchema: boolean,
+  ) {
+    this.streams = { answer: redactor.stream(), reasoning: redactor.stream() };
+  }
+
+  add(progress: Progress): void {
+    if (progress.type === "notice") this.notice = this.redactor.redact(progress.text).text;
+    else if (this.text[progress.type].length < LIMITS.replyBytes) {
+      this.text[progress.type] += this.streams[progress.type].push(progress.delta);
+      this.notice = undefined;
+    }
+  }
+
+  read(): NonNullable<TurnView["live"]> {
+    const { answer, reasoning } = this.text;
+    const isJson = this.underSchema && /^\s*\{/.test(answer);
+    return { answer: isJson ? proseOf(answer.slice(0, DECODED_LENGTH)) : answer, reasoning, notice: this.notice };
+  }
+}
+
+export type Result = { answer: Answered } | { failure: Failure & Conduct };
+
+/** Why a seat must not be called now, if there is a reason. */
+export function obstacle(parts: Parts, who: Participant, seat: Seat | undefined): Failure | undefined {
+  if (!seat || seat.traits.destination !== who.destination || (who.local && !seat.traits.local)) {
+    const message =
+      "Its config has changed since the preflight, so it was not called. Put the config back, or ask anew.";
+    return { cause: "misconfigured", message };
+  }
+  const { wakes } = parts.presence.of(who);
+  return wakes
+    ? { cause: "quota", message: `It is SLEEPING on its quota until ${wakes}, so it was not called.`, wakes }
+    : undefined;
+}
+
+export interface Calling {
+  who: Participant;
+  seat: Seat;
+  prompt: Prompt;
+  signal: AbortSignal;
+  report(progress: Progress): void;
+}
+
+/** One call, under the seat's deadline. It always settles, whatever the seat does, and gives redacted text only. */
+export async function callSeat(parts: Parts, calling: Calling): Promise<Result> {
+  const { who, seat } = calling;
+  const { reply, late } = await underDeadline(parts, calling);
+  if (reply.ok && !reply.text.trim()) return { failure: { cause: "empty", message: "It gave an empty answer." } };
+  if (reply.ok && Buffer.byteLength(reply.text) > LIMITS.replyBytes) {
+    return { failure: { cause: "too_large", message: "Its reply is over the limit of 2 MB." } };
+  }
+  if (reply.ok) {
+    parts.presence.sawAwake(who);
+    const { ok: _, ...answer } = redacted(parts.redactor, reply).value;
+    return { answer };
+  }
+  const { ok: _, wakesAt, partial, ...failure } = redacted(parts.redactor, reply).value;
+  try {
+    parts.presence.sawFail(who, wakesAt);
+  } catch (error) {
+    parts.warn(`The time at which ${who.key} wakes could not be saved: ${messageOf(error)}`);
+  }
+  const timeout = {
+    cause: "timeout",
+    message: `It gave no answer within ${seat.traits.timeoutSeconds} seconds. If it is only slow, raise its timeout_seconds.`,
+  };
+  const details = {
+    partial: partial && head(partial, PARTIAL_LENGTH),
+    wakes: wakesAt === undefined ? undefined : iso(wakesAt),
+  };
+  return { failure: { ...failure, ...details, ...(late ? timeout : {}) } };
+}
+
+function underDeadline(
+  { clock }: Parts,
+  { seat, prompt, signal, report }: Calling,
+): Promise<{ reply: Answer | SeatFailure; late: boolean }> {
+  const controller = new AbortController();
+  const cancels: (() => void)[] = [];
+  let late = false;
+  return new Promise<Answer | SeatFailure>((resolve, reject) => {
+    const abort = (): void => {
+      controller.abort();
+      cancels.push(
+        clock.after(GRACE_MS, () => resolve({ ok: false, cause: "cancelled", message: "It was cancelled." })),
+      );
+    };
+    signal.addEventListener("abort", abort);
+    cancels.push(() => signal.removeEventListener("abort", abort));
+    cancels.push(
+      clock.after(seat.traits.timeoutSeconds * 1000, () => {
+        late = true;
+        abort();
+      }),
+    );
+    const request = { messages: prompt.messages, schema: prompt.schema, maxTokens: prompt.max_tokens };
+    seat.call(request, { signal: controller.signal, report }).then(resolve, reject);
+  })
+    .catch((error: unknown): SeatFailure => ({ ok: false, cause: "provider_error", message: messageOf(error) }))
+    .then((reply) => {
+      for (const cancel of cancels) cancel();
+      return { reply, late };
+    });
+}

@@ -1,0 +1,169 @@
+import { createHash } from "node:crypto";
+import { type Command, commandSchema } from "../protocol/commands.js";
+import { decide } from "../protocol/decide.js";
+import type { Event, Prompt } from "../protocol/events.js";
+import { planOf } from "../protocol/plan.js";
+import type { State } from "../protocol/state.js";
+import type { RoundView } from "../protocol/view.js";
+import { isRefusal, messageOf, Refusal } from "../refusal.js";
+import { validate } from "../validate.js";
+import { admit, type Caller } from "./callers.js";
+import { openingEvents } from "./convene.js";
+import { snapshots, type Update, updates } from "./follow.js";
+import { handOff, handoffTargets } from "./handoff.js";
+import type { Parts } from "./parts.js";
+import { redacted } from "./redaction.js";
+import { type CheckedRequest, type RoundRequest, requestSchema } from "./request.js";
+import { Rooms } from "./rooms.js";
+import { type Shelf, type ShelfQuery, shelfOf } from "./shelf.js";
+import { type Snapshot, snapshotView, stateView } from "./snapshot.js";
+
+/** Carries the protocol out. Every door comes here, says who is calling, and gets only what that caller may see. */
+export class Clerk {
+  private readonly rooms: Rooms;
+  private readonly convening = new Map<string, Promise<RoundView>>();
+
+  constructor(private readonly parts: Parts) {
+    this.rooms = new Rooms(parts);
+  }
+
+  /** Opens a round at its preflight, or with `go`, sets it running. */
+  async convene(given: RoundRequest, caller: Caller): Promise<RoundView> {
+    const request = validate(requestSchema, given);
+    if (request.key === undefined) return this.open(this.parts.newId(), request, caller);
+    const id = createHash("sha256").update(`${caller.id}\n${request.key}`).digest("hex").slice(0, 16);
+    const once =
+      this.convening.get(id) ??
+      this.view(id, caller)
+        .catch((error: unknown) => {
+          if (isRefusal(error) && error.code === "not_found") return this.open(id, request, caller);
+          throw error;
+        })
+        .finally(() => this.convening.delete(id));
+    this.convening.set(id, once);
+    return once;
+  }
+
+  /**
+   * Resolves once the command is on the record; any calls that it starts go on afterwards. With `seen`, the `version`
+   * that the caller was shown, it is refused if the round has moved on since.
+   */
+  async command(id: string, given: Command, caller: Caller, seen?: number): Promise<RoundView> {
+    const command = redacted(this.parts.redactor, validate(commandSchema, given)).value;
+    return this.rooms.use(id, undefined, async (room) => {
+      admit(caller, room.snapshot.state.opened, "command");
+      await room.act((state) => {
+        if (seen === undefined || seen === state[caller.audience].version) return this.decide(state, command, caller);
+        throw new Refusal("conflict", "The round has moved on since you saw it. Look again before you answer.");
+      });
+      return this.show(room.snapshot, caller);
+    });
+  }
+
+  async view(id: string, caller: Caller, passphrase?: string): Promise<RoundView> {
+    return this.show(await this.read(id, caller, passphrase), caller);
+  }
+
+  /** The view now and after each change, streamed text included. A slow reader skips to the latest. */
+  async *watch(id: string, caller: Caller, signal?: AbortSignal): AsyncGenerator<RoundView> {
+    for await (const snapshot of this.snapshots(id, caller, signal)) yield this.show(snapshot, caller);
+  }
+
+  /** The view once the round is no longer running. */
+  async atRest(id: string, caller: Caller, signal?: AbortSignal): Promise<RoundView> {
+    for await (const snapshot of this.snapshots(id, caller, signal)) {
+      if (planOf(snapshot.state).status !== "running") return this.show(snapshot, caller);
+    }
+    return this.view(id, caller);
+  }
+
+  /** The recorded events past `after`, then events and streamed text as they come. */
+  follow(id: string, caller: Caller, after = 0, signal?: AbortSignal): AsyncGenerator<Update> {
+    return updates(this.snapshots(id, caller, signal), caller.audience, after);
+  }
+
+  /** Exactly what a seat was sent for a turn, or is about to be. */
+  async prompt(id: string, turn: string, caller: Caller): Promise<Prompt> {
+    const { state } = await this.read(id, caller);
+    const due = (): Prompt | undefined =>
+      stateView(state, caller.audience).upcoming.find((call) => call.turn === turn)?.prompt;
+    const prompt = state[caller.audience].turns.get(turn)?.prompt ?? due();
+    if (prompt) return prompt;
+    throw new Refusal("not_found", `Round ${id} has no prompt for the turn "${turn}".`);
+  }
+
+  /** Newest first. */
+  async list(caller: Caller, query: ShelfQuery = {}): Promise<Shelf> {
+    return shelfOf(await this.parts.archive.list(), this.rooms, caller, query);
+  }
+
+  /** Takes a round out of the vault into memory, so that it can be read and resumed until it is closed. */
+  unlock(id: string, passphrase: string, caller: Caller): Promise<RoundView> {
+    return this.rooms.use(id, passphrase, async (room) => {
+      admit(caller, room.snapshot.state.opened, "command");
+      return this.show(room.snapshot, caller);
+    });
+  }
+
+  handoffTargets(table: string): string[] {
+    return handoffTargets(this.parts, table);
+  }
+
+  /** Resolves once the delivery, or its failure, is on the record: see the view's last act. */
+  handOff(id: string, target: string, caller: Caller): Promise<RoundView> {
+    if (caller.role === "guest") throw new Refusal("forbidden", "Only the operator can hand a decree off.");
+    return this.rooms.use(id, undefined, async (room) => {
+      admit(caller, room.snapshot.state.opened, "command");
+      await handOff(this.parts, room, target);
+      return this.show(room.snapshot, caller);
+    });
+  }
+
+  /** After a restart, sets the clocks going again for rounds that wait for a sleeper or for the operator's hand. */
+  async recover(): Promise<void> {
+    for (const { id, summary, encrypted } of await this.parts.archive.list()) {
+      if (encrypted || (summary.status !== "waiting" && summary.status !== "awaiting")) continue;
+      await this.rooms
+        .use(id, undefined, async () => undefined)
+        .catch((error: unknown) => this.parts.warn(`Round ${id} could not be taken up again: ${messageOf(error)}`));
+    }
+  }
+
+  /** Ends all calls. A round that was running is left as after a crash, and can be resumed. */
+  close(): Promise<void> {
+    return this.rooms.close();
+  }
+
+  private async open(id: string, request: CheckedRequest, caller: Caller): Promise<RoundView> {
+    const stateOf = async (other?: string): Promise<State | undefined> =>
+      other ? (await this.read(other, caller)).state : undefined;
+    const earlier = { follows: await stateOf(request.follows), from: await stateOf(request.from) };
+    const events = await openingEvents(this.parts, id, caller, request, earlier);
+    return this.rooms.create(id, events, async (room) => {
+      await room.act((state) =>
+        request.go ? this.decide(state, { type: "go", no_pause: request.no_pause }, caller) : [],
+      );
+      return this.show(room.snapshot, caller);
+    });
+  }
+
+  private decide(state: State, command: Command, { audience }: Caller): Event[] {
+    const waits = command.type === "go" && command.wait;
+    const wakes = waits ? state.opened.setup.seats.flatMap((seat) => this.parts.presence.of(seat).wakes ?? []) : [];
+    return decide(state, command, { audience, wakes: wakes.sort().at(-1) });
+  }
+
+  private async read(id: string, caller: Caller, passphrase?: string): Promise<Snapshot> {
+    const snapshot = await this.rooms.read(id, passphrase);
+    admit(caller, snapshot.state.opened, "read");
+    return snapshot;
+  }
+
+  private snapshots(id: string, caller: Caller, signal?: AbortSignal): AsyncGenerator<Snapshot> {
+    return snapshots(this.rooms, id, () => this.read(id, caller), signal);
+  }
+
+  private show(snapshot: Snapshot, { audience }: Caller): RoundView {
+    return snapshotView(snapshot, audience, this.parts.presence);
+  }
+}

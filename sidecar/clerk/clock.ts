@@ -1,0 +1,36 @@
+export interface Clock {
+  /** Milliseconds since the epoch. */
+  now(): number;
+  /** Gives a function that cancels it. */
+  after(milliseconds: number, action: () => void): () => void;
+}
+
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  after(milliseconds, action) {
+    const timer = setTimeout(action, Math.min(Math.max(0, milliseconds), LONGEST_TIMER_MS));
+    return () => clearTimeout(timer);
+  },
+};
+
+export const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
+
+/** Runs `work` under a deadline, and gives `late()` in its place if that passes first. */
+export function within<T>(
+  clock: Clock,
+  milliseconds: number,
+  work: (signal: AbortSignal) => Promise<T>,
+  late: () => T,
+): Promise<T> {
+  const controller = new AbortController();
+  return new Promise((resolve, reject) => {
+    const cancel = clock.after(milliseconds, () => {
+      resolve(late());
+      controller.abort();
+    });
+    work(controller.signal).then(resolve, reject).finally(cancel);
+  });
+}

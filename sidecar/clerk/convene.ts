@@ -1,0 +1,190 @@
+import type { Table } from "../config/schema.js";
+import { LIMITS } from "../limits.js";
+import type { Event } from "../protocol/events.js";
+import { summonsOf } from "../protocol/preparation.js";
+import { procedureOf, procedures } from "../protocol/procedures.js";
+import { shortenedMarker } from "../protocol/prompt.js";
+import type { Attachment, Participant, Precedent, ProcedureName, Setup } from "../protocol/setup.js";
+import type { State } from "../protocol/state.js";
+import { head } from "../protocol/tokens.js";
+import { isRefusal, messageOf, Refusal } from "../refusal.js";
+import type { Caller } from "./callers.js";
+import { within } from "./clock.js";
+import type { Parts } from "./parts.js";
+import { redacted } from "./redaction.js";
+import type { CheckedRequest } from "./request.js";
+import { rosterFor, seatFor, tableNameOf, tableOf } from "./seating.js";
+
+const THREAD_ROUNDS = 3;
+const THREAD_LENGTH = 2000;
+const PASSAGES = 6;
+const RECALL_MS = 120_000;
+const REVIEW_AGENDA = "Find errors of fact, logic and continuity.";
+
+/** The thread as a round that follows this one sees it: public text only, and bounded. */
+function threadAfter(earlier: State | undefined): Precedent[] {
+  if (!earlier) return [];
+  const { thread, agenda, procedure } = earlier.public.setup;
+  if (procedure === "preparation" || earlier.public.turns.size === 0) return thread;
+  const bounded = (text: string): string => {
+    const shown = head(text, THREAD_LENGTH);
+    return shown === text ? text : `${shown}\n${shortenedMarker(shown.length, text.length)}`;
+  };
+  const { outcome, answer } = procedureOf(earlier).report(earlier.public);
+  const decree = `${outcome}: ${bounded(answer)}`;
+  return [...thread, { id: earlier.opened.id, question: bounded(agenda), decree }].slice(-THREAD_ROUNDS);
+}
+
+/** Fills the request in from the preparation that wrote its summons, or the round whose question it takes up. */
+function inherit(request: CheckedRequest, from: State | undefined): CheckedRequest {
+  if (!from) return request;
+  const { procedure, agenda, table, form, options, files } = from.public.setup;
+  const summons = procedure === "preparation" ? summonsOf(from.public) : agenda;
+  if (summons === undefined) {
+    throw new Refusal(
+      "conflict",
+      'That preparation has no public summons. A draft written with memory needs your "release" first.',
+    );
+  }
+  return {
+    ...request,
+    agenda: request.agenda || summons,
+    table: request.table ?? table,
+    motion: request.motion ?? form === "motion",
+    options: request.options ?? (form === "ballot" ? options : undefined),
+    files: [...files, ...request.files],
+  };
+}
+
+function check(request: CheckedRequest, procedure: ProcedureName, caller: Caller): void {
+  const withChair = procedure === "round" || procedure === "preparation";
+  const confides = request.files.some((file) => file.chair_only);
+  const mistakes: [boolean | undefined, string][] = [
+    [!request.agenda && procedure !== "review", "The agenda is empty. Type a question."],
+    [procedure === "review" && request.files.length !== 1, "A document review takes exactly one file. Attach it."],
+    [request.motion && request.options !== undefined, "An agenda is a motion or a ballot, not both."],
+    [!withChair && request.options !== undefined, "Only a round can hold a ballot."],
+    [!withChair && confides, `In a ${procedure} every seat reads the same, so no file can be for the chair only.`],
+    [procedure !== "round" && request.take_seat, "You can take a seat only in a round."],
+    [procedure !== "parley" && request.deliverable !== undefined, "Only a parley has a deliverable."],
+  ];
+  const mistake = mistakes.find(([made]) => made);
+  if (mistake) throw new Refusal("invalid", mistake[1]);
+  if (procedure === "mentor" && caller.role === "guest")
+    throw new Refusal("forbidden", "The mentor is for administrators only.");
+}
+
+function parleyTerms(
+  parts: Parts,
+  table: Table,
+  request: CheckedRequest,
+  keys: string[],
+): { terms: Partial<Setup>; notice: string } {
+  const { path, ...charter } = parts.texts.charter(table.charter ?? "default");
+  const seat = request.deliverable?.seat ?? keys.at(-1) ?? "";
+  if (!keys.includes(seat))
+    throw new Refusal("invalid", `"${seat}" cannot draft the deliverable. Name one of: ${keys.join(", ")}.`);
+  const terms = {
+    charter: redacted(parts.redactor, charter).value,
+    deliverable: request.deliverable && { text: request.deliverable.text, seat },
+    budget: { passes: LIMITS.passes, ...table.budget, ...request.budget },
+  };
+  return { terms, notice: `The charter is ${path}. Edit it to change later parleys.` };
+}
+
+/** Memory that is down is no reason not to sit, but memory that could leave the machine is. */
+async function recall(parts: Parts, chair: Participant | undefined, agenda: string): Promise<Event> {
+  if (!chair?.local) {
+    const mend = "Give it a local model, list its host under trusted_hosts, or set memory: false";
+    throw new Refusal(
+      "forbidden",
+      `The table refuses to sit: its chair, ${chair?.name}, has memory but is not local. ${mend}.`,
+    );
+  }
+  const down = (cause: string): Event => ({
+    type: "recalled",
+    label: "private",
+    passages: [],
+    problem: `Memory is down, so the chair goes on without it. ${cause}`,
+  });
+  const search = async (signal: AbortSignal): Promise<Event> => {
+    try {
+      await parts.memory.assertLocal();
+      const hits = await parts.memory.search(agenda, { limit: PASSAGES, signal });
+      return { type: "recalled", label: "private", passages: hits.map(({ text, source }) => ({ text, source })) };
+    } catch (error) {
+      if (isRefusal(error) && error.code === "forbidden")
+        throw new Refusal("forbidden", `The table refuses to sit. ${error.message}`);
+      return down(messageOf(error));
+    }
+  };
+  return redacted(
+    parts.redactor,
+    await within(parts.clock, RECALL_MS, search, () => down("It did not answer in time.")),
+  ).value;
+}
+
+export interface Earlier {
+  follows?: State;
+  from?: State;
+}
+
+/** The events that open a round. Nobody outside is contacted, and secrets are gone before anything else sees the text. */
+export async function openingEvents(
+  parts: Parts,
+  id: string,
+  caller: Caller,
+  given: CheckedRequest,
+  earlier: Earlier,
+): Promise<Event[]> {
+  const { value: request, count: secrets } = redacted(parts.redactor, inherit(given, earlier.from));
+  const table = tableOf(parts.config, request.table);
+  const procedure = request.procedure ?? table.procedure;
+  check(request, procedure, caller);
+  const { keys, chair } = rosterFor(parts.config, table, procedure, request.seats);
+  const filesFor = (chairOnly: boolean): Attachment[] =>
+    request.files.filter((file) => Boolean(file.chair_only) === chairOnly).map(({ name, text }) => ({ name, text }));
+  const confided = filesFor(true);
+  if (confided.length > 0 && !chair)
+    throw new Refusal("invalid", "This table has no chair, so no file can be for the chair only.");
+
+  const seated = redacted(parts.redactor, await Promise.all(keys.map((key) => seatFor(parts, table, key)))).value;
+  const parley = procedure === "parley" ? parleyTerms(parts, table, request, keys) : undefined;
+  const setup: Setup = {
+    procedure,
+    table: table.key,
+    table_name: tableNameOf(parts.config, table.key),
+    agenda: request.agenda || REVIEW_AGENDA,
+    form: request.options ? "ballot" : request.motion ? "motion" : "question",
+    options: request.options ?? [],
+    seats: seated.map(({ seat }) => seat),
+    chair,
+    memory: table.memory && caller.role === "operator" && (procedure === "round" || procedure === "preparation"),
+    anonymous: table.anonymous,
+    quorum: table.quorum,
+    pause: table.pause,
+    step: request.step ?? table.step,
+    budget: { ...table.budget, ...request.budget },
+    files: filesFor(false),
+    thread: threadAfter(earlier.follows ?? earlier.from),
+    ...parley?.terms,
+  };
+  const unpriced = setup.budget.cost === undefined ? [] : setup.seats.filter(({ price, local }) => !price && !local);
+  const notices = [
+    ...seated.flatMap((seat) => seat.notices),
+    ...(secrets > 0
+      ? [`${secrets} ${secrets === 1 ? "secret was" : "secrets were"} redacted. No seat or record gets it.`]
+      : []),
+    ...(procedures[procedure].notices?.(setup) ?? []),
+    ...unpriced.map(({ name }) => `${name} has no price in the config, so the cost cap does not count it.`),
+    ...(parley && caller.role === "operator" ? [parley.notice] : []),
+  ];
+  const events: Event[] = [
+    { type: "opened", label: "public", id, owner: caller.id, setup, notices, prediction: request.prediction },
+  ];
+  if (setup.memory) events.push(await recall(parts, setup.seats[0], setup.agenda));
+  if (confided.length > 0)
+    events.push({ type: "chair_withheld", label: "public" }, { type: "confided", label: "private", files: confided });
+  if (request.take_seat) events.push({ type: "seat_taken", label: "public" });
+  return events;
+}

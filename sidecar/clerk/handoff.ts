@@ -1,0 +1,121 @@
+import type { Outcome } from "../protocol/events.js";
+import { planOf, reportOf } from "../protocol/plan.js";
+import { paragraphs, quote } from "../protocol/prompt.js";
+import { type Action, reportMarkdown, todoMarkdown } from "../protocol/report.js";
+import { actsOf, type State } from "../protocol/state.js";
+import { messageOf, Refusal } from "../refusal.js";
+import { callSeat, obstacle } from "./call-seat.js";
+import { within } from "./clock.js";
+import type { Parts } from "./parts.js";
+import type { Room } from "./room.js";
+import { seatFor, tableOf } from "./seating.js";
+
+const DELIVERY_MS = 5 * 60_000;
+/** The name under which a table's bridge seat takes a handoff. */
+const BRIDGE = "bridge";
+
+/** What leaves on the operator's word: the public view, and so the chair's part only once it is released. */
+export interface Handoff {
+  id: string;
+  agenda: string;
+  outcome: Outcome;
+  /** Markdown: the answer, the dissents and the to-do list. */
+  decree: string;
+  actions: Action[];
+}
+
+/** Carries a handoff to the places that the config names. */
+export interface Courier {
+  targets: readonly string[];
+  /** Gives the receiver's reply, if any, and rejects if the delivery failed. */
+  deliver(target: string, handoff: Handoff, signal: AbortSignal): Promise<string | undefined>;
+}
+
+export function handoffTargets({ config, courier }: Parts, table: string): string[] {
+  return [...(config.tables[table]?.bridge ? [BRIDGE] : []), ...(courier?.targets ?? [])];
+}
+
+export function handoffOf(state: State): Handoff {
+  const report = reportOf(state, "public");
+  const sections = report.sections.filter(({ folded, title }) => !folded && title !== "Actions");
+  const todo = report.actions.length > 0 && `## To do\n\n${todoMarkdown(report.actions)}`;
+  const decree = paragraphs(reportMarkdown({ ...report, sections }), todo);
+  return {
+    id: state.opened.id,
+    agenda: state.opened.setup.agenda,
+    outcome: report.outcome,
+    decree,
+    actions: report.actions,
+  };
+}
+
+async function toBridge(parts: Parts, state: State, text: string, signal: AbortSignal): Promise<string> {
+  const table = tableOf(parts.config, state.opened.setup.table);
+  const { seat: who } = await seatFor(parts, table, table.bridge ?? "");
+  const seat = await parts.seat(who.key);
+  const reason = obstacle(parts, who, seat);
+  if (reason || !seat) throw new Error(reason?.message);
+  for (let free = false; !free; signal.throwIfAborted()) {
+    await new Promise<void>((resolve) => {
+      free = !signal.aborted && parts.queues.take(seat.traits.queue, resolve);
+      if (free || signal.aborted) resolve();
+    });
+  }
+  const prompt = { messages: [{ role: "user" as const, content: text }] };
+  const result = await callSeat(parts, { who, seat, prompt, signal, report: () => undefined });
+  parts.queues.release(seat.traits.queue);
+  if ("failure" in result) throw new Error(result.failure.message);
+  return result.answer.text;
+}
+
+const bridgePrompt = ({ agenda, decree }: Handoff): string =>
+  paragraphs(
+    "The operator hands you the decree of a round table. Say what you will do with it.",
+    quote("The question", agenda),
+    quote("The decree", decree),
+  );
+
+/** Records the intent, delivers, and records what came of it. The same decree goes to a target once. */
+export async function handOff(parts: Parts, room: Room, target: string): Promise<void> {
+  const { state } = room.snapshot;
+  const targets = handoffTargets(parts, state.opened.setup.table);
+  if (!targets.includes(target)) {
+    const mend =
+      targets.length > 0
+        ? `Use one of: ${targets.join(", ")}.`
+        : "Name a bridge seat, a webhook or Telegram in the config.";
+    throw new Refusal("not_found", `There is nowhere called "${target}" to hand off to. ${mend}`);
+  }
+  if (planOf(state).status !== "ended")
+    throw new Refusal("conflict", "Only a round that has ended, and is not closed, has a decree to hand off.");
+  const handoff = handoffOf(state);
+  const text = target === BRIDGE ? bridgePrompt(handoff) : handoff.decree;
+  await room.act((head) => {
+    const [sent, result] = actsOf(head.public, "handed_off", "delivered")
+      .filter((act) => act.target === target)
+      .slice(-2);
+    if (sent?.type === "handed_off" && sent.text === text && result?.type === "delivered" && result.ok) {
+      throw new Refusal("conflict", `This decree has already been delivered to ${target}.`);
+    }
+    return [{ type: "handed_off", label: "public", target, text }];
+  });
+  const deliver = async (signal: AbortSignal): Promise<{ ok: boolean; reply?: string }> => {
+    try {
+      return {
+        ok: true,
+        reply: await (target === BRIDGE
+          ? toBridge(parts, state, text, signal)
+          : parts.courier?.deliver(target, handoff, signal)),
+      };
+    } catch (error) {
+      return { ok: false, reply: messageOf(error) };
+    }
+  };
+  const { ok, reply } = await within(parts.clock, DELIVERY_MS, deliver, () => ({
+    ok: false,
+    reply: "It did not answer in time.",
+  }));
+  await room.act(() => [
+    { type: "delivered", label: "public", target, ok, reply: reply && parts.redactor.redact(reply).text },
+  ]);
+}

@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { LIMITS } from "../limits.js";
+import { budgetSchema, PROCEDURES } from "../protocol/setup.js";
+
+const MOST_FILES = 50;
+const MOST_OPTIONS = 26;
+
+const sized = (bytes: number, limit: string): z.ZodString =>
+  z.string().refine((text) => Buffer.byteLength(text) <= bytes, `is over the limit of ${limit}`);
+
+/** How any door convenes a round. */
+export const requestSchema = z.strictObject({
+  agenda: sized(LIMITS.agendaBytes, "1 MB. Attach long text as a file")
+    .trim()
+    .default("")
+    .describe("The question, motion or topic"),
+  procedure: z.enum(PROCEDURES).optional().describe("Left out, the table's own"),
+  table: z.string().optional(),
+  seats: z
+    .array(z.string())
+    .min(1)
+    .max(LIMITS.seats, `is over the limit of ${LIMITS.seats} seats`)
+    .optional()
+    .describe("Configured seats to sit beside the chair, in place of the table's; for the mentor, the one to ask"),
+  motion: z.boolean().optional(),
+  options: z
+    .array(z.string().trim().min(1).max(2000))
+    .min(2)
+    .max(MOST_OPTIONS)
+    .optional()
+    .describe("Makes the round a ballot"),
+  files: z
+    .array(
+      z.strictObject({
+        name: z.string().min(1).max(300),
+        text: sized(LIMITS.fileBytes, "50 MB"),
+        chair_only: z.boolean().optional(),
+      }),
+    )
+    .max(MOST_FILES, `is over the limit of ${MOST_FILES} files`)
+    .default([]),
+  budget: budgetSchema.optional(),
+  step: z.boolean().optional().describe("No model is called until GO, each time"),
+  take_seat: z.boolean().optional().describe("The operator sits at the table"),
+  deliverable: z.strictObject({ text: z.string().trim().min(1).max(10_000), seat: z.string().optional() }).optional(),
+  follows: z.string().optional().describe("The round before this one in its thread"),
+  from: z
+    .string()
+    .optional()
+    .describe("A preparation whose summons is the agenda, or a round whose question is taken up"),
+  prediction: z.string().max(10_000).optional(),
+  go: z.boolean().optional().describe("Confirms the preflight unseen"),
+  no_pause: z.boolean().optional().describe("With go: leaves open items deferred"),
+  key: z.string().min(1).max(500).optional().describe("A repeat of the request with the same key gives the same round"),
+});
+
+export type RoundRequest = z.input<typeof requestSchema>;
+export type CheckedRequest = z.output<typeof requestSchema>;

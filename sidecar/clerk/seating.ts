@@ -1,0 +1,96 @@
+import { rosterOf } from "../config/cross-check.js";
+import type { Config, Table } from "../config/schema.js";
+import { LIMITS } from "../limits.js";
+import type { Participant, ProcedureName } from "../protocol/setup.js";
+import { Refusal } from "../refusal.js";
+import type { Inspection } from "../seats/seat.js";
+import { within } from "./clock.js";
+import type { Parts } from "./parts.js";
+
+const INSPECTION_MS = 10_000;
+
+export function defaultTableOf(config: Config): string | undefined {
+  return config.default_table ?? Object.keys(config.tables)[0];
+}
+
+export function tableNameOf(config: Config, key: string): string {
+  return config.tables[key]?.name ?? (key === defaultTableOf(config) ? "Round Table" : key);
+}
+
+export function tableOf(config: Config, key = defaultTableOf(config)): Table & { key: string } {
+  const known = Object.keys(config.tables);
+  const table = key !== undefined && known.includes(key) ? config.tables[key] : undefined;
+  if (key !== undefined && table) return { ...table, key };
+  if (known.length === 0)
+    throw new Refusal("invalid", 'No table is set up yet. Run "roundtable start" or "roundtable init".');
+  throw new Refusal("not_found", `There is no table "${key}". Use one of: ${known.join(", ")}.`);
+}
+
+/** Who sits for this procedure, the chair first, and which of them chairs. */
+export function rosterFor(
+  config: Config,
+  table: Table,
+  procedure: ProcedureName,
+  chosen?: string[],
+): { keys: string[]; chair?: string } {
+  if (procedure === "mentor") {
+    if (chosen && chosen.length > 1) throw new Refusal("invalid", "A mentor is one seat. Name just one.");
+    return { keys: chosen ?? (config.mentor ? [config.mentor] : table.seats.slice(0, 1)) };
+  }
+  const { chair } = table;
+  if (procedure === "preparation") {
+    if (!chair)
+      throw new Refusal("invalid", "The chair writes the summons, and this table has none. Name one in its config.");
+    return { keys: rosterOf({ chair, seats: table.bridge ? [table.bridge] : [] }), chair };
+  }
+  const keys = rosterOf({ chair: procedure === "parley" && chosen ? undefined : chair, seats: chosen ?? table.seats });
+  if (keys.length < 2 || keys.length > LIMITS.seats) {
+    throw new Refusal(
+      "invalid",
+      `A table has 2 to ${LIMITS.seats} seats, the chair included, and this one would have ${keys.length}.`,
+    );
+  }
+  return { keys, chair: procedure === "parley" ? undefined : chair };
+}
+
+/** Describes a seat for the record, and says what is known of its readiness without contacting anyone outside. */
+export async function seatFor(
+  parts: Parts,
+  table: Table,
+  key: string,
+): Promise<{ seat: Participant; notices: string[] }> {
+  const settings = Object.hasOwn(parts.config.seats, key) ? parts.config.seats[key] : undefined;
+  const seat = settings && (await parts.seat(key));
+  if (!settings || !seat) {
+    throw new Refusal(
+      "not_found",
+      `There is no seat "${key}". Use one of: ${Object.keys(parts.config.seats).join(", ")}.`,
+    );
+  }
+  const named = { key, destination: seat.traits.destination };
+  const asleep = parts.presence.of(named).presence === "SLEEPING";
+  const late = (): Inspection => ({ problem: "It did not answer a check in time. Is it running?" });
+  const found = asleep ? {} : await within(parts.clock, INSPECTION_MS, (signal) => seat.inspect(signal), late);
+  if (found.awake) parts.presence.sawAwake(named);
+
+  const traits = { ...seat.traits, ...found.traits };
+  const name = settings.name ?? key;
+  const role = table.roles[key] ?? settings.role;
+  return {
+    seat: {
+      ...named,
+      name,
+      kind: settings.kind,
+      model: "model" in settings ? settings.model : undefined,
+      local: traits.local,
+      context_tokens: traits.contextTokens,
+      conversation: traits.conversation,
+      constrained: traits.constrained,
+      role: role === undefined ? undefined : parts.texts.role(role),
+      price: settings.price,
+      caution: traits.caution,
+      monitor: settings.monitor,
+    },
+    notices: found.problem ? [`${name} is not ready. ${found.problem}`] : [],
+  };
+}

@@ -1,0 +1,82 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { openArchive } from "../../audit/archive.js";
+import { keyPaths } from "../../audit/paths.js";
+import type { Config } from "../config/schema.js";
+import { textsIn } from "../config/texts.js";
+import { type Memory, openMemory } from "../memory/memory.js";
+import { createSeat, secretsOf } from "../seats/create-seat.js";
+import type { Seat, SeatEnvironment } from "../seats/seat.js";
+import { createRedactor, type Redactor } from "../secrets/redact.js";
+import { Clerk } from "./clerk.js";
+import { systemClock } from "./clock.js";
+import type { Courier } from "./handoff.js";
+import { Presence, sleepFile } from "./presence.js";
+import { Queues } from "./queues.js";
+
+/** One home, opened: what every door is given. */
+export interface Services {
+  home: string;
+  config: Config;
+  clerk: Clerk;
+  memory: Memory;
+  redactor: Redactor;
+  /** For the log. Never give it a round's words. */
+  warn(message: string): void;
+  close(): Promise<void>;
+}
+
+export interface ServiceOptions {
+  home: string;
+  config: Config;
+  env?: SeatEnvironment["env"];
+  /** Values to redact besides the seats' keys, such as the sidecar's token. */
+  secrets?: readonly string[];
+  courier?: Courier;
+  warn?(message: string): void;
+}
+
+export function seatEnvironment(key: string, { home, config, env = process.env }: ServiceOptions): SeatEnvironment {
+  return {
+    key,
+    home,
+    env,
+    trustedHosts: config.trusted_hosts,
+    get plainFilesAllowed() {
+      return !existsSync(keyPaths(home).vaultRecipient);
+    },
+  };
+}
+
+/** Wires the clerk to the real world. It starts nothing and contacts nobody. */
+export function openServices(options: ServiceOptions): Services {
+  const { home, config, env = process.env, secrets = [], courier } = options;
+  const redactor = createRedactor([...secrets, ...Object.values(config.seats).flatMap((seat) => secretsOf(seat, env))]);
+  const write = options.warn ?? ((message: string) => process.stderr.write(`${message}\n`));
+  const warn = (message: string): void => void write(redactor.redact(message).text);
+  const memory = openMemory({ home, config });
+  const seats = new Map<string, Promise<Seat>>();
+  const clerk = new Clerk({
+    config,
+    memory,
+    redactor,
+    courier,
+    warn,
+    archive: openArchive({ home }),
+    texts: textsIn(home),
+    presence: new Presence(sleepFile(home), systemClock),
+    queues: new Queues(),
+    clock: systemClock,
+    newId: () => randomBytes(5).toString("hex"),
+    async seat(key) {
+      const settings = config.seats[key];
+      if (settings && !seats.has(key)) seats.set(key, createSeat(settings, seatEnvironment(key, options)));
+      return seats.get(key);
+    },
+  });
+  const close = async (): Promise<void> => {
+    await clerk.close();
+    await Promise.allSettled([memory.close(), ...[...seats.values()].map(async (seat) => (await seat).close?.())]);
+  };
+  return { home, config, clerk, memory, redactor, warn, close };
+}

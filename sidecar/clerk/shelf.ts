@@ -1,0 +1,53 @@
+import type { Listing } from "../../audit/types.js";
+import { planOf } from "../protocol/plan.js";
+import { type Caller, owns } from "./callers.js";
+import type { Rooms } from "./rooms.js";
+
+/** A past or present round, as far as the ends of its record tell. */
+export interface ShelfEntry {
+  id: string;
+  opened: string;
+  updated: string;
+  /** Empty in the vault. */
+  title: string;
+  procedure: string;
+  table: string;
+  /** A round's status, or "damaged". */
+  status: string;
+  outcome: string | null;
+  vault: boolean;
+  record: string;
+}
+
+export interface ShelfQuery {
+  /** Words that the title, the answer, the outcome or the id must all hold. */
+  q?: string;
+  limit?: number;
+  offset?: number;
+}
+
+export interface Shelf {
+  total: number;
+  rounds: ShelfEntry[];
+}
+
+export function shelfOf(
+  listings: readonly Listing[],
+  rooms: Rooms,
+  caller: Caller,
+  { q = "", limit = 50, offset = 0 }: ShelfQuery,
+): Shelf {
+  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = listings.flatMap(({ id, opened, updated, encrypted, path, summary, damage }): ShelfEntry[] => {
+    if (!owns(caller, summary.owner)) return [];
+    const { title = "", procedure = "", table = "" } = summary;
+    // With a withheld chair, the listed outcome and answer rest on private text.
+    const { outcome = null, answer = "" } = caller.audience === "public" && summary.withheld ? {} : summary;
+    const searched = words.length > 0 ? `${id} ${title} ${answer} ${outcome ?? ""}`.toLowerCase() : "";
+    if (!words.every((word) => searched.includes(word))) return [];
+    const open = rooms.peek(id);
+    const status = damage ? "damaged" : open ? planOf(open.state).status : (summary.status ?? "interrupted");
+    return [{ id, opened, updated, title, procedure, table, status, outcome, vault: encrypted, record: path }];
+  });
+  return { total: matches.length, rounds: matches.slice(offset, offset + limit) };
+}

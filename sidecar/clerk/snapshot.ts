@@ -1,0 +1,76 @@
+import type { Line, Summary } from "../../audit/types.js";
+import type { Event, Recorded } from "../protocol/events.js";
+import { planOf } from "../protocol/plan.js";
+import { type Audience, type State, turnsOf } from "../protocol/state.js";
+import { head } from "../protocol/tokens.js";
+import { titleOf } from "../protocol/transcript.js";
+import { interruptions } from "../protocol/turns.js";
+import { type RoundView, viewOf } from "../protocol/view.js";
+import type { LiveTurn } from "./call-seat.js";
+import type { Presence } from "./presence.js";
+
+const ANSWER_LENGTH = 500;
+
+/** A round at one moment. `state` holds only what is synced to disk. */
+export interface Snapshot {
+  state: State;
+  path: string;
+  live?: ReadonlyMap<string, LiveTurn>;
+  /** Why the record could not be written. */
+  fault?: string;
+}
+
+/** The record's own lines are no part of the round. */
+export const eventsOf = (lines: readonly Line[]): Recorded[] =>
+  lines.filter(({ type }) => type !== "sealed" && type !== "recovered") as Recorded[];
+
+/** What must be said of a round that was running when its process went away. */
+export function crashEvents(state: State): Event[] {
+  if (planOf(state).status !== "running") return [];
+  return [
+    ...interruptions(turnsOf(state.operator, ({ status }) => status === "running")),
+    { type: "interrupted", label: "public" },
+  ];
+}
+
+const views: Record<Audience, WeakMap<State, RoundView>> = { operator: new WeakMap(), public: new WeakMap() };
+
+export function stateView(state: State, audience: Audience): RoundView {
+  const view = views[audience].get(state) ?? viewOf(state, audience);
+  views[audience].set(state, view);
+  return view;
+}
+
+export function snapshotView(
+  { state, path, live, fault }: Snapshot,
+  audience: Audience,
+  presence: Presence,
+): RoundView {
+  const view = stateView(state, audience);
+  return {
+    ...view,
+    record: path,
+    notices: fault ? [...view.notices, fault] : view.notices,
+    seats: view.seats.map((seat) => ({ ...seat, ...presence.of(seat) })),
+    turns: view.turns.map((turn) => {
+      const arrived = turn.status === "running" ? live?.get(turn.turn)?.read() : undefined;
+      return arrived ? { ...turn, live: view.blind ? { ...arrived, answer: "", reasoning: "" } : arrived } : turn;
+    }),
+  };
+}
+
+/** What the shelf knows of a round without opening its record. */
+export function summaryOf(state: State, view?: RoundView): Summary {
+  const { owner, setup } = state.opened;
+  return {
+    plain: {
+      owner,
+      procedure: setup.procedure,
+      table: setup.table,
+      status: view?.status ?? "interrupted",
+      ...(view?.outcome ? { outcome: view.outcome } : {}),
+      ...(state.public.withheld ? { withheld: "yes" } : {}),
+    },
+    text: { title: titleOf(setup.agenda), answer: head(view?.report?.answer ?? "", ANSWER_LENGTH) },
+  };
+}

@@ -1,0 +1,78 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import type { z } from "zod";
+import { decodeText } from "../documents/decode.js";
+import { messageOf, Refusal } from "../refusal.js";
+import { crossCheck, type Mistake } from "./cross-check.js";
+import { type Config, configSchema } from "./schema.js";
+
+export const configPath = (home: string): string => join(home, "roundtable.yaml");
+
+/** The home's config. A home without one has no seats and no tables. */
+export function loadConfig(home: string): Config {
+  const path = configPath(home);
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return configSchema.parse({});
+    throw new Refusal("invalid", `${path} cannot be read (${messageOf(error)}). Check that it is a file you may read.`);
+  }
+  return parseConfig(decodeText(bytes), path);
+}
+
+/** Refuses with every mistake at once, each with its line. */
+export function parseConfig(text: string, fileName: string): Config {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const at = (offset: number): string => `${fileName}, line ${lineCounter.linePos(offset).line}`;
+
+  const [broken] = document.errors;
+  if (broken) {
+    const mend = "Check the indentation (spaces, not tabs), colons and quotes there.";
+    throw new Refusal("invalid", `${at(broken.pos[0])}: ${broken.message}. ${mend}`);
+  }
+
+  const parsed = configSchema.safeParse(valuesOf(document, fileName), { error: missingKey });
+  const mistakes = parsed.success ? crossCheck(parsed.data) : parsed.error.issues.flatMap(mistakesOf);
+  if (parsed.success && mistakes.length === 0) return parsed.data;
+  const lines = mistakes.map(
+    ({ path, message }) => `${at(offsetOf(document, path))}: ${path.join(".") || "the file"}: ${message}`,
+  );
+  throw new Refusal("invalid", lines.join("\n"));
+}
+
+/** A key with nothing after it, as is left when its entries are commented out, counts as left out. */
+function valuesOf(document: Document, fileName: string): unknown {
+  try {
+    return document.toJS({ reviver: (_key, value) => value ?? undefined }) ?? {};
+  } catch (error) {
+    throw new Refusal("invalid", `${fileName}: ${messageOf(error)}. Put quotes around a value that starts with "*".`);
+  }
+}
+
+const missingKey: z.core.$ZodErrorMap = (issue) =>
+  issue.code === "invalid_type" && issue.input === undefined ? "is missing: add it" : undefined;
+
+function mistakesOf(issue: z.core.$ZodIssue): Mistake[] {
+  if (issue.code === "invalid_key") return [{ path: issue.path, message: issue.issues[0]?.message ?? issue.message }];
+  if (issue.code !== "unrecognized_keys") return [issue];
+  return issue.keys.map((key) => ({
+    path: [...issue.path, key],
+    message: "is not a setting here. Check its spelling and indentation against docs/configuration.md.",
+  }));
+}
+
+/** Where the deepest part of the path that the file holds begins. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const start = pair ? pair.key : node;
+    if (isNode(start)) offset = start.range?.[0] ?? offset;
+  }
+  return offset;
+}

@@ -1,0 +1,78 @@
+import type { Budget, Participant } from "./setup.js";
+import type { PublicView, View } from "./state.js";
+
+const DEFAULT_TURN_TOKENS = 500;
+
+export interface Spending {
+  /** What the seat said, in GPT-2 tokens. */
+  tokens: number;
+  turns: number;
+  /** What its provider counted. */
+  input: number;
+  output: number;
+  /** Absent for a seat with no price. */
+  cost?: number;
+}
+
+/** The most a seat may say in one turn, if the budget sets any bound on that. */
+export function fullTurn(budget: Budget): number | undefined {
+  const bounded = budget.tokens !== undefined || budget.cost !== undefined;
+  return budget.turn_tokens ?? (bounded ? DEFAULT_TURN_TOKENS : undefined);
+}
+
+export function costOf(seat: Participant, input: number, output: number): number | undefined {
+  return seat.price && (input * seat.price.input + output * seat.price.output) / 1_000_000;
+}
+
+export function spendingOf(view: View, seat: Participant): Spending {
+  const spent = { tokens: 0, input: 0, output: 0 };
+  const stages = new Set<string>();
+  for (const { seat: key, reply, stage, kind } of view.turns.values()) {
+    if (key !== seat.key || !reply) continue;
+    if (kind !== "minutes") stages.add(stage);
+    spent.tokens += reply.tokens;
+    spent.input += reply.usage.input;
+    spent.output += reply.usage.output;
+  }
+  return { ...spent, turns: stages.size, cost: costOf(seat, spent.input, spent.output) };
+}
+
+export function totalCost(view: View): number {
+  return view.setup.seats.reduce((sum, seat) => sum + (spendingOf(view, seat).cost ?? 0), 0);
+}
+
+/**
+ * Why a pass cannot start, if some seat cannot afford a full turn in it. It reads the public view, so what a withheld
+ * chair spends cannot decide who else is called: that chair is taken to have used every turn in full.
+ */
+export function shortfall(
+  view: PublicView,
+  pass: number,
+  promptTokens: (seat: Participant) => number,
+): string | undefined {
+  const { budget, setup } = view;
+  if (budget.passes !== undefined && pass > budget.passes) return `The budget of ${budget.passes} passes is used up.`;
+  const stages = new Set([...view.turns.values()].filter((turn) => turn.kind !== "minutes").map((turn) => turn.stage));
+  if (budget.turns !== undefined && stages.size >= budget.turns) {
+    return `The budget of ${budget.turns} turns for each seat is used up.`;
+  }
+  const turn = fullTurn(budget) ?? 0;
+  if (budget.tokens !== undefined) {
+    for (const seat of setup.seats) {
+      const withheld = view.withheld && seat.key === setup.chair;
+      const left = budget.tokens - (withheld ? stages.size * turn : spendingOf(view, seat).tokens);
+      if (left < turn) return `${seat.name} has ${Math.max(0, left)} tokens left, and a full turn takes ${turn}.`;
+    }
+  }
+  if (budget.cost === undefined) return undefined;
+  const ahead = setup.seats.reduce((sum, seat) => sum + (costOf(seat, promptTokens(seat), turn) ?? 0), 0);
+  return totalCost(view) + ahead > budget.cost ? `A full pass could take the cost past ${budget.cost}.` : undefined;
+}
+
+/** Whether one seat can afford a call that no pass has made room for: the minutes, or a second asking. */
+export function canAfford(view: View, seat: Participant, promptTokens: () => number, replyTokens: number): boolean {
+  const { tokens, cost } = view.budget;
+  if (tokens !== undefined && spendingOf(view, seat).tokens + replyTokens > tokens) return false;
+  if (cost === undefined || !seat.price) return true;
+  return totalCost(view) + (costOf(seat, promptTokens(), replyTokens) ?? 0) <= cost;
+}

@@ -1,0 +1,173 @@
+import { Refusal } from "../refusal.js";
+import { fullTurn, spendingOf, totalCost } from "./budget.js";
+import type { Command, CommandOf } from "./commands.js";
+import type { Event } from "./events.js";
+import { planOf } from "./plan.js";
+import { procedureOf } from "./procedures.js";
+import { humanIsSeated } from "./round/statements.js";
+import { confide, itemNamed, release, rule } from "./rulings.js";
+import { type Budget, HUMAN } from "./setup.js";
+import { type Audience, isUnderWay, type State, turnsOf } from "./state.js";
+import { failed, finished, interruptions } from "./turns.js";
+
+export interface Circumstances {
+  /** The public may command a round, but never with or about private text. */
+  audience: Audience;
+  /** When the last sleeping seat wakes, if any sleeps. */
+  wakes?: string;
+}
+
+const announce = (type: "paused" | "stopped" | "closed" | "seat_taken" | "seat_left"): Event => ({
+  type,
+  label: "public",
+});
+
+/** The events that carry a command out: none if it is already so. It throws a Refusal if it is out of order. */
+export function decide(state: State, command: Command, { audience, wakes }: Circumstances): Event[] {
+  const { status, rest } = planOf(state);
+  if (status === "closed") {
+    if (command.type === "close" || command.type === "stop") return [];
+    throw new Refusal("conflict", "This round is closed, and only its record remains. Ask again to start a new one.");
+  }
+  const isPrivate = command.type === "release" || ("chair_only" in command && command.chair_only);
+  if (isPrivate && audience === "public")
+    throw new Refusal("forbidden", "Only the operator's own doors can handle private text.");
+  const underWay = turnsOf(state.operator, isUnderWay);
+
+  switch (command.type) {
+    case "go":
+      return go(state, command, wakes);
+    case "pause":
+      return state.gate === "open" && !rest && status !== "halted" ? [announce("paused")] : [];
+    case "stop":
+      return status === "ended" || state.gate === "stopped" ? [] : [...interruptions(underWay), announce("stopped")];
+    case "close":
+      return [...interruptions(underWay), announce("closed")];
+    case "rule":
+      mustBeAtRest(state);
+      return rule(state, audience, command);
+    case "correct":
+      mustBeAtRest(state);
+      if (state.public.setup.procedure !== "review")
+        throw new Refusal("invalid", "Only a document review has claims to correct.");
+      return [
+        { type: "corrected", label: "public", item: itemNamed(state, "public", command.item).id, text: command.text },
+      ];
+    case "release":
+      mustBeAtRest(state);
+      return release(state, command);
+    case "pass":
+    case "minutes":
+      return order(state, command.type);
+    case "retry":
+      return retry(state);
+    case "remark":
+      if (!command.chair_only) return [{ type: "remarked", label: "public", text: command.text }];
+      return [...confide(state), { type: "remarked", label: "private", text: command.text }];
+    case "speak":
+      return speak(state, command);
+    case "take_seat":
+      if (state.public.setup.procedure !== "round")
+        throw new Refusal("invalid", "You can take a seat only in a round. Here, interject instead.");
+      return humanIsSeated(state.public) ? [] : [announce("seat_taken")];
+    case "leave_seat":
+      return leaveSeat(state, "left", "The operator left the seat.");
+    case "budget":
+      return [{ type: "budget_set", label: "public", budget: renewed(state, command.budget) }];
+  }
+}
+
+function mustBeAtRest(state: State): void {
+  if (planOf(state).status === "running") {
+    throw new Refusal("conflict", "Seats are still speaking. Wait for them, or pause the round first.");
+  }
+  if (!state.events.some(({ type }) => type === "went")) {
+    throw new Refusal("conflict", 'This round has not begun. Read the preflight, then say "go".');
+  }
+}
+
+function go(state: State, { no_pause: unattended = false, wait }: CommandOf<"go">, wakes: string | undefined): Event[] {
+  const { status, upcoming, shortfall } = planOf(state);
+  if (state.gate === "open") {
+    const settlesPause = unattended && !state.public.unattended && (status === "paused" || status === "awaiting");
+    if (status === "halted") throw new Refusal("conflict", `${shortfall} Give the round a new budget to go on.`);
+    if (status === "paused" && !settlesPause) {
+      throw new Refusal(
+        "conflict",
+        'The round waits for your rulings. Rule on an item, or say "another pass" or "minutes".',
+      );
+    }
+    if (status !== "gated" && status !== "waiting" && !settlesPause) return [];
+  }
+  if (status === "ended") return [];
+  // The event is public, so it names no private turn: the chair's GO is a private event of its own.
+  const turns = state.public.setup.step && status !== "running" ? upcoming : [];
+  const went = { type: "went", unattended, not_before: wait ? wakes : undefined } as const;
+  const open: Event = {
+    ...went,
+    label: "public",
+    turns: turns.filter(({ label }) => label === "public").map(({ turn }) => turn),
+  };
+  return turns.some(({ label }) => label === "private")
+    ? [open, { ...went, label: "private", turns: turns.map(({ turn }) => turn) }]
+    : [open];
+}
+
+function order(state: State, what: "pass" | "minutes"): Event[] {
+  if (what === "minutes" && planOf(state).status === "ended") return [];
+  mustBeAtRest(state);
+  const pass = procedureOf(state).order?.(state.public, what);
+  if (pass === undefined) throw new Refusal("invalid", `A ${state.public.setup.procedure} takes no such order.`);
+  const waiting = turnsOf(state.operator, isUnderWay).map((turn) =>
+    failed(turn, { cause: "absent", message: "The round went on without this turn." }),
+  );
+  return [...waiting, { type: what === "pass" ? "pass_ordered" : "minutes_ordered", label: "public", pass }];
+}
+
+function retry(state: State): Event[] {
+  mustBeAtRest(state);
+  const turns = procedureOf(state).retryable?.(state.operator) ?? [];
+  if (turns.length === 0) throw new Refusal("conflict", "There is no failed turn that can be taken again.");
+  return turns.map(({ turn, label }) => ({ type: "turn_reopened", label, turn }));
+}
+
+function speak(state: State, { text, seat }: CommandOf<"speak">): Event[] {
+  const waiting = turnsOf(
+    state.operator,
+    (turn) => turn.status === "relayed" && (seat === undefined || turn.seat === seat),
+  );
+  const [turn] = waiting;
+  if (!turn) throw new Refusal("conflict", "No turn is waiting for your words.");
+  if (waiting.length > 1)
+    throw new Refusal("invalid", `Say whose turn this is: ${waiting.map((other) => other.seat).join(", ")}.`);
+  return [
+    finished(state, turn, {
+      text,
+      ...(turn.seat === HUMAN.key ? {} : { notes: ["The operator relayed this answer by hand."] }),
+    }),
+  ];
+}
+
+export function leaveSeat(state: State, cause: string, message: string): Event[] {
+  const waiting = turnsOf(state.public, (turn) => turn.seat === HUMAN.key && isUnderWay(turn));
+  return humanIsSeated(state.public)
+    ? [...waiting.map((turn) => failed(turn, { cause, message })), announce("seat_left")]
+    : [];
+}
+
+/** A new budget counts from what is already spent, and stays the same for every seat. */
+function renewed(state: State, more: Budget): Budget {
+  const view = state.public;
+  const spent = view.setup.seats.map((seat) => spendingOf(view, seat));
+  const turns = Math.max(...spent.map((spending) => spending.turns));
+  const withheld = view.withheld ? turns * (fullTurn(view.budget) ?? 0) : 0;
+  const used = {
+    tokens: Math.max(withheld, ...spent.map(({ tokens }) => tokens)),
+    turns,
+    passes: Math.max(0, ...turnsOf(view, ({ kind }) => kind !== "minutes").map(({ pass }) => pass)),
+    cost: totalCost(view),
+    turn_tokens: 0,
+  };
+  const keys = (Object.keys(used) as (keyof Budget)[]).filter((key) => more[key] !== undefined);
+  return { ...view.budget, ...Object.fromEntries(keys.map((key) => [key, used[key] + (more[key] ?? 0)])) };
+}

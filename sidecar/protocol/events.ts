@@ -1,0 +1,139 @@
+import type { Attachment, Budget, Label, Passage, Setup } from "./setup.js";
+
+export const DISPOSITIONS = [
+  "SUPPORT",
+  "OBJECTION",
+  "AMENDMENT",
+  "REQUEST FOR CLARIFICATION",
+  "POINT OF ORDER",
+  "PASS",
+] as const;
+export type Disposition = (typeof DISPOSITIONS)[number];
+
+export type Outcome =
+  | "NO_QUORUM"
+  | "DEFERRED"
+  | "CONSENSUS"
+  | "MIXED"
+  | "STOPPED"
+  | "TOPIC_DEFERRED_BUDGET"
+  /** A mentor answered. */
+  | "ADVICE"
+  /** A summons was drafted. */
+  | "PREPARED";
+
+export const RULINGS = ["accept", "reject", "answer", "defer"] as const;
+export type Ruling = (typeof RULINGS)[number];
+
+export interface Prompt {
+  messages: { role: "user" | "assistant"; content: string }[];
+  schema?: Record<string, unknown>;
+  max_tokens?: number;
+}
+
+/** What code made of a reply. It is recorded, so a later change to a parser cannot rewrite an old ledger. */
+export interface Reading {
+  disposition?: Disposition | "UNCLASSIFIED";
+  /** The letters of the statements endorsed. */
+  endorses?: string[];
+  /** The disposition came with a "but". */
+  qualified?: boolean;
+  /** The words after the disposition. */
+  reason?: string;
+  /** The earlier turn that this one merely repeats. */
+  repeats?: string;
+  /** An option's number, counted from 1. */
+  choice?: number | "ABSTAIN" | "UNREADABLE";
+  room_name?: string;
+}
+
+/** Which turn: `stage` names the pass that it is part of, in which every seat speaks once. */
+export interface TurnName {
+  turn: string;
+  seat: string;
+  kind: string;
+  pass: number;
+  stage: string;
+}
+
+export interface Reply {
+  /** As the seat gave it. */
+  raw: string;
+  /** What people and dockets get: decoded, and held to the budget. */
+  text: string;
+  reading?: Reading;
+  reasoning?: string;
+  cut?: boolean;
+  /** The length of `text` in GPT-2 tokens. */
+  tokens: number;
+  /** The provider's own counts, or estimates where it gave none. */
+  usage: { input: number; output: number; cached?: number; prompt_ms?: number; estimated?: boolean };
+}
+
+export interface Failure {
+  cause: string;
+  message: string;
+  partial?: string;
+  wakes?: string;
+}
+
+/** Facts about a turn besides its words. `actions` are whatever the seat did other than answer. */
+export interface Conduct {
+  notes?: string[];
+  actions?: string[];
+}
+
+/** What the operator did that a procedure may act on. */
+export type Act =
+  | { type: "ruled"; item: string; ruling: Ruling; note?: string; wording?: string }
+  | { type: "pass_ordered"; pass: number }
+  | { type: "minutes_ordered"; pass: number }
+  | { type: "released"; turn: string; as: "statement" | "amendment" | "remark" | "minutes" | "summons"; text: string }
+  | { type: "remarked"; text: string }
+  | { type: "corrected"; item: string; text: string }
+  | { type: "seat_taken" }
+  | { type: "seat_left" }
+  | { type: "handed_off"; target: string; text: string }
+  | { type: "delivered"; target: string; ok: boolean; reply?: string };
+
+export interface Opened {
+  type: "opened";
+  id: string;
+  owner: string;
+  setup: Setup;
+  /** What the preflight had to say, such as a seat that is not ready. */
+  notices: string[];
+  /** What the operator expected, recorded before a series. No seat sees it. */
+  prediction?: string;
+}
+
+type Happening =
+  | Opened
+  | Act
+  /** From here on the chair has read private text, so whatever it writes is private. */
+  | { type: "chair_withheld" }
+  | { type: "recalled"; passages: Passage[]; problem?: string }
+  | { type: "confided"; files: Attachment[] }
+  /** GO. In step mode it grants just the `turns` whose prompts were on show. */
+  | { type: "went"; turns: string[]; unattended: boolean; not_before?: string }
+  | { type: "paused" }
+  | { type: "stopped" }
+  | { type: "interrupted" }
+  | { type: "closed" }
+  | { type: "budget_set"; budget: Budget }
+  | ({ type: "turn_started"; prompt: Prompt } & TurnName)
+  /** The answer will come from the operator's hand, until `due`. */
+  | { type: "turn_relayed"; turn: string; message: string; due: string }
+  | ({ type: "turn_finished"; turn: string; seat: string } & Reply & Conduct)
+  | ({ type: "turn_failed" } & TurnName & Failure & Conduct)
+  | { type: "turn_interrupted"; turn: string }
+  | { type: "turn_reopened"; turn: string }
+  | { type: "ended"; outcome: Outcome; minutes: string };
+
+export type Event = Happening & { label: Label };
+
+/** An event as the record holds it. Only views for people read `time`. */
+export type Recorded = Event & { seq?: number; time?: string };
+
+/** Whatever is not labelled public is private. */
+export const isPublic = (event: { label?: string }): boolean => event.label === "public";

@@ -1,0 +1,117 @@
+import { fullTurn, shortfall } from "./budget.js";
+import type { Call } from "./procedure.js";
+import { procedureOf } from "./procedures.js";
+import { promptRoom, textOf } from "./prompt.js";
+import { type Report, section, text } from "./report.js";
+import { HUMAN, type Participant } from "./setup.js";
+import { type Audience, isUnderWay, type State } from "./state.js";
+import { countTokens } from "./tokens.js";
+
+export type Status =
+  /** Nothing has been sent. It waits for GO. */
+  | "preflight"
+  | "running"
+  /** In step mode: the next prompts are on show, and wait for GO. */
+  | "gated"
+  /** For rulings, or by PAUSE. */
+  | "paused"
+  /** For the operator's own turn, or an answer that they relay. */
+  | "awaiting"
+  /** For a sleeping seat to wake. */
+  | "waiting"
+  /** By a crash. Going on takes GO. */
+  | "interrupted"
+  /** By STOP or the budget. It can go on with its finished turns. */
+  | "halted"
+  | "ended"
+  | "closed";
+
+export interface Plan {
+  status: Status;
+  phase: string;
+  /** Due, affordable and not under way. */
+  upcoming: Call[];
+  /** Those of them that every gate lets start now. */
+  ready: Call[];
+  /** Why the budget allows no further pass. */
+  shortfall?: string;
+  /** The procedure has nothing more to do, or waits for rulings. */
+  rest?: "rulings" | "end";
+}
+
+const plans = new WeakMap<State, Plan>();
+
+/** The gates and the budget, applied to what the procedure says is due. No call starts unless it is `ready` here. */
+export function planOf(state: State): Plan {
+  const known = plans.get(state) ?? makePlan(state);
+  plans.set(state, known);
+  return known;
+}
+
+function makePlan(state: State): Plan {
+  const step = procedureOf(state).next(state);
+  const due = "calls" in step ? step.calls.filter((call) => !isUnderWay(state.operator.turns.get(call.turn))) : [];
+  const lacking = lackOf(state, due);
+  const upcoming = due.filter((call) => !lacking?.stages.includes(call.stage));
+  const mayStart = (call: Call): boolean =>
+    !state.public.setup.step || call.seat === HUMAN.key || state.granted.includes(call.turn);
+  const ready = state.gate === "open" && !state.notBefore ? upcoming.filter(mayStart) : [];
+  const plan = {
+    phase: step.phase,
+    upcoming,
+    ready,
+    shortfall: lacking?.reason,
+    rest: "rest" in step ? step.rest : undefined,
+  };
+  return { ...plan, status: statusOf(state, plan) };
+}
+
+/** The passes that have not begun and that some seat cannot afford. The minutes are no pass. */
+function lackOf(state: State, due: readonly Call[]): { stages: string[]; reason: string } | undefined {
+  const view = state.public;
+  if (Object.keys(view.budget).length === 0) return undefined;
+  const begun = new Set([...view.turns.values()].map(({ stage }) => stage));
+  const fresh = due.filter((call) => call.kind !== "minutes" && !begun.has(call.stage));
+  const open = fresh.filter((call) => call.label === "public");
+  const [first] = open.length > 0 ? open : fresh;
+  if (!first) return undefined;
+  const promptTokens = (seat: Participant): number => {
+    const own = open.find((call) => call.seat === seat.key);
+    const known = own ?? open[0];
+    if (!known) return 0;
+    // A seat that speaks later in the pass will also read what was said before it.
+    const growth = own ? 0 : view.setup.seats.length * (fullTurn(view.budget) ?? 0);
+    return Math.min(promptRoom(view, seat), countTokens(textOf(known.prompt()), seat.context_tokens) + growth);
+  };
+  const reason = shortfall(view, first.pass, promptTokens);
+  return reason ? { reason, stages: fresh.map(({ stage }) => stage) } : undefined;
+}
+
+function statusOf(state: State, plan: Omit<Plan, "status">): Status {
+  if (state.gate === "preflight" || state.gate === "closed" || state.gate === "interrupted") return state.gate;
+  if (state.gate === "stopped") return "halted";
+  const turns = [...state.operator.turns.values()];
+  if (plan.ready.length > 0 || turns.some(({ status }) => status === "running")) return "running";
+  if (turns.some(({ status }) => status === "relayed")) return "awaiting";
+  if (plan.rest === "end") return "ended";
+  if (plan.rest === "rulings" || state.gate === "paused") return "paused";
+  if (plan.upcoming.length === 0) return "halted";
+  return state.notBefore ? "waiting" : "gated";
+}
+
+/** The procedure's report, except that a round which halted draws no conclusion. */
+export function reportOf(state: State, audience: Audience): Report {
+  const report = procedureOf(state).report(state[audience]);
+  const { status, rest, shortfall: lack } = planOf(state);
+  const cutOff = status === "halted" || (status === "closed" && rest !== "end");
+  if (!cutOff) return report;
+  const outcome = lack && state.gate !== "stopped" ? "TOPIC_DEFERRED_BUDGET" : "STOPPED";
+  const why = outcome === "STOPPED" ? "The operator stopped this round." : `${lack} It can go on with a new budget.`;
+  return {
+    outcome,
+    headline: report.headline.replace(report.outcome, outcome),
+    answer: `No conclusion was reached (${outcome}).`,
+    actions: [],
+    sections: [...section("No conclusion", [text(why)]), ...report.sections],
+  };
+}

@@ -1,0 +1,41 @@
+import { parse } from "partial-json";
+
+const OPENS_REASONING = /^\s*(?:<think(?:ing)?>|\[THINK\])/i;
+const CLOSES_REASONING = /(?<!`)(?:<\/think(?:ing)?>|\[\/THINK\])/i;
+
+/** What follows a reasoning block, whose opening tag may be missing. An unclosed block leaves nothing. */
+export function afterReasoning(raw: string): string {
+  const close = CLOSES_REASONING.exec(raw);
+  if (close) return raw.slice(close.index + close[0].length).trim();
+  return OPENS_REASONING.test(raw) ? "" : raw.trim();
+}
+
+/** A reply that is one JSON object, even if fenced or cut short, with its keys in lower case. */
+export function jsonReply(reply: string): Record<string, unknown> | undefined {
+  const start = /^\s*(?:```(?:json)?\s*)?\{/i.exec(reply);
+  if (!start) return undefined;
+  try {
+    const value: unknown = parse(reply.slice(start[0].length - 1).replace(/```$/, ""));
+    return Object.fromEntries(Object.entries(value ?? {}).map(([key, field]) => [key.toLowerCase(), field]));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every string and number in a JSON value, in order. */
+export function wordsIn(value: unknown, depth = 0): string[] {
+  if (typeof value === "string" || typeof value === "number") return [String(value).trim()].filter(Boolean);
+  if (typeof value !== "object" || value === null || depth > 8) return [];
+  return Object.values(value).flatMap((inner) => wordsIn(inner, depth + 1));
+}
+
+/** A reply under a schema as prose, however much of it has arrived. */
+export const proseOf = (raw: string): string => wordsIn(jsonReply(raw)).join("\n\n");
+
+/** Lower case, with every run of punctuation and space as one space, so that typography cannot hide a match. */
+export const folded = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();

@@ -1,0 +1,100 @@
+import { z } from "zod";
+
+/** Private text reaches only the chair and the operator. */
+export type Label = "public" | "private";
+
+export const PROCEDURES = ["round", "parley", "mentor", "review", "preparation"] as const;
+export type ProcedureName = (typeof PROCEDURES)[number];
+
+export const budgetSchema = z.strictObject({
+  tokens: z.int().positive().optional().describe("What each seat may say in all, in GPT-2 tokens"),
+  turn_tokens: z.int().positive().optional().describe("What a seat may say in one turn"),
+  turns: z.int().positive().optional().describe("How often each seat may speak"),
+  passes: z.int().positive().optional().describe("Review passes, or a parley's trips around the table"),
+  cost: z.number().positive().optional().describe("What the whole round may cost, at the seats' configured prices"),
+});
+export type Budget = z.infer<typeof budgetSchema>;
+
+export interface Participant {
+  key: string;
+  name: string;
+  kind: string;
+  model?: string;
+  destination: string;
+  local: boolean;
+  context_tokens: number;
+  conversation: boolean;
+  constrained: boolean;
+  role?: { name: string; brief: string };
+  price?: { input: number; output: number };
+  caution?: string;
+  monitor?: boolean;
+}
+
+/** The operator, once they take a seat. */
+export const HUMAN: Participant = {
+  key: "operator",
+  name: "Operator",
+  kind: "human",
+  destination: "you",
+  local: true,
+  context_tokens: 1_000_000,
+  conversation: false,
+  constrained: false,
+};
+
+export interface Attachment {
+  name: string;
+  text: string;
+}
+
+export interface Passage {
+  text: string;
+  source: string;
+}
+
+export interface Charter {
+  text: string;
+  language: string;
+  /** Room names by seat. */
+  names: Record<string, string>;
+  /** Whether the seats first review the charter and choose their own room names. */
+  naming: boolean;
+}
+
+/** An earlier round of the same thread, from its public view. */
+export interface Precedent {
+  id: string;
+  question: string;
+  decree: string;
+}
+
+/** Everything fixed when a round is convened. All of it is public. */
+export interface Setup {
+  procedure: ProcedureName;
+  table: string;
+  table_name: string;
+  agenda: string;
+  form: "question" | "motion" | "ballot";
+  /** A ballot's options. */
+  options: string[];
+  /** The chair comes first. */
+  seats: Participant[];
+  chair?: string;
+  memory: boolean;
+  anonymous: boolean;
+  quorum: number;
+  pause: "all" | "clarifications" | "never";
+  step: boolean;
+  budget: Budget;
+  files: Attachment[];
+  thread: Precedent[];
+  charter?: Charter;
+  deliverable?: { text: string; seat: string };
+}
+
+export function participant(setup: Setup, key: string): Participant {
+  const seat = key === HUMAN.key ? HUMAN : setup.seats.find((candidate) => candidate.key === key);
+  if (!seat) throw new Error(`The record names a seat, "${key}", that was never at its table.`);
+  return seat;
+}

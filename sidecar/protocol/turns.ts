@@ -1,0 +1,101 @@
+import { canAfford, fullTurn } from "./budget.js";
+import type { Conduct, Event, Failure, Prompt, Reply, TurnName } from "./events.js";
+import type { exitCheck } from "./exit-check.js";
+import { type Call, isSecondAsking } from "./procedure.js";
+import { procedureOf } from "./procedures.js";
+import { promptRoom, textOf } from "./prompt.js";
+import { HUMAN, type Label, participant } from "./setup.js";
+import { nameOf, type State, type Turn, turnsOf, type View } from "./state.js";
+import { clipToTokens, countTokens, fitsIn } from "./tokens.js";
+
+/** Room that `promptRoom` keeps back, which a reminder may use. */
+const REMINDER_TOKENS = 40;
+
+const viewOf = (state: State, { label }: { label: Label }): View =>
+  label === "public" ? state.public : state.operator;
+
+export const failed = (turn: TurnName & { label: Label }, failure: Failure & Conduct): Event => ({
+  type: "turn_failed",
+  label: turn.label,
+  ...nameOf(turn),
+  ...failure,
+});
+
+export function fitsSeat(state: State, call: Call, prompt: Prompt): boolean {
+  const room = promptRoom(viewOf(state, call), participant(state.public.setup, call.seat));
+  return fitsIn(textOf(prompt), room + (isSecondAsking(call) ? REMINDER_TOKENS : 0));
+}
+
+/** The intent to call a seat, or the failure that stands in its place when the call must not be made. */
+export function started(state: State, call: Call, check: ReturnType<typeof exitCheck>): Event {
+  const view = viewOf(state, call);
+  const seat = participant(view.setup, call.seat);
+  const prompt = call.prompt();
+  const leak = check(call, prompt);
+  if (leak)
+    return failed(call, { cause: "privacy", message: `${leak} It was not sent. This is a fault in Round Table.` });
+  if (!fitsSeat(state, call, prompt)) {
+    const message = `The prompt does not fit its context of ${seat.context_tokens} tokens. Raise context_tokens, or use a document review.`;
+    return failed(call, { cause: "too_long", message });
+  }
+  if (
+    call.kind === "minutes" &&
+    !canAfford(view, seat, () => countTokens(textOf(prompt)), fullTurn(view.budget) ?? 0)
+  ) {
+    return failed(call, {
+      cause: "budget",
+      message: "Its budget has no room for the minutes. Raise the budget, then retry the chair.",
+    });
+  }
+  return { type: "turn_started", label: call.label, ...nameOf(call), prompt };
+}
+
+export interface Answered extends Conduct, Pick<Reply, "reasoning" | "cut"> {
+  text: string;
+  usage?: Partial<Reply["usage"]>;
+}
+
+/** How many tokens this reply may put before the table. A second asking gets what the first left. */
+function allowance(view: View, turn: Turn): number | undefined {
+  const full = turn.seat === HUMAN.key ? undefined : fullTurn(view.budget);
+  const first = isSecondAsking(turn)
+    ? turnsOf(view, ({ seat, stage }) => seat === turn.seat && stage === turn.stage)[0]
+    : undefined;
+  return full && Math.max(0, full - (first?.reply?.tokens ?? 0));
+}
+
+/** Reads a reply. The budget is a ceiling even for a seat that takes no cap: the excess stays in `raw` alone. */
+export function finished(state: State, turn: Turn, { text: raw, usage = {}, cut, ...rest }: Answered): Event {
+  const view = viewOf(state, turn);
+  const { read } = procedureOf(state);
+  const whole = read(view, turn, raw);
+  const most = allowance(view, turn);
+  const text = most === undefined ? whole.text : clipToTokens(whole.text, most);
+  const clipped = text.length < whole.text.length;
+  const tokens = countTokens(text);
+  const estimated = usage.input === undefined || usage.output === undefined;
+  return {
+    type: "turn_finished",
+    label: turn.label,
+    turn: turn.turn,
+    seat: turn.seat,
+    raw,
+    text,
+    reading: clipped ? read(view, turn, text).reading : whole.reading,
+    tokens,
+    usage: {
+      ...usage,
+      input: usage.input ?? roughTokens(turn.prompt ? textOf(turn.prompt) : ""),
+      output: usage.output ?? tokens,
+      ...(estimated ? { estimated } : {}),
+    },
+    ...(cut || clipped ? { cut: true } : {}),
+    ...rest,
+  };
+}
+
+/** For estimates, where counting a long text is not worth its time. */
+export const roughTokens = (text: string): number => Math.ceil(text.length / 4);
+
+export const interruptions = (turns: readonly Turn[]): Event[] =>
+  turns.map(({ turn, label }) => ({ type: "turn_interrupted", label, turn }));

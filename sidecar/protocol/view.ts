@@ -1,0 +1,218 @@
+import { isRefusal } from "../refusal.js";
+import { costOf, fullTurn, type Spending, spendingOf } from "./budget.js";
+import type { Command } from "./commands.js";
+import { decide } from "./decide.js";
+import type { Outcome, Prompt, TurnName } from "./events.js";
+import type { Item, Standing } from "./ledger.js";
+import { type Plan, planOf, reportOf, type Status } from "./plan.js";
+import { procedureOf } from "./procedures.js";
+import { promptRoom, textOf } from "./prompt.js";
+import { type Report, reportMarkdown } from "./report.js";
+import { humanIsSeated, seatsOf } from "./round/statements.js";
+import { type Budget, HUMAN, type Label, type Participant, type Passage, type Setup } from "./setup.js";
+import {
+  type Audience,
+  isSettled,
+  nameOf,
+  type OrderedAct,
+  type State,
+  type Turn,
+  turnsOf,
+  type View,
+} from "./state.js";
+import { fitsSeat, roughTokens } from "./turns.js";
+
+const USUAL_REPLY_TOKENS = 500;
+
+export type SeatState = "idle" | "queued" | "speaking" | "awaited" | "done" | "failed" | "interrupted" | "withheld";
+
+export interface SeatView extends Participant {
+  chair: boolean;
+  state: SeatState;
+  /** Its latest turn's id. */
+  turn?: string;
+  spent: Spending;
+  /** Set by the clerk. AWAKE holds for 30 seconds; a SLEEPING seat is not called before `wakes`. */
+  presence: "AWAKE" | "SLEEPING" | "UNKNOWN";
+  wakes?: string;
+}
+
+/** A turn without its prompt, which can be large. Only a turn that waits for the operator's hand carries it. */
+export interface TurnView extends Omit<Turn, "order"> {
+  /** Set by the clerk while the turn runs: what has arrived so far. */
+  live?: { answer: string; reasoning: string; notice?: string };
+}
+
+export interface Upcoming extends TurnName {
+  label: Label;
+  /** Exactly what will be sent. */
+  prompt: Prompt;
+  /** False if it is too long for the seat, which then will not be called. */
+  fits: boolean;
+}
+
+/** All that a door needs to show a round to one audience. The public one holds no private text. */
+export interface RoundView
+  extends Standing,
+    Pick<Setup, "procedure" | "table" | "table_name" | "agenda" | "form" | "options" | "memory" | "step" | "thread"> {
+  id: string;
+  audience: Audience;
+  /** Grows with every event. A command that names it as `seen` is refused if the round has moved on. */
+  version: number;
+  status: Status;
+  phase: string;
+  /** Null until the round pauses for rulings, halts or ends. */
+  outcome: Outcome | null;
+  /** Markdown. Empty while there is no `report`. */
+  minutes: string;
+  report?: Report;
+  /** Set by the clerk: the record's path. */
+  record: string;
+  opened?: string;
+  prediction?: string;
+  /** PAUSE is in force. */
+  held: boolean;
+  /** The operator has yet to give their own opening, so the others' words are left out. */
+  blind: boolean;
+  /** The chair's words are private. */
+  withheld: boolean;
+  not_before?: string;
+  notices: string[];
+  budget: Budget;
+  files: { name: string; characters: number; chair_only: boolean }[];
+  passages: Passage[];
+  seats: SeatView[];
+  turns: TurnView[];
+  items: Item[];
+  /** Rulings, remarks, releases and handoffs, in order. */
+  acts: OrderedAct[];
+  /** The calls that GO would make. Empty while the round runs. */
+  upcoming: Upcoming[];
+  estimate?: { calls: number; tokens: number; cost?: number; unpriced: string[] };
+  /** The commands that need no argument and would do something now. */
+  commands: Command["type"][];
+}
+
+const PLAIN_COMMANDS = [
+  "go",
+  "pause",
+  "stop",
+  "close",
+  "pass",
+  "minutes",
+  "retry",
+  "release",
+  "take_seat",
+  "leave_seat",
+] as const;
+
+function possibleCommands(state: State, audience: Audience): Command["type"][] {
+  return PLAIN_COMMANDS.filter((type) => {
+    try {
+      return decide(state, { type }, { audience }).length > 0;
+    } catch (error) {
+      if (isRefusal(error)) return false;
+      throw error;
+    }
+  });
+}
+
+function seatState(view: View, plan: Plan, seat: string, latest: Turn | undefined): SeatState {
+  if (view.audience === "public" && view.withheld && seat === view.setup.chair) return "withheld";
+  if (plan.ready.some((call) => call.seat === seat)) return "queued";
+  const states = {
+    running: "speaking",
+    relayed: "awaited",
+    finished: "done",
+    failed: "failed",
+    interrupted: "interrupted",
+  } as const;
+  return latest ? states[latest.status] : "idle";
+}
+
+function estimateOf(state: State, view: View, upcoming: readonly Upcoming[]): RoundView["estimate"] {
+  const { setup } = view;
+  const reply = fullTurn(view.budget) ?? USUAL_REPLY_TOKENS;
+  const rows = setup.seats.map((seat) => {
+    const { calls, input: known } = procedureOf(state).forecast(setup, seat);
+    const { prompt } = upcoming.find((call) => call.seat === seat.key) ?? upcoming[0] ?? { prompt: { messages: [] } };
+    const first = roughTokens(textOf(prompt));
+    const later = Math.min(promptRoom(view, seat), first + setup.seats.length * reply);
+    const input = known ?? first + (calls - 1) * later;
+    return { seat, calls, tokens: input + calls * reply, cost: costOf(seat, input, calls * reply) };
+  });
+  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+  const costs = rows.flatMap(({ cost }) => cost ?? []);
+  return {
+    calls: sum(rows.map(({ calls }) => calls)),
+    tokens: sum(rows.map(({ tokens }) => tokens)),
+    cost: costs.length > 0 ? sum(costs) : undefined,
+    unpriced: rows.filter(({ seat, cost }) => cost === undefined && !seat.local).map(({ seat }) => seat.name),
+  };
+}
+
+export function isBlind({ public: view }: State): boolean {
+  const docketIsOut = turnsOf(view, ({ kind }) => kind !== "opening").length > 0;
+  return humanIsSeated(view) && !docketIsOut && !isSettled(view.turns.get(`opening/0/${HUMAN.key}`));
+}
+
+export function viewOf(state: State, audience: Audience): RoundView {
+  const view = state[audience];
+  const plan = planOf(state);
+  const procedure = procedureOf(state);
+  const { table, table_name, agenda, form, options, memory, step, thread, files } = view.setup;
+  const blind = isBlind(state) && plan.status !== "closed";
+  const concluded = plan.rest === "rulings" || ["halted", "ended", "closed"].includes(plan.status);
+  const report = concluded && !blind ? reportOf(state, audience) : undefined;
+  const standing = procedure.standing?.(view) ?? { ledger: [], passes: [], statements: [], versions: [] };
+  const turns = turnsOf(view);
+  const upcoming = (plan.status === "running" || plan.status === "closed" ? [] : plan.upcoming)
+    .filter((call) => audience === "operator" || call.label === "public")
+    .map((call) => {
+      const prompt = call.prompt();
+      return { ...nameOf(call), label: call.label, prompt, fits: fitsSeat(state, call, prompt) };
+    });
+  const confided = view.audience === "operator" ? view : { passages: [], chairFiles: [], memoryProblem: undefined };
+  return {
+    ...{ id: state.opened.id, audience, version: view.version, status: plan.status, phase: plan.phase },
+    ...{ outcome: report?.outcome ?? null, minutes: report ? reportMarkdown(report) : "", report, record: "" },
+    ...{ procedure: view.setup.procedure, table, table_name, agenda, form, options, memory, step, thread },
+    ...(blind ? { ...standing, statements: [], ballots: undefined } : standing),
+    opened: state.opened.time,
+    prediction: state.opened.prediction,
+    held: state.gate === "paused",
+    blind,
+    withheld: view.withheld,
+    not_before: state.notBefore,
+    notices: [
+      ...state.opened.notices,
+      ...[confided.memoryProblem, plan.status === "preflight" && plan.shortfall].flatMap((notice) => notice || []),
+    ],
+    budget: view.budget,
+    files: [...files, ...confided.chairFiles].map(({ name, text }, index) => ({
+      name,
+      characters: text.length,
+      chair_only: index >= files.length,
+    })),
+    passages: confided.passages,
+    seats: seatsOf(view).map((seat) => {
+      const latest = turns.findLast((turn) => turn.seat === seat.key);
+      const stands = {
+        state: seatState(view, plan, seat.key, latest),
+        turn: latest?.turn,
+        spent: spendingOf(view, seat),
+      };
+      return { ...seat, ...stands, chair: seat.key === view.setup.chair, presence: "UNKNOWN" };
+    }),
+    turns: turns.map(({ order: _, prompt, ...turn }) => ({
+      ...turn,
+      ...(turn.status === "relayed" ? { prompt } : {}),
+      ...(blind ? { reply: undefined } : {}),
+    })),
+    items: procedure.items?.(view) ?? [],
+    acts: view.acts,
+    upcoming,
+    estimate: turns.length === 0 ? estimateOf(state, view, upcoming) : undefined,
+    commands: possibleCommands(state, audience),
+  };
+}

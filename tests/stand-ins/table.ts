@@ -1,0 +1,57 @@
+// A home with a four-seat table whose seats are all one stand-in server. Each seat's model is its key.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { type Call, type Reply, type Script, startModelServer } from "./model-server.js";
+
+export type TurnKind = "opening" | "review" | "ballot" | "minutes";
+
+/** Which of a round's turns a prompt is for. */
+export function kindOf({ prompt }: { prompt: string }): TurnKind {
+  const task = prompt.slice(-1500);
+  if (task.includes("write your part of the minutes")) return "minutes";
+  if (task.includes("Choose again")) return "ballot";
+  return task.includes("Take exactly one disposition") ? "review" : "opening";
+}
+
+type Lines = Partial<Record<TurnKind, string | Reply | ((call: Call) => string | Reply | Promise<string | Reply>)>>;
+
+/** A script in which everyone supports A, except as given by seat and kind of turn. */
+export function speaking(exceptions: Record<string, Lines> = {}): Script {
+  return (call) => {
+    const kind = kindOf(call);
+    const line = exceptions[call.model]?.[kind] ?? exceptions["*"]?.[kind];
+    if (line !== undefined) return typeof line === "function" ? line(call) : line;
+    return {
+      opening: `The opening of ${call.model}.`,
+      review: `SUPPORT A\nSo says ${call.model}.`,
+      ballot: "CHOICE: 1",
+      minutes: "## Recommendation\nFollow statement A.",
+    }[kind];
+  };
+}
+
+export async function tableHome(
+  script: Script = speaking(),
+  { table = {}, seats = {}, config = {} }: Record<string, object> = {},
+) {
+  const server = await startModelServer(script);
+  const home = mkdtempSync(join(tmpdir(), "roundtable-"));
+  const keys = ["chair", "ann", "bo", "cy"];
+  const seatOf = (key: string) => ({ ...server.seat("openai", key), ...(seats as Record<string, object>)[key] });
+  const text = stringify({
+    seats: { ...seats, ...Object.fromEntries(keys.map((key) => [key, seatOf(key)])) },
+    tables: { main: { chair: "chair", seats: keys.slice(1), ...table } },
+    ...config,
+  });
+  writeFileSync(join(home, "roundtable.yaml"), text);
+  return {
+    server,
+    home,
+    async close() {
+      await server.close();
+      rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}

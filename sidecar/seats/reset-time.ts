@@ -6,9 +6,8 @@ const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
 
 const THROTTLED = [
-  /not your usage limit/, // "Server is temporarily limiting requests (not your usage limit)"
   /request rejected \(429\)/,
-  /too many requests|requests too quickly/,
+  /rate limit|too many requests|requests too quickly/,
   /capacity constraints/,
 ];
 const NOT_BLOCKING = /approaching|continuing with extra usage|will use another model/;
@@ -31,9 +30,9 @@ function plain(text: string): string {
 export function readLimit(text: string): "quota" | "throttled" | undefined {
   const notice = plain(text).toLowerCase();
   if (notice.includes("not your usage limit")) return "throttled";
-  if (NOT_BLOCKING.test(notice) && !/until|you've hit/.test(notice)) return undefined;
+  if (NOT_BLOCKING.test(notice)) return undefined;
   if (QUOTA.some((pattern) => pattern.test(notice.replace(NOT_A_QUOTA, "")))) return "quota";
-  return notice.includes("rate limit") || THROTTLED.some((pattern) => pattern.test(notice)) ? "throttled" : undefined;
+  return THROTTLED.some((pattern) => pattern.test(notice)) ? "throttled" : undefined;
 }
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -102,13 +101,14 @@ function atCalendarTime(phrase: string, now: DateTime): number | undefined {
   return times.find((time) => time > now.toMillis() - JUST_PASSED_MS);
 }
 
-/** The days that a phrase could mean. A date that passed lately is stale, and does not mean next year's. */
+/** The days that a phrase could mean. No limit lasts half a year, so a date that far off is one just passed. */
 function daysIn(phrase: string, now: DateTime): DateTime[] | undefined {
   const [, monthName, day, year] = DATE.exec(phrase) ?? [];
   if (monthName) {
     const month = MONTHS.indexOf(monthName.toLowerCase()) + 1;
-    const years = year ? [Number(year)] : month < now.month - 1 ? [now.year + 1] : [now.year];
-    return years.map((year) => DateTime.fromObject({ year, month, day: Number(day) })).filter((date) => date.isValid);
+    const years = year ? [Number(year)] : [now.year, now.year + 1];
+    const dates = years.map((year) => DateTime.fromObject({ year, month, day: Number(day) }));
+    return dates.filter((date) => date.isValid && date < now.plus({ months: 6 }));
   }
   if (/\btomorrow\b/i.test(phrase)) return [now.plus({ days: 1 })];
   const weekday = WEEKDAYS.indexOf(WEEKDAY.exec(phrase)?.[1]?.toLowerCase() ?? "") + 1;

@@ -22,16 +22,17 @@ function keyVariableOf(settings: SeatSettings): string | undefined {
   return "key_env" in settings ? settings.key_env : undefined;
 }
 
-/** Longest first. Agent Zero's token is the path segment `t-TOKEN`; other agents put theirs in the query. */
+/** Agent Zero's token is the path segment `t-TOKEN`; other agents put theirs in the query. */
 function addressSecrets(address: string | undefined): string[] {
   const url = address?.trim();
   if (!url) return [];
   if (!URL.canParse(url)) return [url];
-  const { pathname, searchParams, password } = new URL(url);
+  const { pathname, search, searchParams, password } = new URL(url);
   const segments = pathname.split("/");
   const tokens = segments.filter((segment) => segment.startsWith("t-")).map((segment) => segment.slice(2));
   const opaque = segments.filter((segment) => segment.length >= 20 && /\d/.test(segment));
-  return [...new Set([...opaque, ...tokens, ...searchParams.values(), password])];
+  const asWritten = search.split("&").map((pair) => pair.slice(pair.indexOf("=") + 1));
+  return [...new Set([...opaque, ...tokens, ...asWritten, ...searchParams.values(), password])];
 }
 
 export function withoutSecrets(text: string, secrets: readonly string[]): string {

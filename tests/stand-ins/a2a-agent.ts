@@ -3,9 +3,6 @@
 //   const agent = await startA2aAgent((prompt) => `You said: ${prompt}`);
 //   const seat = { kind: "a2a", url: agent.url };
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import type { Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { AgentCard, Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from "@a2a-js/sdk";
 import {
   AgentEvent,
@@ -15,8 +12,9 @@ import {
   JsonRpcTransportHandler,
   ServerCallContext,
 } from "@a2a-js/sdk/server";
-import { serve } from "@hono/node-server";
+import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
+import { serveOnLoopback } from "./loopback.js";
 
 export interface AgentReply {
   text?: string;
@@ -34,29 +32,18 @@ export type A2aAgent = Awaited<ReturnType<typeof startA2aAgent>>;
 
 export async function startA2aAgent(script: AgentScript = "The agent's answer.") {
   const app = new Hono();
-  const http = serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false }) as Server;
-  http.on("connection", () => agent.connections++);
-  await once(http, "listening");
-  const url = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
-
-  const agent = {
-    url,
+  const served = await serveOnLoopback(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const agent = Object.assign(served, {
     /** May be replaced at any time. */
     script,
     /** The address that the card gives for calls. */
-    advertised: `${url}/rpc`,
+    advertised: `${served.url}/rpc`,
     prompts: [] as string[],
     contexts: [] as string[],
     cancelled: [] as string[],
     /** Every JSON-RPC request. */
     requests: [] as { raw: string; headers: Record<string, string> }[],
-    connections: 0,
-    async close() {
-      const closed = new Promise((resolve) => http.close(resolve));
-      http.closeAllConnections();
-      await closed;
-    },
-  };
+  });
 
   const card = () => ({
     name: "Stand-in",

@@ -6,10 +6,10 @@
 //   server.calls[0].raw;                                  // the request's body, byte for byte
 //   await server.close();
 import { EventEmitter, once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { serveOnLoopback } from "./loopback.js";
 import { type Dialect, type DialectName, dialects, type Ending } from "./model-dialects.js";
 
 export interface Received {
@@ -72,25 +72,21 @@ const PATHS: [RegExp, DialectName][] = [
 export async function startModelServer(script: Script = "An answer.") {
   const queued: Script[] = [];
   const arrivals = new EventEmitter().setMaxListeners(0);
-  const http = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
+  const served = await serveOnLoopback((request, response) => {
     handle(request, response).catch((error) => {
       // A script that throws is a mistake in the test, and must not pass for a provider's failure.
       if (!response.destroyed) throw error;
     });
   });
-  http.on("connection", () => server.connections++);
-  await once(http.listen({ host: "127.0.0.1", port: 0, backlog: 2048 }), "listening");
-  const url = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
+  const { url } = served;
 
-  const server = {
-    url,
+  const server = Object.assign(served, {
     /** May be replaced at any time. */
     script,
     /** Prompts only. */
     calls: [] as Call[],
     /** Everything, Ollama's look-ups included. */
     requests: [] as Received[],
-    connections: 0,
     /** `models` adds to, or with null removes, a model's entry in /api/show. */
     ollama: { version: "0.24.0", models: {} as Record<string, Record<string, unknown> | null> },
     seat: <Kind extends "openai" | "anthropic" | "ollama">(kind: Kind, model = "stand-in") => ({
@@ -105,12 +101,7 @@ export async function startModelServer(script: Script = "An answer.") {
       while (server.calls.length < count) await once(arrivals, "call", { signal });
       return server.calls;
     },
-    async close() {
-      const closed = new Promise((resolve) => http.close(resolve));
-      http.closeAllConnections();
-      await closed;
-    },
-  };
+  });
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const closed = new Promise((resolve) => response.once("close", resolve));

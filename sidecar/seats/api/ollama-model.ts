@@ -1,14 +1,18 @@
 import { z } from "zod";
 import { type Endpoint, type Outgoing, readBody, shaped } from "../http/endpoint.js";
+import { readComplaint, statusError } from "../http/status.js";
 import { jsonOf } from "../lines.js";
 
 export interface ModelFacts {
+  found: boolean;
   /** Where Ollama forwards this model's prompts. */
   remoteHost?: string;
   trainedContext?: number;
   thinks: boolean;
   chats: boolean;
 }
+
+const UNKNOWN: ModelFacts = { found: false, thinks: false, chats: true };
 
 const shown = z.object({
   remote_host: z.string().nullish(),
@@ -25,14 +29,18 @@ export async function showModel(
   outgoing: Outgoing,
 ): Promise<ModelFacts | undefined> {
   const response = await endpoint.send(`${base}/api/show`, { ...outgoing, body: JSON.stringify({ model }) });
-  if (response.statusCode === 404) {
-    await response.body.dump();
-    return undefined;
-  }
-  const facts = shaped(jsonOf(await readBody(await endpoint.accept(response))), shown, endpoint.peer);
+  const text = await readBody(response);
+  const status = response.statusCode;
+  // With OLLAMA_NO_CLOUD set, it will not say where the model would be forwarded.
+  if (status === 403 && /remote model/.test(text)) return { ...UNKNOWN, remoteHost: "another server" };
+  // A gateway in front of Ollama may serve chat and nothing else.
+  if (status === 404) return /model/i.test(text) ? undefined : UNKNOWN;
+  if (status !== 200) throw statusError(endpoint.peer, { ...readComplaint(jsonOf(text), text), status });
+  const facts = shaped(jsonOf(text), shown, endpoint.peer);
   const trained = facts.model_info?.[`${facts.model_info["general.architecture"]}.context_length`];
   const remote = facts.remote_host || (facts.remote_model ? "another server" : undefined);
   return {
+    found: true,
     remoteHost: remote && URL.canParse(remote) ? new URL(remote).host || remote : remote,
     trainedContext: typeof trained === "number" && trained > 0 ? trained : undefined,
     thinks: facts.capabilities?.includes("thinking") ?? false,

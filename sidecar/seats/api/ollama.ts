@@ -71,7 +71,7 @@ class OllamaSeat implements Seat {
       }
       if (!model.chats) return { problem: `The model "${this.#settings.model}" cannot chat. Name a chat model.` };
       const contextTokens = Math.min(this.traits.contextTokens, model.trainedContext ?? Infinity);
-      return { awake: true, traits: { contextTokens, ...(server.truncates && { caution: TRUNCATES }) } };
+      return { awake: model.found, traits: { contextTokens, ...(server.truncates && { caution: TRUNCATES }) } };
     } catch (error) {
       // A busy Ollama may be slow to answer, which is no proof that a call would fail.
       return signal.aborted ? {} : { problem: describe(error, this.#secrets) };

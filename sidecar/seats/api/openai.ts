@@ -77,7 +77,11 @@ function bodyOf(request: SeatRequest, settings: Settings, { preset }: Provider):
 
 const words = z.string().nullish();
 const figure = z.number().nullish();
-const delta = z.object({ content: words, reasoning_content: words, reasoning: words, refusal: words }).nullish();
+/** Mistral's reasoning models send a list of typed parts. */
+const parts = z.array(z.object({ text: words })).transform((list) => list.map(({ text }) => text).join(""));
+const delta = z
+  .object({ content: words.or(parts), reasoning_content: words, reasoning: words, refusal: words })
+  .nullish();
 const chunkShape = z.object({
   error: z.unknown().optional(),
   choices: z.array(z.object({ delta, message: delta, finish_reason: words })).nullish(),

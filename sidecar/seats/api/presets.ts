@@ -6,6 +6,8 @@ const preset = z.strictObject({
   name: z.string(),
   /** The first is the default. */
   addresses: z.tuple([z.url()], z.url()),
+  /** Models whose names begin so belong to this provider at any address. */
+  model_prefix: z.string().optional(),
   key_env: z.string().optional(),
   context_tokens: z.int(),
   timeout_seconds: z.number().optional(),
@@ -49,12 +51,23 @@ export function baseOf(url: string, suffix: RegExp): string {
 }
 
 /** A preset's usual key goes only to the preset's own address. Any other address gets a key only through `key_env`. */
-export function providerOf(settings: { preset?: string; url?: string; key_env?: string }): Provider {
+export function providerOf(settings: { model: string; preset?: string; url?: string; key_env?: string }): Provider {
   const named = settings.preset === undefined ? undefined : presets().get(settings.preset);
-  const base = baseOf(settings.url ?? named?.addresses[0] ?? "", /\/chat\/completions$/);
-  const chosen = named ?? [...presets().values()].find(({ addresses }) => addresses.includes(base));
+  const given = baseOf(settings.url ?? named?.addresses[0] ?? "", /\/chat\/completions$/);
+  const known = [...presets().values()];
+  const base = completed(given, known);
+  const chosen =
+    named ??
+    known.find(({ addresses }) => addresses.includes(base)) ??
+    known.find(({ model_prefix }) => model_prefix && settings.model.toLowerCase().startsWith(model_prefix));
   const usualKey = chosen?.addresses.includes(base) ? chosen.key_env : undefined;
   return { base, preset: chosen, keyVariable: settings.key_env ?? usualKey };
+}
+
+/** LM Studio shows its address without the "/v1", and that is what people copy. */
+function completed(base: string, known: Preset[]): string {
+  const addresses = known.flatMap(({ addresses }) => addresses);
+  return !addresses.includes(base) && addresses.includes(`${base}/v1`) ? `${base}/v1` : base;
 }
 
 export const ANTHROPIC_ADDRESS = "https://api.anthropic.com";

@@ -14,11 +14,14 @@ const PATIENT = { headersTimeout: 0, bodyTimeout: 0, connectTimeout: 10_000 };
 const direct = new Agent(PATIENT);
 const proxied = new Map<string, Dispatcher>();
 
+/** curl takes a proxy written as "host:port", so people have them. */
+const withScheme = (proxy = "") => (proxy && !proxy.includes("://") ? `http://${proxy}` : proxy);
+
 /** Text for a local address never goes through a proxy, which could be on another machine. */
 function dispatcherFor(url: string, { env, trustedHosts }: SeatEnvironment): Dispatcher {
   const proxies = {
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
+    httpProxy: withScheme(env.http_proxy ?? env.HTTP_PROXY),
+    httpsProxy: withScheme(env.https_proxy ?? env.HTTPS_PROXY),
     noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
   };
   if (!(proxies.httpProxy || proxies.httpsProxy) || isLocalAddress(url, trustedHosts)) return direct;

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { z } from "zod";
 import { piecesOf } from "./chunks.js";
 import { Refusal } from "./refusal.js";
@@ -13,6 +14,8 @@ const DEADLINE_SECONDS = 240;
 /** A passage's headings come on top of its chunk, and should not cost a second piece. */
 const PIECE_CHARACTERS = 1500;
 const PIECES_IN_A_REQUEST = 32;
+/** Ollama's threads spin while they wait for each other, so taking every core of a busy machine is many times slower. */
+const THREADS = Math.min(8, Math.ceil(availableParallelism() / 2));
 
 const reply = z.object({ embeddings: z.array(z.array(z.number()).min(1)) });
 const failure = z.object({ error: z.string() });
@@ -53,7 +56,7 @@ async function request(url: string, model: string, input: string[], signal: Abor
     response = await fetch(`${url.replace(/\/+$/, "")}/api/embed`, {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify({ model, input }),
+      body: JSON.stringify({ model, input, options: { num_thread: THREADS } }),
       redirect: "error",
       signal: AbortSignal.any([signal, deadline]),
     });

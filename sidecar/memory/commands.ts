@@ -54,7 +54,7 @@ export function search(text: string, { limit, json }: { limit?: number; json?: b
     const { passages, pending } = await memory.status();
     if (pending > 0) {
       sayToStderr(
-        `Not yet indexed, so found by their words alone: ${counted(pending, "passage")}. Run "roundtable memory add" again to finish.`,
+        `Not yet indexed, so found by their words alone: ${counted(pending, "passage")}. Any "roundtable memory add" finishes them.`,
       );
     }
     if (json) printJson({ hits });

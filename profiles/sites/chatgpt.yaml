@@ -4,6 +4,8 @@ version: 1
 name: ChatGPT
 url: https://chatgpt.com/?temporary-chat=true
 context_tokens: 32000
+# Without it, the shell layout sends Markdown punctuation with backslashes.
+literal_attribute: data-prompt-literal-paste
 
 addresses:
   sign_in: [/auth/login, auth.openai.com]

@@ -92,15 +92,32 @@ export class ChatPage {
     return this.run("draft");
   }
 
-  /** Sends no key events, so a line break in the text is not an Enter. */
-  insert(text: string): Promise<void> {
+  /**
+   * Fills the editor, which must have the focus. Editors watch their own elements, so the text is written straight
+   * there: typed lines would press Enter, a paste would become an attachment, and Chromium's `insertText` is slow on
+   * long text and can reorder it. A spare last letter keeps an ending such as `code` from setting off an editor's
+   * shortcut, and deleting it gives the page a real input event.
+   */
+  async write(text: string): Promise<void> {
     this.signal.throwIfAborted();
-    return bounded(this.page.keyboard.insertText(text), RESPONSE_MS, this.signal);
+    await this.run("write", `${text}x`, this.site.literal_attribute ?? "");
+    await this.press("Backspace");
   }
 
   async clearEditor(): Promise<void> {
-    for (const key of ["ControlOrMeta+A", "Backspace"])
-      await bounded(this.page.keyboard.press(key), RESPONSE_MS, this.signal);
+    await this.press("ControlOrMeta+A");
+    await this.press("Backspace");
+  }
+
+  /** Returns a way to ask whether anyone has pressed the site's Stop since. */
+  async watchStop(): Promise<() => Promise<boolean>> {
+    const stop = await this.wait(this.page.evaluateHandle<{ pressed: boolean }>(this.script("watchStop")));
+    // A reload takes the watch with it.
+    return () => this.wait(stop.evaluate(({ pressed }) => pressed).catch(() => false));
+  }
+
+  bringToFront(): Promise<void> {
+    return this.wait(this.page.bringToFront());
   }
 
   async countSelectors(): Promise<inPage.SelectorCount[]> {
@@ -120,15 +137,19 @@ export class ChatPage {
         .then((element) => element.isVisible())
         .catch(() => false),
     );
-    return (await bounded(Promise.all(shown), RESPONSE_MS, this.signal)).includes(true);
+    return (await this.wait(Promise.all(shown))).includes(true);
+  }
+
+  private wait<Result>(work: Promise<Result>): Promise<Result> {
+    return bounded(work, RESPONSE_MS, this.signal);
+  }
+
+  private press(key: string): Promise<void> {
+    return this.wait(this.page.keyboard.press(key));
   }
 
   private async withControl(control: Control, act: (element: ElementHandle) => Promise<void>): Promise<boolean> {
-    const handle = await bounded(
-      this.page.evaluateHandle(this.script("findControl", control)),
-      RESPONSE_MS,
-      this.signal,
-    );
+    const handle = await this.wait(this.page.evaluateHandle(this.script("findControl", control)));
     const element = handle.asElement();
     if (!element) return false;
     try {
@@ -141,12 +162,12 @@ export class ChatPage {
   }
 
   /** Undefined if the page was between two documents. */
-  private run<Result>(name: keyof typeof inPage): Promise<Result | undefined> {
-    const result = this.page.evaluate<Result>(this.script(name)).catch((error) => {
+  private run<Result>(name: keyof typeof inPage, ...rest: string[]): Promise<Result | undefined> {
+    const result = this.page.evaluate<Result>(this.script(name, ...rest)).catch((error) => {
       if (/context was destroyed/.test(firstLine(error))) return undefined;
       throw error;
     });
-    return bounded(result, RESPONSE_MS, this.signal);
+    return this.wait(result);
   }
 
   private script(name: keyof typeof inPage, ...rest: string[]): string {

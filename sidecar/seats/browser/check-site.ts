@@ -32,7 +32,7 @@ export async function checkSite(settings: BrowserSettings, environment: SeatEnvi
     await chat.click("dismiss", SEND_BUTTON_MS);
     // Sites show their Send button only once there is something to send.
     const typing = (await chat.draft()) === "" && (await chat.click("editor", SEND_BUTTON_MS));
-    if (typing) await chat.insert("x");
+    if (typing) await chat.write("Hello");
     view = await chat.until(({ controls }) => controls.includes("send"), SEND_BUTTON_MS);
     const lines = selectorReport(await chat.countSelectors());
     if (typing) await chat.clearEditor();

@@ -1,5 +1,5 @@
 // These functions run inside the site's page, where they arrive as source text. So each must be exported, and may
-// use only its arguments, the page's globals and the others in this file. None changes the page.
+// use only its arguments, the page's globals and the others in this file. Only `write` changes the page.
 import type { Control, Region, Selector, Site } from "./site-schema.js";
 
 export type Selectors = Pick<Site, "controls" | "regions">;
@@ -48,8 +48,15 @@ export function precedes(one: Element, other: Element): boolean {
   return !one.contains(other) && (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 }
 
+/** The separate pieces of text in an element, in lower case. */
+export function labelsIn(node: Node): string[] {
+  if (node.nodeType !== Node.TEXT_NODE) return [...node.childNodes].flatMap(labelsIn);
+  const label = node.textContent?.trim().toLowerCase();
+  return label ? [label] : [];
+}
+
 export function beginsWith(element: Element, words: string): boolean {
-  const text = (element as HTMLElement).innerText?.trim().replace(/\s+/g, " ").toLowerCase() ?? "";
+  const text = labelsIn(element).join(" ").replace(/\s+/g, " ");
   return text.startsWith(words.toLowerCase()) && !/^[a-z]/.test(text.slice(words.length));
 }
 
@@ -139,6 +146,39 @@ export function draft(site: Selectors): string | undefined {
   return editor && linesOf(editor.childNodes);
 }
 
+/** Puts the text in the editor, one paragraph to a line, with the caret at its end. */
+export function write(site: Selectors, text: string, literalAttribute: string): void {
+  const editor = findControl(site, "editor");
+  if (editor instanceof HTMLTextAreaElement) {
+    editor.value = text;
+    return;
+  }
+  const paragraphs = document.createDocumentFragment();
+  for (const line of text.split("\n")) {
+    let holder: Element = paragraphs.appendChild(document.createElement("p"));
+    if (line && literalAttribute) {
+      holder = holder.appendChild(document.createElement("span"));
+      holder.setAttribute(literalAttribute, "");
+    }
+    holder.append(line || document.createElement("br"));
+  }
+  editor?.replaceChildren(paragraphs);
+  if (editor?.lastChild) getSelection()?.collapse(editor.lastChild, 1);
+}
+
+/** A stopped answer can look just like a finished one, so a press of the site's own Stop has to be seen. */
+export function watchStop(site: Selectors): { pressed: boolean } {
+  const stop = { pressed: false };
+  document.addEventListener(
+    "click",
+    (event) => {
+      stop.pressed ||= allControls(site, "stop").some((button) => event.composedPath().includes(button));
+    },
+    { capture: true },
+  );
+  return stop;
+}
+
 export function codeOf(block: Element): string | undefined {
   const lines = block.querySelectorAll(".cm-line");
   if (lines.length > 0) return linesOf(lines);
@@ -152,7 +192,7 @@ export function languageOf(site: Selectors, block: Element): string {
   const language =
     declared?.getAttribute("data-language") ??
     /language-(\S+)/.exec(block.querySelector("code")?.className ?? "")?.[1] ??
-    (label && document.createTreeWalker(label, NodeFilter.SHOW_TEXT).nextNode()?.textContent?.trim().toLowerCase());
+    (label && labelsIn(label)[0]);
   return language && /^[\w+#.-]+$/.test(language) ? language : "";
 }
 
@@ -196,7 +236,8 @@ export function invalidSelectors(site: Selectors): string[] {
     .flatMap((selectors) => selectors.map((selector) => (typeof selector === "string" ? selector : selector.css)))
     .filter((css) => {
       try {
-        document.querySelector(css);
+        // Alone, a selector would be forgiven an unclosed bracket.
+        document.querySelector(`${css},*`);
         return false;
       } catch {
         return true;

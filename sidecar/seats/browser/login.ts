@@ -19,7 +19,7 @@ export async function login(
   const isSignedIn = (view: View) => !view.obstacle && view.controls.includes("signed_in");
   try {
     await chat.openNewChat();
-    await chat.page.bringToFront();
+    await chat.bringToFront();
     say(`Sign in to ${site.name} in the window that has opened. If it stays open afterwards, close it.`);
     if (isSignedIn(await chat.until(isSignedIn, WAIT_MINUTES * 60_000))) return `${site.name} is signed in.`;
     throw new Refusal(

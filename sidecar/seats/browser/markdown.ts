@@ -4,13 +4,23 @@ const ALIGNMENT_RULES: Record<string, string> = { left: ":---", center: ":---:",
 
 const converter = new TurndownService({ headingStyle: "atx", bulletListMarker: "-", emDelimiter: "*", hr: "---" });
 
+const MARKUP_WITHIN_A_LINE = [
+  /\\(?=[!-/:-@[-`{-~]|$)/,
+  /`/,
+  /(?<! )\*|\*(?! )/,
+  /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
+  /(?<=\S)~|~(?=~)/,
+  /\](?=\()|^\[(?=.*\]:)/,
+  /<(?=[A-Za-z/!?])|&(?=#?\w+;)/,
+];
+const MARKUP = new RegExp(MARKUP_WITHIN_A_LINE.map(({ source }) => source).join("|"), "gu");
+
 // Turndown's own escapes would litter snake_case and [A] with backslashes, yet let <b> through as a tag.
 converter.escape = (text) =>
   text
-    .replace(/\\(?=[!-/:-@[-`{-~]|$)|`|(?<! )\*|\*(?! )|\](?=\()|<(?=[A-Za-z/!])|&(?=#?\w+;)/g, "\\$&")
-    .replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\_")
-    .replace(/^(?:[-+*] |#{1,6} |>|~~~)/, "\\$&")
-    .replace(/^(\d+)([.)] )/, "$1\\$2");
+    .replace(MARKUP, "\\$&")
+    .replace(/^(?:(?:-+|\+|#{1,6})(?= |$)|>)/, "\\$&")
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 
 converter.addRule("code", {
   filter: "pre",

@@ -1,4 +1,3 @@
-const CHUNK_LENGTH = 4000;
 const OPENING_LETTERS = 30;
 
 /** The prompt as an editor can hold it. */
@@ -7,22 +6,6 @@ export const typeable = (prompt: string): string => prompt.replace(/\r\n?/g, "\n
 /** Browsers swap spaces and non-breaking spaces as they edit. */
 export const sameText = (one: string, other: string): boolean =>
   one.replaceAll("\u00a0", " ") === other.replaceAll("\u00a0", " ");
-
-/**
- * Pieces small enough to insert safely. Each break falls between two letters or digits: ProseMirror takes a lone
- * line break for Enter, which sends, and a piece that ends in a mark such as "* " can set off an editor's shortcut.
- */
-export function chunksOf(text: string): string[] {
-  const chunks: string[] = [];
-  const boundary = /(?<=[\p{L}\p{N}])(?=[\p{L}\p{N}])/gu;
-  for (let start = 0; start < text.length; ) {
-    boundary.lastIndex = start + CHUNK_LENGTH;
-    const end = boundary.exec(text)?.index ?? text.length;
-    chunks.push(text.slice(start, end));
-    start = end;
-  }
-  return chunks;
-}
 
 /**
  * How the page's copy of the sent message compares with the prompt. Only letters count, since a site may draw the

@@ -20,6 +20,7 @@ const SENT_NOTES = {
 /** Streams the answer until the site marks it finished. While the site says it is busy, only the signal ends the wait. */
 export async function receiveAnswer(turn: Turn, prompt: string): Promise<Answer> {
   const { chat } = turn;
+  const wasStopped = await chat.watchStop();
   const deltas = new Deltas();
   const stream = (delta: string) => delta && turn.report({ type: "answer", delta });
   let last = { html: "", finished: false, since: Date.now(), looks: 0 };
@@ -56,6 +57,7 @@ export async function receiveAnswer(turn: Turn, prompt: string): Promise<Answer>
     const isLimit = cause === "quota" || cause === "throttled";
     if (!isLimit || (settled && !turn.partial) || (outOfPatience && !finished)) failOnNotice(turn, view);
 
+    if (settled && (await wasStopped())) fail("cut_off", `The answer was stopped in the ${chat.site.name} window.`);
     if (settled && finished && turn.partial) {
       const answer = conclude(turn, view, turn.partial, sent === undefined ? "unseen" : compareSent(prompt, sent));
       stream(deltas.upTo(answer.text));

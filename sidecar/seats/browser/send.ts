@@ -1,5 +1,5 @@
 import type { View } from "./chat-page.js";
-import { chunksOf, sameText } from "./prompt-text.js";
+import { sameText } from "./prompt-text.js";
 import { failOnNotice, notUnderstood, type Turn } from "./turn.js";
 
 const TRIAL_MS = 1000;
@@ -12,7 +12,7 @@ export async function sendPrompt(turn: Turn, prompt: string): Promise<void> {
   turn.stage = "typing";
   await chat.clearEditor();
   if (await chat.draft()) notUnderstood(turn, "an earlier draft could not be cleared");
-  for (const chunk of chunksOf(prompt)) await chat.insert(chunk);
+  await chat.write(prompt);
 
   await checkDraft(turn, prompt);
   await waitUntilClickable(turn, "send", "the Send button is missing or disabled (controls.send)");

@@ -4,8 +4,14 @@ import { httpUrl } from "../common-settings.js";
 const QUOTES = "must be text in quotes, such as '#prompt' or '[data-testid=\"send\"]'";
 const words = z.string({ error: QUOTES }).trim().min(1, QUOTES);
 
+/** YAML reads an unquoted `[name="value"]` as a list, and hands over what is inside. */
+const css = words.refine(
+  (text) => !/^[\w-]+[~|^$*]?=/.test(text),
+  "lost its square brackets: put single quotes around it",
+);
+
 /** CSS, or CSS and the words that the element's text begins with. */
-const selector = z.union([words, z.strictObject({ css: words, text: words })], { error: QUOTES });
+const selector = z.union([css, z.strictObject({ css, text: words })], { error: QUOTES });
 
 /** A lone entry stands for a list of one. */
 const listOf = <Entry extends z.ZodType>(entry: Entry, least = 0) =>
@@ -40,15 +46,15 @@ const controls = z.strictObject({
 });
 
 const regions = z.strictObject({
-  user_message: listOf(words, 1),
-  answer: listOf(words, 1),
-  answer_body: listOf(words, 1),
-  leave_out: texts,
-  code_block: texts,
-  code_language: texts,
-  unrendered: texts,
-  history: texts,
-  ignore: texts,
+  user_message: listOf(css, 1),
+  answer: listOf(css, 1),
+  answer_body: listOf(css, 1),
+  leave_out: listOf(css),
+  code_block: listOf(css),
+  code_language: listOf(css),
+  unrendered: listOf(css),
+  history: listOf(css),
+  ignore: listOf(css),
 });
 
 const phrases = z.strictObject({
@@ -68,6 +74,10 @@ export const siteSchema = z.strictObject({
   context_tokens: z.int().min(512).default(32_000),
   patience_seconds: z.number().positive().max(3600).default(45),
   caution: z.string().optional(),
+  literal_attribute: z
+    .string()
+    .regex(/^(data-[a-z-]+)?$/, 'must be a name like "data-literal", or ""')
+    .optional(),
   addresses: z.strictObject({ sign_in: texts, challenge: texts }),
   controls,
   regions,

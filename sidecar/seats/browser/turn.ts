@@ -48,7 +48,7 @@ export async function waitForOperator(turn: Turn, obstacle: keyof typeof OBSTACL
   const { chat, operatorWaitMs } = turn;
   const { task, cause, state } = OBSTACLES[obstacle];
   const { name } = chat.site;
-  await chat.page.bringToFront();
+  await chat.bringToFront();
   turn.report({
     type: "notice",
     text: `${task}, in the ${name} window. Waiting up to ${operatorWaitMs / 1000} seconds.`,

@@ -7,6 +7,7 @@ import type { BrowserSettings } from "./settings.js";
 import { tile } from "./tiling.js";
 
 const TILE_MS = 10_000;
+const CLOSE_MS = 45_000;
 
 /** This process's open windows by name: they share one screen, and a profile allows only one browser. */
 const windows = new Map<string, Promise<Opened>>();
@@ -42,7 +43,7 @@ export function closeWindow(name: string): Promise<void> {
     // One that never opened, or has died, needs no closing.
     closing.set(
       name,
-      opening.then((opened) => opened.close()).catch(() => {}),
+      opening.then((opened) => bounded(opened.close(), CLOSE_MS)).catch(() => {}),
     );
   }
   return closing.get(name) ?? Promise.resolve();

@@ -92,6 +92,11 @@ export class Clerk {
     throw new Refusal("not_found", `Round ${id} has no prompt for the turn "${turn}".`);
   }
 
+  /** The record's path. */
+  locate(id: string): Promise<string> {
+    return this.parts.archive.locate(id);
+  }
+
   /** Newest first. */
   async list(caller: Caller, query: ShelfQuery = {}): Promise<Shelf> {
     return shelfOf(await this.parts.archive.list(), this.rooms, caller, query);

@@ -171,6 +171,7 @@ export async function openingEvents(
   };
   const unpriced = setup.budget.cost === undefined ? [] : setup.seats.filter(({ price, local }) => !price && !local);
   const notices = [
+    ...(parts.notices?.() ?? []),
     ...seated.flatMap((seat) => seat.notices),
     ...(secrets > 0
       ? [`${secrets} ${secrets === 1 ? "secret was" : "secrets were"} redacted. No seat or record gets it.`]

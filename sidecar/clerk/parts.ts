@@ -2,6 +2,7 @@ import type { Archive } from "../../audit/types.js";
 import type { Config } from "../config/schema.js";
 import type { Texts } from "../config/texts.js";
 import type { Memory } from "../memory/memory.js";
+import type { Participant } from "../protocol/setup.js";
 import type { Seat } from "../seats/seat.js";
 import type { Redactor } from "../secrets/redact.js";
 import type { Clock } from "./clock.js";
@@ -24,6 +25,10 @@ export interface Parts {
   /** Lower-case letters and digits. */
   newId(): string;
   courier?: Courier;
+  /** Told of each call as it starts. */
+  calling?(round: string, seat: Participant): void;
+  /** What every preflight must say just now. */
+  notices?(): string[];
   /** For a fault that no caller is waiting to hear of. It is never given a round's words. */
   warn(message: string): void;
 }

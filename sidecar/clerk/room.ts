@@ -197,6 +197,7 @@ export class Room {
       this.onChange("live");
     };
     const who = participant(this.state.public.setup, call.seat);
+    this.parts.calling?.(this.state.opened.id, who);
     const result = await callSeat(this.parts, { who, seat, prompt, signal: controller.signal, report });
     this.parts.queues.release(seat.traits.queue);
     this.prod((state) => {

@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { openArchive } from "../../audit/archive.js";
 import { keyPaths } from "../../audit/paths.js";
+import { configPath } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { textsIn } from "../config/texts.js";
 import { type Memory, openMemory } from "../memory/memory.js";
@@ -11,8 +12,11 @@ import { createRedactor, type Redactor } from "../secrets/redact.js";
 import { Clerk } from "./clerk.js";
 import { systemClock } from "./clock.js";
 import type { Courier } from "./handoff.js";
+import type { Parts } from "./parts.js";
 import { Presence, sleepFile } from "./presence.js";
 import { Queues } from "./queues.js";
+
+const STALE_CONFIG = "roundtable.yaml has changed since Round Table started. Restart it to use the changes.";
 
 /** One home, opened: what every door is given. */
 export interface Services {
@@ -21,6 +25,8 @@ export interface Services {
   clerk: Clerk;
   memory: Memory;
   redactor: Redactor;
+  /** Tells the listener of each call to a seat as it starts. The listener must not throw. */
+  onCall(listener: NonNullable<Parts["calling"]>): void;
   /** For the log. Never give it a round's words. */
   warn(message: string): void;
   close(): Promise<void>;
@@ -56,7 +62,14 @@ export function openServices(options: ServiceOptions): Services {
   const warn = (message: string): void => void write(redactor.redact(message).text);
   const memory = openMemory({ home, config });
   const seats = new Map<string, Promise<Seat>>();
+  const listeners: NonNullable<Parts["calling"]>[] = [];
+  const configChanged = (): number | undefined => statSync(configPath(home), { throwIfNoEntry: false })?.mtimeMs;
+  const configRead = configChanged();
   const clerk = new Clerk({
+    notices: () => (configChanged() === configRead ? [] : [STALE_CONFIG]),
+    calling(round, seat) {
+      for (const listener of listeners) listener(round, seat);
+    },
     config,
     memory,
     redactor,
@@ -78,5 +91,5 @@ export function openServices(options: ServiceOptions): Services {
     await clerk.close();
     await Promise.allSettled([memory.close(), ...[...seats.values()].map(async (seat) => (await seat).close?.())]);
   };
-  return { home, config, clerk, memory, redactor, warn, close };
+  return { home, config, clerk, memory, redactor, warn, close, onCall: (listener) => void listeners.push(listener) };
 }

@@ -1,0 +1,30 @@
+import type { Command } from "../protocol/commands.js";
+import type { RoundView } from "../protocol/view.js";
+import type { Caller } from "./callers.js";
+import type { Clerk } from "./clerk.js";
+import type { RoundRequest } from "./request.js";
+import type { Shelf, ShelfQuery } from "./shelf.js";
+
+/** The clerk as one caller sees it, whether it runs in this process or in the sidecar. */
+export interface Desk {
+  convene(request: RoundRequest): Promise<RoundView>;
+  command(id: string, command: Command, seen?: number): Promise<RoundView>;
+  view(id: string): Promise<RoundView>;
+  /** The view now and after each change, until the signal aborts or the loop is left. */
+  watch(id: string, signal?: AbortSignal): AsyncIterable<RoundView>;
+  list(query?: ShelfQuery): Promise<Shelf>;
+  unlock(id: string, passphrase: string): Promise<RoundView>;
+  handOff(id: string, target: string): Promise<RoundView>;
+}
+
+export function deskOf(clerk: Clerk, caller: Caller): Desk {
+  return {
+    convene: (request) => clerk.convene(request, caller),
+    command: (id, command, seen) => clerk.command(id, command, caller, seen),
+    view: (id) => clerk.view(id, caller),
+    watch: (id, signal) => clerk.watch(id, caller, signal),
+    list: (query) => clerk.list(caller, query),
+    unlock: (id, passphrase) => clerk.unlock(id, passphrase, caller),
+    handOff: (id, target) => clerk.handOff(id, target, caller),
+  };
+}

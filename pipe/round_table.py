@@ -39,7 +39,7 @@ class Pipe:
         sidecar_url: str = Field("http://127.0.0.1:8787", description="Where Open WebUI reaches the sidecar.")
         token: str = Field(
             "",
-            description="The sidecar's token: the file named token in the Round Table home.",
+            description="The sidecar's token. The command `roundtable token` prints it.",
             json_schema_extra={"input": {"type": "password"}},
         )
 
@@ -65,12 +65,12 @@ class Pipe:
         __metadata__: Json | None = None,
         __task__: str | None = None,
         __event_emitter__: Emitter | None = None,
-    ) -> str | AsyncIterator[Json]:
+    ) -> str:
+        """The reply is returned whole, never streamed: until then the live view shows, and no text is protocol."""
         metadata = __metadata__ or {}
         if __task__:
             return self._answer_task(str(__task__), metadata.get("user_message") or {})
-        reply = self._reply(body, __user__, metadata, __event_emitter__)
-        return as_stream(reply) if body.get("stream") else await reply
+        return await self._reply(body, __user__, metadata, __event_emitter__)
 
     def _answer_task(self, task: str, typed: Json) -> str:
         """A task's prompt can hold the user's memories, so it is never read and never leaves this process."""
@@ -153,11 +153,6 @@ class Pipe:
             if response.status != 200:
                 raise RefusedError(await read_refusal(response))
             yield response
-
-
-async def as_stream(reply: Awaitable[str]) -> AsyncIterator[Json]:
-    """One chunk, at the end: until then the live view shows. Bare text that began with "data:" would be protocol."""
-    yield {"choices": [{"delta": {"content": await reply}}]}
 
 
 async def read_turn(body: Json, user: Json, metadata: Json) -> Json:

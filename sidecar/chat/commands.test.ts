@@ -16,9 +16,9 @@ describe("commands", () => {
     ["close.", { type: "close" }],
     ["Another pass, please", { type: "another_pass" }],
     ["go to the minutes", { type: "minutes" }],
-    ["retry chair", { type: "retry_chair" }],
-    ["retry DeepSeek", { type: "retry_seat", seat: "deepseek" }],
-    ["retry deep seek", { type: "retry_seat", seat: "deepseek" }],
+    ["retry chair", { type: "retry" }],
+    ["retry DeepSeek", { type: "retry" }],
+    ["retry deep seek", { type: "retry" }],
     ["status?", { type: "status" }],
     ["help", { type: "help" }],
     ["wait", { type: "wait" }],
@@ -41,7 +41,7 @@ describe("commands", () => {
     ["remember the minutes", { type: "remember_minutes" }],
     ["new topic", { type: "new_topic" }],
     ["new topic\nGo or Rust?", { type: "new_topic", text: "Go or Rust?" }],
-    ["take up 7k2m9x4p", { type: "take_up", round: "7k2m9x4p" }],
+    ["take up 7c2e9d4f01", { type: "take_up", round: "7c2e9d4f01" }],
     ["hand off to webhook", { type: "hand_off", target: "Webhook" }],
   ])("reads %j", (text, command) => {
     expect(read(text)).toEqual([command]);

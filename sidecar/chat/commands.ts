@@ -7,7 +7,7 @@ type Bare =
   | "close"
   | "another_pass"
   | "minutes"
-  | "retry_chair"
+  | "retry"
   | "status"
   | "help"
   | "wait"
@@ -22,8 +22,8 @@ export type ChatCommand =
   | { type: "rule"; ruling: Ruling; items: string[] | "all"; note?: string; chairOnly: boolean }
   /** `what` is "opening", "review", "minutes", "summons" or a private item; `text` is the operator's edit of it. */
   | { type: "release"; what?: string; text?: string }
-  | { type: "retry_seat"; seat: string }
   | { type: "budget"; tokens: number }
+  /** Without text, it means the words of the message before. */
   | { type: "say"; text: string; seat?: string; chairOnly: boolean }
   | { type: "correct"; claim: number; text: string }
   | { type: "remember"; text: string }
@@ -44,7 +44,7 @@ const BARE: readonly [Bare, RegExp][] = [
   ["close", /^close$/],
   ["another_pass", /^(?:another|one more) (?:review )?pass$/],
   ["minutes", /^(?:go to |write )?(?:the )?minutes$/],
-  ["retry_chair", /^retry (?:the )?chair$/],
+  ["retry", /^retry(?: (?:the )?chair)?$/],
   ["status", /^status ?\??$/],
   ["help", /^(?:help ?\??|\?)$/],
   ["wait", /^wait$/],
@@ -77,7 +77,7 @@ export function readCommands(message: string, names: Names = { seats: [], target
     if (!read || !last || commands.length >= MOST_COMMANDS) return undefined;
     const colon = line.search(/[:：]/);
     if (colon < 0 && last.type !== "new_topic") {
-      if ("text" in last) return undefined;
+      if (last.type === "remember" || last.type === "correct") return undefined;
       commands.push(...read);
       continue;
     }
@@ -184,9 +184,8 @@ function readNumbered(words: string): ChatCommand | undefined {
 }
 
 function readNamed(words: string, names: Names): ChatCommand | undefined {
-  const seat = seatNamed(/^retry (.+)$/.exec(words)?.[1], names);
-  if (seat) return { type: "retry_seat", seat };
-  const round = /^take up (?:round )?((?=.*\d)[a-z\d-]{6,40})$/.exec(words)?.[1];
+  if (seatNamed(/^retry (.+)$/.exec(words)?.[1], names)) return { type: "retry" };
+  const round = /^take up (?:round )?([a-f\d]{8,40})$/.exec(words)?.[1];
   if (round) return { type: "take_up", round };
   const handOff = /^hand[ -]?off(?: (?:to )?(.+))?$/.exec(words);
   if (!handOff) return undefined;

@@ -1,3 +1,6 @@
+import { listed } from "../chat/style.js";
+import { defaultTableOf } from "../clerk/seating.js";
+import { rosterOf } from "../config/cross-check.js";
 import type { Config } from "../config/schema.js";
 
 /** No table's key can start with an underscore. */
@@ -12,10 +15,9 @@ export interface PickerModel {
 
 /** What Open WebUI's model picker offers: each table, the default one first, and the mentor. */
 export function pickerModels(config: Config): PickerModel[] {
-  const defaultKey = config.default_table ?? Object.keys(config.tables)[0];
+  const defaultKey = defaultTableOf(config);
   const tables = Object.entries(config.tables).map(([id, table]) => {
-    const seats = [...new Set([...(table.chair ? [table.chair] : []), ...table.seats])];
-    const names = new Intl.ListFormat("en-GB").format(seats.map((key) => config.seats[key]?.name ?? key));
+    const names = listed(rosterOf(table).map((key) => config.seats[key]?.name ?? key));
     return {
       id,
       name: id === defaultKey ? "Round Table" : `Round Table: ${table.name ?? id}`,

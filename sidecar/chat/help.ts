@@ -1,0 +1,25 @@
+export const HELP = `### Round Table
+
+Type a question. You see who will get it, and nothing is sent until you say **go**. Each seat answers alone, then reviews the others.
+
+| To | Say |
+|---|---|
+| Start, resume or halt | \`go\`, \`pause\`, \`stop\`, \`close\`, \`status\`, \`wait\` (for a sleeping seat) |
+| Rule on an item | \`accept 1\`, \`accept all\`, \`reject 2: too costly\`, \`answer 3: …\`, \`defer 1\` |
+| Tell only the chair | \`answer 3 for the chair only: …\`, \`say for the chair only: …\` |
+| Go on from a pause | \`another pass\`, \`minutes\`, \`retry chair\`, \`budget 2000\` |
+| Share a private text | \`release\`, \`release opening\`, \`release P1: your wording\` |
+| Take part | \`take a seat\`, \`say: …\`, \`leave\` |
+| Use memory | \`remember: …\`, \`remember minutes\` |
+| Follow up | another question, \`new topic\`, \`take up ID\`, \`hand off TARGET\` |
+
+| To open | Begin with |
+|---|---|
+| A motion | \`motion: …\` |
+| A ballot | \`ballot: …\`, then a list of the options |
+| A talk in strict turns | \`parley: …\`, and if you wish a last line \`deliverable: …\` |
+| A consultation of one seat | \`mentor: …\` |
+| A summons from a rough request | \`prepare: …\` |
+| A review of an attached file | \`review\`, or \`review: what to check\`; later \`correct 4: …\` mends a claim |
+
+A first or last line can add \`step mode\`, \`budget 2000\` or \`chair only: notes.pdf\`.`;

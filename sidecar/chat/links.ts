@@ -1,0 +1,74 @@
+import { createHash } from "node:crypto";
+import { appendFile, mkdir, readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { z } from "zod";
+import { Refusal } from "../refusal.js";
+
+const FORMAT = 1;
+
+const linkSchema = z.object({
+  /** Absent after "new topic". */
+  round: z.string().optional(),
+  /** How far the round had come in the reply, if the reply was finished and showed it. */
+  shown: z.object({ version: z.int(), turns: z.int() }).optional(),
+});
+const lineSchema = linkSchema.extend({ format: z.int(), of: z.enum(["message", "reply"]), id: z.string() });
+
+export type Link = z.infer<typeof linkSchema>;
+type Line = z.infer<typeof lineSchema>;
+
+export const digest = (...parts: string[]): string =>
+  createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+
+/**
+ * What ties one chat to its rounds: the messages that have been acted on, and the round that each reply was about.
+ * The file holds only hashed ids and counts, never a word of the chat. Losing a line costs at most one more "go".
+ */
+export class Links {
+  private constructor(
+    private readonly path: string,
+    private readonly lines: Line[],
+  ) {}
+
+  static async open(home: string, chat: string): Promise<Links> {
+    const path = join(home, "chats", `${chat}.jsonl`);
+    const text = await readFile(path, "utf8").catch((error: NodeJS.ErrnoException) => {
+      if (error.code === "ENOENT") return "";
+      throw error;
+    });
+    return new Links(path, text.split("\n").flatMap(readLine));
+  }
+
+  find(of: Line["of"], id: string): Link | undefined {
+    const hashed = digest(id);
+    return this.lines.findLast((line) => line.of === of && line.id === hashed);
+  }
+
+  /** The newest reply's link. An older reply that is finished late does not count as newer. */
+  latest(): Link | undefined {
+    const replies = new Map(this.lines.filter(({ of }) => of === "reply").map((line) => [line.id, line]));
+    return [...replies.values()].at(-1);
+  }
+
+  async add(of: Line["of"], id: string, { round, shown }: Link): Promise<void> {
+    const line = { format: FORMAT, of, id: digest(id), round, shown };
+    await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
+    // The line feed comes first, so that a line torn by a crash cannot spoil the next.
+    await appendFile(this.path, `\n${JSON.stringify(line)}`, { mode: 0o600 });
+    this.lines.push(line);
+  }
+}
+
+function readLine(text: string): Line[] {
+  let value: { format?: unknown } | null;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return [];
+  }
+  if (typeof value?.format === "number" && value.format > FORMAT) {
+    throw new Refusal("invalid", "This chat was last used with a newer Round Table. Upgrade, or start a new chat.");
+  }
+  const line = lineSchema.safeParse(value).data;
+  return line ? [line] : [];
+}

@@ -1,0 +1,51 @@
+import type { Caller } from "../clerk/callers.js";
+import type { Services } from "../clerk/services.js";
+import type { RoundView } from "../protocol/view.js";
+import type { Style } from "./style.js";
+
+/** What a person sent, with the door's own ids. */
+export interface Message {
+  chat: string;
+  /** A message is acted on once. Given again, it only shows how its round stands. */
+  id: string;
+  /** The reply that is about to be written. Left out, it is known by the message's id. */
+  reply?: string;
+  /**
+   * The reply that this message answers, or null at the start of a chat. Left out, it answers the chat's latest reply.
+   * "go" confirms only what that reply showed.
+   */
+  parent?: string | null;
+  /** In place of `parent`, for a door whose callers send the history back: the text of the last reply. */
+  previousReply?: string;
+  /** The typed words and nothing else. */
+  text: string;
+  /** `text` is null if the door could not read the file. */
+  files?: { name: string; text: string | null }[];
+  /** Left out, the default table. */
+  table?: string;
+  /** Every question goes to the mentor. */
+  mentor?: boolean;
+  /** A question is sent without waiting for "go". */
+  confirmed?: boolean;
+}
+
+/** Who is writing, and how their door shows things. */
+export interface Reader {
+  caller: Caller;
+  style: Style;
+}
+
+export interface Reply {
+  /** Markdown. It names the next steps, and ends with the round's id. */
+  text: string;
+  /** One plain line. */
+  status: string;
+  /** Up to five messages to offer as buttons, the likeliest first. */
+  buttons: string[];
+  /** The round that the reply shows. */
+  view?: RoundView;
+  /** This same reply has been given before, and the round has not moved since. */
+  repeated?: boolean;
+}
+
+export type ChatServices = Pick<Services, "home" | "config" | "clerk" | "memory" | "redactor">;

@@ -1,0 +1,156 @@
+import { isOpen } from "../protocol/ledger.js";
+import { HUMAN } from "../protocol/setup.js";
+import type { RoundView, TurnView } from "../protocol/view.js";
+import { sleepers } from "./preflight.js";
+import { listed } from "./style.js";
+
+/** Something the person can say next. Words that hold "…" need typing, so they make no button. */
+export interface NextStep {
+  say: string;
+  does: string;
+}
+
+const MOST_BUTTONS = 5;
+const BUDGET_TO_OFFER = 2000;
+
+export const awaitedTurns = (view: RoundView): TurnView[] => view.turns.filter(({ status }) => status === "relayed");
+
+export const waitsForRulings = (view: RoundView): boolean => view.status === "paused" && view.report !== undefined;
+
+export const buttonsOf = (steps: readonly NextStep[]): string[] =>
+  steps.flatMap(({ say }) => (say.includes("…") ? [] : say)).slice(0, MOST_BUTTONS);
+
+export function showSteps(steps: readonly NextStep[]): string | undefined {
+  return steps.length > 0
+    ? `**Next, say:**\n\n${steps.map(({ say, does }) => `- \`${say}\` ${does}`).join("\n")}`
+    : undefined;
+}
+
+const step = (when: unknown, say: string, does: string): NextStep[] => (when ? [{ say, does }] : []);
+
+/** `targets` are where this reader may hand the decree off to. */
+export function nextSteps(view: RoundView, targets: readonly string[]): NextStep[] {
+  const can = (command: RoundView["commands"][number]): boolean => view.commands.includes(command);
+  switch (view.status) {
+    case "preflight":
+      return atPreflight(view);
+    case "running":
+      return [...step(true, "status", "to follow it"), ...step(true, "stop", "to cancel its calls")];
+    case "gated":
+      return [
+        ...step(true, "go", "to send what is shown"),
+        ...step(view.procedure === "parley", "say: …", "to interject"),
+        ...step(view.procedure === "parley" && can("minutes"), "minutes", "to end the talk"),
+        ...step(true, "stop", "to halt"),
+      ];
+    case "awaiting":
+      return awaitedTurns(view).flatMap((turn) => toSpeak(view, turn));
+    case "waiting":
+      return [...step(true, "status", "to see how it stands"), ...step(true, "go", "to go on without the sleepers")];
+    case "paused":
+      return waitsForRulings(view) ? toRule(view) : step(true, "go", "to go on");
+    case "interrupted":
+    case "halted":
+      return [
+        ...step(can("go"), "go", "to go on with the finished turns"),
+        ...step(
+          view.outcome === "TOPIC_DEFERRED_BUDGET",
+          `budget ${BUDGET_TO_OFFER}`,
+          "to give each seat that many more tokens",
+        ),
+        ...step(can("minutes"), "minutes", "to end with what has been said"),
+        ...step(true, "close", "to end it for good"),
+      ];
+    case "ended":
+      return afterTheEnd(view, targets);
+    case "closed":
+      return [];
+  }
+}
+
+function atPreflight(view: RoundView): NextStep[] {
+  const asleep = sleepers(view).length > 0;
+  const tooLong = view.files.length === 1 && view.procedure !== "review" && view.upcoming.some(({ fits }) => !fits);
+  return [
+    ...step(tooLong && !view.files[0]?.chair_only, "review", "to have the file read chapter by chapter"),
+    ...step(true, "go", asleep ? "to go on without the sleepers" : "to send it"),
+    ...step(asleep, "wait", "to begin when they wake"),
+    ...step(view.commands.includes("take_seat"), "take a seat", "to speak and review as well"),
+    ...step(view.thread.length > 0, "new topic", "to start clean"),
+    ...step(true, "help", "for everything else"),
+  ];
+}
+
+function toSpeak(view: RoundView, { seat, kind }: TurnView): NextStep[] {
+  const say = awaitedTurns(view).length > 1 ? `say as ${seat}` : "say";
+  if (seat !== HUMAN.key) return step(true, `${say}: …`, "with the answer pasted in");
+  const letters =
+    kind === "review" ? view.statements.filter(({ label }) => label === "public").map(({ letter }) => letter) : [];
+  return [
+    ...step(
+      true,
+      `${say}: …`,
+      kind === "review" ? "beginning with a disposition, such as OBJECTION or AMENDMENT" : `with your ${kind}`,
+    ),
+    ...step(kind === "review", `${say}: PASS`, "to add nothing"),
+    ...step(kind === "review" && view.form === "motion", `${say}: SUPPORT`, "to support the motion"),
+    ...letters
+      .slice(0, 3)
+      .flatMap((letter) => step(view.form !== "motion", `${say}: SUPPORT ${letter}`, "to endorse it")),
+    ...step(true, "leave", "to give up your seat"),
+  ];
+}
+
+function toRule(view: RoundView): NextStep[] {
+  const unruled = view.items.filter(({ ruling }) => !ruling);
+  const [first] = unruled;
+  const asks = first?.kind === "REQUEST FOR CLARIFICATION";
+  return [
+    ...step(asks, `answer ${first?.id}: …`, "with your answer"),
+    ...step(first && !asks, `accept ${first?.id}`, "to accept it"),
+    ...step(first, `reject ${first?.id}`, "to reject it; a reason can follow a colon"),
+    ...step(unruled.length > 1, "accept all", `to accept ${listed(view.items.filter(isOpen).map(({ id }) => id))}`),
+    ...step(unruled.length === 1, `defer ${first?.id}`, "to leave it open"),
+    ...step(
+      view.commands.includes("minutes"),
+      "minutes",
+      first ? "to end now, with the open items deferred" : "to end the round",
+    ),
+    ...step(view.commands.includes("pass"), "another pass", "to have the seats review again"),
+    ...step(view.commands.includes("release"), "release", "to show the chair's latest private text to the other seats"),
+  ];
+}
+
+function afterTheEnd(view: RoundView, targets: readonly string[]): NextStep[] {
+  const chairFailed = view.turns.some(({ kind, status }) => kind === "minutes" && status === "failed");
+  const retry = step(
+    view.commands.includes("retry"),
+    chairFailed ? "retry chair" : "retry",
+    "to take the failed turn again",
+  );
+  if (view.procedure === "preparation") {
+    const isOut = !view.withheld || view.acts.some(({ type }) => type === "released");
+    return [
+      ...retry,
+      ...step(!isOut && view.commands.includes("release"), "release", "to make the summons public"),
+      ...step(!isOut && view.commands.includes("release"), "release summons: …", "to do so in your own wording"),
+      ...step(isOut && view.outcome === "PREPARED", "go", "to see the preflight of the meeting"),
+    ];
+  }
+  return [
+    ...retry,
+    ...targets.flatMap((target) => step(true, `hand off ${target}`, "to send the decree there")),
+    ...step(
+      view.procedure === "round" && view.commands.includes("pass"),
+      "another pass",
+      "to have the seats review again",
+    ),
+    ...step(
+      view.procedure === "review" && view.items.length > 0,
+      "accept 1, reject 2, correct 3: …",
+      "to rule on claims",
+    ),
+    ...step(view.audience === "operator" && view.memory, "remember minutes", "to keep them in the chair's memory"),
+    ...step(true, "new topic", "to start clean; any other question continues this thread"),
+  ];
+}

@@ -1,0 +1,46 @@
+import type { Command } from "../protocol/commands.js";
+import type { RoundView } from "../protocol/view.js";
+import type { ChatCommand } from "./commands.js";
+import { awaitedTurns } from "./next-steps.js";
+
+/** What a person's command tells the round. Nothing if it is for the door itself, as "help" and "remember" are. */
+export function protocolCommands(command: ChatCommand, view: RoundView): Command[] {
+  switch (command.type) {
+    case "go":
+    case "pause":
+    case "stop":
+    case "close":
+    case "minutes":
+    case "retry":
+    case "take_seat":
+    case "leave_seat":
+      return [{ type: command.type }];
+    case "wait":
+      return [{ type: "go", wait: true }];
+    case "another_pass":
+      return [{ type: "pass" }];
+    case "budget":
+      return [{ type: "budget", budget: { tokens: command.tokens } }];
+    case "rule": {
+      const { ruling, items, note, chairOnly } = command;
+      return (items === "all" ? [items] : items).map((item) => ({
+        type: "rule",
+        item,
+        ruling,
+        note,
+        chair_only: chairOnly,
+      }));
+    }
+    case "release":
+      return [{ type: "release", what: command.what, text: command.text }];
+    case "correct":
+      return [{ type: "correct", item: String(command.claim), text: command.text }];
+    case "say": {
+      const { text, seat, chairOnly } = command;
+      const isTurn = !chairOnly && (seat !== undefined || awaitedTurns(view).length > 0);
+      return [isTurn ? { type: "speak", text, seat } : { type: "remark", text, chair_only: chairOnly }];
+    }
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,135 @@
+import { isOpen } from "../protocol/ledger.js";
+import type { Block, Report } from "../protocol/report.js";
+import { HUMAN } from "../protocol/setup.js";
+import type { RoundView, TurnView } from "../protocol/view.js";
+import { showLive, statusLine } from "./live.js";
+import { oneLine } from "./markup.js";
+import type { Reader, Reply } from "./message.js";
+import { awaitedTurns, buttonsOf, type NextStep, nextSteps, showSteps, waitsForRulings } from "./next-steps.js";
+import { nameOfSeat, promptText, showPassages, showPreflight, showPrompts } from "./preflight.js";
+import { clipped, clock, paragraphs, type Style, sentence, showSection } from "./style.js";
+
+/** A reply that shows no round. */
+export function plainReply(text: string, status: string, steps: readonly NextStep[] = []): Reply {
+  return { text: paragraphs(text, showSteps(steps)), status: oneLine(status), buttons: buttonsOf(steps) };
+}
+
+/** How the round stands: the answer first, then what waits for the reader, what they can say, and the record. */
+export function replyOf(
+  view: RoundView,
+  reader: Reader,
+  notes: readonly string[] = [],
+  targets: readonly string[] = [],
+): Reply {
+  const steps = nextSteps(view, targets);
+  const body = view.status === "preflight" ? showPreflight(view, reader.style) : showProgress(view, reader.style);
+  return {
+    text: paragraphs(...notes, body, showSteps(steps), footer(view, reader)),
+    status: oneLine(standing(view)),
+    buttons: buttonsOf(steps),
+    view,
+  };
+}
+
+/** What the foot of a reply says: its round, and how far that had come. A model's words always stand above it. */
+export function readFooter(reply: string): { round: string; version: number; turns: number } | undefined {
+  const [, round, turns, version] =
+    /^Round `([\w-]+)` · (\d+) turns?, (\d+) events?\b.*$/.exec(reply.trim().split("\n").at(-1) ?? "") ?? [];
+  return round ? { round, version: Number(version), turns: Number(turns) } : undefined;
+}
+
+function footer({ id, record, turns, version }: RoundView, { caller, style }: Reader): string {
+  const counted = (number: number, what: string): string => `${number} ${what}${number === 1 ? "" : "s"}`;
+  return [
+    `Round \`${id}\` · ${counted(turns.length, "turn")}, ${counted(version, "event")}`,
+    caller.role === "operator" && `record: \`${record}\``,
+    style.pageOf && `[open its page](${style.pageOf(id)})`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function standing(view: RoundView): string {
+  switch (view.status) {
+    case "preflight":
+      return "Preflight: waiting for your go";
+    case "running":
+      return statusLine(view);
+    case "gated":
+      return `${view.phase}: the next call waits for your go`;
+    case "awaiting":
+      return `${view.phase}: waiting for your words`;
+    case "waiting":
+      return `Waiting for a sleeping seat${view.not_before ? `, until ${clock(view.not_before)}` : ""}`;
+    case "paused":
+      return waitsForRulings(view) ? "Paused for your rulings" : `${view.phase}: paused`;
+    case "interrupted":
+      return `${view.phase}: interrupted. A turn that was under way may have been sent, and go sends it again`;
+    case "halted":
+    case "ended":
+      return view.report?.headline ?? "Stopped";
+    case "closed":
+      return "Closed: only the record remains";
+  }
+}
+
+function showProgress(view: RoundView, style: Style): string {
+  const prompts = view.step && view.commands.includes("go") && showPrompts(view, style);
+  if (view.report) return paragraphs(showReport(view, view.report, style), showPassages(view, style), prompts);
+  return paragraphs(
+    showLatestSpeech(view, style),
+    `**${sentence(standing(view), style)}.**`,
+    view.status === "interrupted" && view.notices.map((notice) => sentence(notice, style)).join("\n\n"),
+    ...awaitedTurns(view).map((turn) => showAwaited(view, turn, style)),
+    showLive(view, style, Date.now()),
+    prompts,
+  );
+}
+
+function showReport(view: RoundView, { headline, sections }: Report, style: Style): string {
+  const pending = waitsForRulings(view);
+  // A private answer is folded, so the public one that follows it stands above the outcome too.
+  const leading = sections[0]?.label === "private" && sections[1]?.folded === false ? 2 : 1;
+  const shown = sections.map((section) => showSection(section, style));
+  return paragraphs(
+    ...shown.slice(0, leading),
+    `**${pending ? "So far" : "Outcome"}: ${sentence(headline, style)}**`,
+    pending && showOpenItems(view, style),
+    ...(pending
+      ? sections.slice(leading).map((section) => showSection({ ...section, folded: true }, style))
+      : shown.slice(leading)),
+  );
+}
+
+function showOpenItems(view: RoundView, style: Style): string | undefined {
+  const blocks = view.items.filter(isOpen).map(({ id, kind, seat, text, label, ruling }): Block => {
+    return {
+      type: "quote",
+      by: `Item ${id}: ${kind} by ${nameOfSeat(view, seat)}${ruling ? " (deferred)" : ""}`,
+      text,
+      label,
+    };
+  });
+  const label = blocks.some((block) => block.type === "quote" && block.label === "private") ? "private" : "public";
+  return showSection({ title: "Waiting for your ruling", folded: false, label, blocks }, style);
+}
+
+function showLatestSpeech(view: RoundView, style: Style): string | undefined {
+  const turn = view.procedure === "parley" ? view.turns.findLast(({ reply }) => reply) : undefined;
+  if (!turn?.reply) return undefined;
+  const blocks: Block[] = [
+    { type: "quote", by: nameOfSeat(view, turn.seat), text: turn.reply.text, label: turn.label },
+  ];
+  return showSection({ title: "Just said", folded: false, label: turn.label, blocks }, style);
+}
+
+function showAwaited(view: RoundView, { seat, kind, relay, prompt }: TurnView, style: Style): string {
+  const name = nameOfSeat(view, seat);
+  const until = relay ? ` It waits until ${clock(relay.due)}.` : "";
+  const words = seat === HUMAN.key ? `It is your turn to give your ${kind}.` : `${name}: ${relay?.message}`;
+  const summary = seat === HUMAN.key ? "What you are asked" : `The prompt to carry to ${name}`;
+  return paragraphs(
+    sentence(words + until, style),
+    prompt && style.markup.verbatim(summary, clipped(promptText(prompt))),
+  );
+}

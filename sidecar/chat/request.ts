@@ -1,0 +1,79 @@
+import type { RoundRequest } from "../clerk/request.js";
+import type { RoundView } from "../protocol/view.js";
+import { Refusal } from "../refusal.js";
+import type { Message } from "./message.js";
+import { type Opener, readOpener } from "./opener.js";
+
+const PROCEDURES = {
+  question: undefined,
+  motion: "round",
+  ballot: "round",
+  parley: "parley",
+  mentor: "mentor",
+  review: "review",
+  prepare: "preparation",
+} as const;
+
+/** "review" can also answer a preflight whose file proved too long. */
+const offersFile = (message: Message, current: RoundView | undefined): boolean =>
+  !message.files?.length && current?.status === "preflight" && current.files.length > 0;
+
+export function openerOf(message: Message, current: RoundView | undefined): Opener {
+  return readOpener(message.text, Boolean(message.files?.length) || offersFile(message, current));
+}
+
+/** The round that a message asks for. `current` is the round that it follows in its thread. */
+export function requestOf(message: Message, current: RoundView | undefined): RoundRequest {
+  const opener = openerOf(message, current);
+  const { kind, agenda, options, deliverable, budgetTokens } = opener;
+  if (!agenda && kind !== "review") {
+    throw new Refusal(
+      "invalid",
+      'There is no question in that message. Send it whole, with any line such as "step mode" or any file.',
+    );
+  }
+  if (kind === "ballot" && options.length < 2) {
+    throw new Refusal(
+      "invalid",
+      'A ballot needs two options or more. List them under the question, or end it with "options: A | B".',
+    );
+  }
+  const procedure = message.mentor ? "mentor" : kind && PROCEDURES[kind];
+  return {
+    agenda,
+    procedure,
+    table: message.table,
+    motion: kind === "motion" || undefined,
+    options: kind === "ballot" ? options : undefined,
+    files: filesOf(message, opener),
+    step: opener.step || undefined,
+    budget: budgetTokens === undefined ? undefined : { tokens: budgetTokens },
+    deliverable: deliverable === undefined ? undefined : { text: deliverable },
+    follows: procedure === "mentor" ? undefined : current?.id,
+    from: kind === "review" && offersFile(message, current) ? current?.id : undefined,
+  };
+}
+
+/** A name that matches no file is refused, since the file that was meant would otherwise go to every seat. */
+function filesOf({ files = [] }: Message, { chairOnly }: Opener): RoundRequest["files"] {
+  const same = (one: string, other: string): boolean =>
+    one.normalize().toLowerCase() === other.normalize().toLowerCase();
+  const stray =
+    chairOnly === "all" ? undefined : chairOnly.find((marked) => !files.some(({ name }) => same(name, marked)));
+  if (stray || (chairOnly === "all" && files.length === 0)) {
+    const attached = files.map(({ name }) => name).join(", ") || "nothing";
+    throw new Refusal(
+      "invalid",
+      `"chair only" marks files attached to the same message, and ${stray ?? "it"} names none. Attached: ${attached}.`,
+    );
+  }
+  return files.map(({ name, text }) => {
+    if (!text?.trim()) {
+      throw new Refusal(
+        "invalid",
+        `No text could be read from ${name}, so nothing was sent. Attach a text, Word or PDF file that is not a scan.`,
+      );
+    }
+    return { name, text, chair_only: chairOnly === "all" || chairOnly.some((marked) => same(name, marked)) };
+  });
+}

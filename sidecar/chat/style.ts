@@ -1,0 +1,61 @@
+import { type Block, blockMarkdown, plain, type Section } from "../protocol/report.js";
+import type { Markup } from "./markup.js";
+
+/** How one door shows a round. */
+export interface Style {
+  markup: Markup;
+  /** The address of a round's page in the cockpit, if this reader can open it. */
+  pageOf?(round: string): string;
+}
+
+export const PRIVATE = "🔒 Private";
+
+/** A chat page stalls on more than this in one piece. */
+const MOST_CHARACTERS = 200_000;
+
+export function clipped(text: string, most = MOST_CHARACTERS): string {
+  if (text.length <= most) return text;
+  return `${text.slice(0, most)}\n\n[Only ${count(most)} of ${count(text.length)} characters are shown here.]`;
+}
+
+export const count = (number: number): string => number.toLocaleString("en-US");
+
+export const listed = (words: readonly string[], type: "conjunction" | "disjunction" = "conjunction"): string =>
+  new Intl.ListFormat("en-GB", { type }).format(words);
+
+export const clock = (time: string): string =>
+  new Date(time).toLocaleString("en-GB", {
+    weekday: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+
+/** Joins the parts that have something to say. */
+export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
+
+/** Plain words that may hold a name or a message from elsewhere. */
+export const sentence = (words: string, { markup }: Style): string => markup.foreign(plain(words));
+
+/** A model's words always stand in a quotation, where they cannot pass for the clerk's. */
+export function showBlock(block: Block, { markup }: Style): string {
+  return markup.foreign(blockMarkdown(block.type === "quote" ? { ...block, text: clipped(block.text) } : block));
+}
+
+export function foldBlocks(summary: string, blocks: readonly Block[], style: Style): string {
+  return style.markup.fold(summary, paragraphs(...blocks.map((block) => showBlock(block, style))));
+}
+
+/** Private text is always folded, because Open WebUI gives what stands outside folds to its task model. */
+export function showSection({ title, folded, label, blocks }: Section, style: Style): string {
+  const isPrivate = label === "private";
+  const open = folded
+    ? []
+    : blocks.filter((block) => !isPrivate || (block.type === "quote" && block.label === "public"));
+  const rest = blocks.filter((block) => !open.includes(block));
+  return paragraphs(
+    open.length > 0 && `### ${sentence(title, style)}`,
+    ...open.map((block) => showBlock(block, style)),
+    rest.length > 0 && foldBlocks(isPrivate ? `${PRIVATE}: ${title}` : title, rest, style),
+  );
+}

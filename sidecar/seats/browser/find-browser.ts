@@ -1,6 +1,6 @@
-import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
+import which from "which";
 import { Refusal } from "../../refusal.js";
 import type { SeatEnvironment } from "../seat.js";
 
@@ -16,12 +16,14 @@ const WINDOWS_FILES = [
 
 /** The program file of the installed Chrome, Edge or Chromium, in that order of preference. */
 export function findBrowser(env: Env = process.env): string | undefined {
-  return usualPlaces(env).find(isProgram);
+  return usualPlaces(env)
+    .map((place) => locate(place, env))
+    .find(Boolean);
 }
 
 /** The program for a new window. Refuses if there is none, or no display to show it on. */
 export function browserToLaunch(executable: string | undefined, env: Env): string {
-  const program = executable ? [executable, ...onPath(executable, env)].find(isProgram) : findBrowser(env);
+  const program = executable ? locate(executable, env) : findBrowser(env);
   if (!program) {
     throw new Refusal(
       "unavailable",
@@ -50,21 +52,10 @@ function usualPlaces(env: Env): string[] {
     const folders = [env.LOCALAPPDATA, env.PROGRAMFILES, env["PROGRAMFILES(X86)"]];
     return WINDOWS_FILES.flatMap((file) => folders.flatMap((folder) => (folder ? [join(folder, file)] : [])));
   }
-  return PROGRAMS.flatMap((name) => onPath(name, env));
+  return PROGRAMS;
 }
 
-function onPath(name: string, env: Env): string[] {
-  return (env.PATH ?? "")
-    .split(delimiter)
-    .filter(Boolean)
-    .map((folder) => join(folder, name));
-}
-
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
+/** Takes a name on the PATH, or a file's path. */
+function locate(program: string, env: Env): string | undefined {
+  return which.sync(program, { path: env.PATH, nothrow: true }) ?? undefined;
 }

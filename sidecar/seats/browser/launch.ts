@@ -47,7 +47,13 @@ export async function launchPlain(env: SeatEnvironment["env"]): Promise<Opened> 
 /** Opens one more window in the user's own browser. Closing it leaves that browser and its other tabs alone. */
 export async function attach(address: string): Promise<Opened> {
   const { chromium } = await import("playwright-core");
-  const browser = await chromium.connectOverCDP(address, { timeout: START_MS, noDefaults: true }).catch(() => {
+  const browser = await chromium.connectOverCDP(address, { timeout: START_MS, noDefaults: true }).catch((error) => {
+    if (/Timeout/.test(firstLine(error))) {
+      throw new Refusal(
+        "unavailable",
+        "The browser to attach to did not respond. Close any tab of it that is stuck, or restart it.",
+      );
+    }
     throw new Refusal(
       "unavailable",
       `No browser answers at ${new URL(address).host}. Start it with --remote-debugging-port and a --user-data-dir of its own, or remove the seat's "attach".`,

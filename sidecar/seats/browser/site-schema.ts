@@ -2,6 +2,7 @@ import { z } from "zod";
 import { httpUrl } from "../common-settings.js";
 
 const QUOTES = "must be text in quotes, such as '#prompt' or '[data-testid=\"send\"]'";
+const NUMBER = "must be a number without quotes, or be left out";
 const words = z.string({ error: QUOTES }).trim().min(1, QUOTES);
 
 /** YAML reads an unquoted `[name="value"]` as a list, and hands over what is inside. */
@@ -71,8 +72,8 @@ export const siteSchema = z.strictObject({
   version: z.literal(1, "must be 1, the only version that this release reads"),
   name: z.string("must be the site's name").trim().min(1),
   url: httpUrl,
-  context_tokens: z.int().min(512).default(32_000),
-  patience_seconds: z.number().positive().max(3600).default(45),
+  context_tokens: z.int(NUMBER).min(512).default(32_000),
+  patience_seconds: z.number(NUMBER).positive().max(3600).default(45),
   caution: z.string().optional(),
   literal_attribute: z
     .string()

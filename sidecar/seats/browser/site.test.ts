@@ -31,6 +31,7 @@ test("an override replaces the keys that it gives, and keeps the rest", () => {
 
 test.each([
   ["ChatGPT.YML", SAMPLE],
+  ["chatgpt.yaml", `\`\`\`yaml\n${SAMPLE.replaceAll(": ", ":\u00a0")}\`\`\`\n`],
   ["chatgpt.yaml", Buffer.from(`\ufeff${SAMPLE.replaceAll("\n", "\r\n")}`, "utf16le")],
   ["chatgpt.yaml", `${SAMPLE.replace("controls:", "Controls:").replace("editor:", "EDITOR:")}regions:\n`],
 ])("%s reads like a clean file, however it was saved (%#)", (name, content) => {

@@ -50,7 +50,11 @@ function descriptionsIn(folder: string): Map<string, string> {
 function readFields(file: string): Fields {
   let fields: unknown;
   try {
-    fields = parse(decodeText(readFileSync(file)), { logLevel: "error" }) ?? {};
+    // Text copied from a chat or a web page brings its fence and its no-break spaces along.
+    const text = decodeText(readFileSync(file))
+      .replace(/^```.*/gm, "")
+      .replaceAll("\u00a0", " ");
+    fields = parse(text, { logLevel: "error" }) ?? {};
   } catch (error) {
     const cause = messageOf(error).split("\n")[0]?.replace(/:$/, "");
     throw new Refusal("invalid", `${file}: ${cause}. Indent with spaces, and put single quotes around each selector.`);

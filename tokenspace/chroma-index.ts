@@ -5,6 +5,7 @@ import { type ChromaProgram, type ChromaServer, serveChroma } from "./chroma-ser
 import { Refusal } from "./refusal.js";
 import type { VectorIndex } from "./types.js";
 import type { Vector } from "./vectors.js";
+import { withDeadline } from "./waiting.js";
 
 const DEADLINE_SECONDS = 60;
 const ATTEMPTS = 4;
@@ -54,7 +55,7 @@ function clientOf(url: string, signal: AbortSignal): ChromaClient {
     tenant: "default_tenant",
     database: "default_database",
     fetchOptions: {
-      signal: AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_SECONDS * 1000)]),
+      signal: withDeadline(DEADLINE_SECONDS, signal),
       redirect: "error",
     },
   });

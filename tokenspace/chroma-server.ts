@@ -4,6 +4,7 @@ import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "./refusal.js";
 import { spawnTethered } from "./tether.js";
+import { withDeadline } from "./waiting.js";
 
 /** The launcher calls an internal entry point, so the version is fixed. */
 export const CHROMA_VERSION = "1.5.9";
@@ -45,13 +46,12 @@ export interface ChromaServer {
 /** The one Chroma that serves a folder: another process's if it is running, else a new one that ends with this one. */
 export async function serveChroma(program: ChromaProgram, folder: string, signal: AbortSignal): Promise<ChromaServer> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const deadline = AbortSignal.timeout(START_SECONDS * 1000);
-  const waiting = AbortSignal.any([signal, deadline]);
+  const deadline = withDeadline(START_SECONDS, signal);
   try {
     for (;;) {
-      const server = await launch(program, folder, waiting);
+      const server = await launch(program, folder, deadline);
       if (server) return server;
-      await sleep(100, undefined, { signal: waiting });
+      await sleep(100, undefined, { signal: deadline });
     }
   } catch (error) {
     signal.throwIfAborted();
@@ -91,7 +91,8 @@ async function launch(program: ChromaProgram, cwd: string, signal: AbortSignal):
       const over = ended;
       const port = /^(\d+)\r?\n/.exec(printed)?.[1];
       const url = `http://127.0.0.1:${port}`;
-      if (over && child.exitCode !== 0) throw notStarted(complaint.trim() || "it ended without a word");
+      if (over && child.exitCode !== 0)
+        throw notStarted(complaint.trim().split("\n").at(-1) || "it ended without a word");
       if (port && (await answers(url, signal))) {
         for (const handle of [child, child.stdin, child.stdout, child.stderr]) (handle as Socket | null)?.unref();
         return { url, release: stop };

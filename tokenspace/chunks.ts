@@ -3,7 +3,7 @@ export const CHUNK_CHARACTERS = 1000;
 const TRAIL_CHARACTERS = 200;
 
 /** Where to break a text that is too long, best first: paragraphs, lines, sentences, words. */
-const BREAKS = [/(?<=\n[ \t]*\n)/, /(?<=\n)/, /(?<=[.!?]["'”’)]?\s|[。！？])/, /(?<=\s)/];
+const BREAKS = [/(?<=\n\n)/, /(?<=\n)/, /(?<=[.!?]["'”’)]?\s|[。！？])/, /(?<=\s)/];
 const HEADING = /^(#{1,6})[ \t]+\S/;
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 
@@ -51,12 +51,12 @@ function sectionsOf(text: string): Section[] {
 
     const depth = fence === undefined && line.length <= TRAIL_CHARACTERS ? depthOf(line) : 0;
     if (depth === 0) {
-      section.lines.push(line);
+      section.lines.push(line.trimEnd());
       continue;
     }
     const above = section.headings.filter((heading) => depthOf(heading) < depth);
     // A heading with nothing but subsections lives on in theirs.
-    if (above.length === section.headings.length && section.lines.every((held) => !held.trim())) sections.pop();
+    if (above.length === section.headings.length && section.lines.every((held) => !held)) sections.pop();
     section = { headings: [...above, line.trim()], lines: [] };
     sections.push(section);
   }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { piecesOf } from "./chunks.js";
 import { Refusal } from "./refusal.js";
 import { blend, type Vector } from "./vectors.js";
+import { withDeadline } from "./waiting.js";
 
 export interface Embedder {
   readonly model: string;
@@ -50,7 +51,7 @@ export function embedderDown(url: string, cause: string): Refusal {
 }
 
 async function request(url: string, model: string, input: string[], signal: AbortSignal): Promise<number[][]> {
-  const deadline = AbortSignal.timeout(DEADLINE_SECONDS * 1000);
+  const deadline = withDeadline(DEADLINE_SECONDS, signal);
   let response: Response;
   try {
     response = await fetch(`${url.replace(/\/+$/, "")}/api/embed`, {
@@ -58,7 +59,7 @@ async function request(url: string, model: string, input: string[], signal: Abor
       headers: { "content-type": "application/json" },
       body: JSON.stringify({ model, input, options: { num_thread: THREADS } }),
       redirect: "error",
-      signal: AbortSignal.any([signal, deadline]),
+      signal: deadline,
     });
   } catch {
     signal.throwIfAborted();

@@ -9,6 +9,7 @@ import { Refusal } from "./refusal.js";
 import { questionsOf, search } from "./search.js";
 import { Store } from "./store.js";
 import type { Change, Hit, OnProgress, Passage, SearchOptions, SourceSummary, VectorIndex } from "./types.js";
+import { abortable, within } from "./waiting.js";
 
 const DEFAULT_HITS = 8;
 const MOST_HITS = 100;
@@ -153,22 +154,4 @@ export class TokenSpace {
 
 function unlessRefusal(error: unknown): void {
   if (!(error instanceof Error) || error.name !== "Refusal") throw error;
-}
-
-/** Stops waiting after a time, and leaves the work running. */
-function within(milliseconds: number, work: Promise<void>): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, milliseconds);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
-
-/** Stops waiting when the signal says so, and leaves the work, which others may share, running. */
-function abortable<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

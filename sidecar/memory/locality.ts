@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { embedderDown } from "../../tokenspace/embedder.js";
 import type { MemorySettings } from "../../tokenspace/settings.js";
+import { withDeadline } from "../../tokenspace/waiting.js";
 import { Refusal } from "../refusal.js";
 import { hasCloudTag, isLocalAddress } from "../seats/locality.js";
 
@@ -25,13 +26,12 @@ export async function assertLocalModel(
   { url, model }: MemorySettings["embedder"],
   signal?: AbortSignal,
 ): Promise<void> {
-  const deadline = AbortSignal.timeout(SHOW_SECONDS * 1000);
   const response = await fetch(`${url.replace(/\/+$/, "")}/api/show`, {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ model }),
     redirect: "error",
-    signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
+    signal: withDeadline(SHOW_SECONDS, signal),
   }).catch(() => undefined);
   const shown = shownModel.safeParse(await response?.json().catch(() => undefined)).data;
   signal?.throwIfAborted();

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type MemorySettings, memorySettings } from "../../tokenspace/settings.js";
 import type { TokenSpace } from "../../tokenspace/token-space.js";
 import type { Change, Hit, OnProgress, Passage, SearchOptions, SourceSummary } from "../../tokenspace/types.js";
@@ -90,7 +91,10 @@ export function openMemory({ home, config }: MemoryOptions): Memory {
 /** A name is taken as a source first, and as a path only if no source has it. */
 async function forget(space: TokenSpace, name: string): Promise<number> {
   const { canonical } = await import("./find-files.js");
-  const count = name.trim() ? (await space.forget(name)) || (await space.forget(await canonical(name))) : 0;
-  if (count > 0) return count;
+  const readings = name.trim() ? [name, resolve(name), await canonical(name)] : [];
+  for (const reading of new Set(readings)) {
+    const count = await space.forget(reading);
+    if (count > 0) return count;
+  }
   throw new Refusal("not_found", `Memory holds nothing from "${name}". "roundtable memory list" shows its sources.`);
 }

@@ -92,7 +92,6 @@ export class Conversation {
       link,
       unclear: this.unclear.get(chat),
     });
-    this.unclear.delete(chat);
     let steps: NextStep[] = [];
     let refused = false;
     try {
@@ -102,9 +101,11 @@ export class Conversation {
       refused = true;
     }
     if (steps.length > 0) this.holdUnclear(chat, message);
+    else if (!refused) this.unclear.delete(chat);
 
     const { round, notes, shows, acted } = exchange;
-    if (acted || shows) await this.markDone(message, links, exchange, refused);
+    // A message that was only refused can be tried again.
+    if (acted || (shows && !refused)) await links.add("message", handleOf(message), shows ? { round } : {});
     // After a refused question, "go" must not confirm the preflight of an older one.
     await links.add("reply", replyId, {
       round,
@@ -118,16 +119,6 @@ export class Conversation {
         steps,
       ),
     };
-  }
-
-  /** A message that was only refused can be tried again. */
-  private async markDone(
-    message: Message,
-    links: Links,
-    { round, shows, acted }: Exchange,
-    refused: boolean,
-  ): Promise<void> {
-    if (acted || !refused) await links.add("message", handleOf(message), shows ? { round } : {});
   }
 
   /** Carries the message out, or gives the ways in which it could be meant. */
@@ -224,12 +215,10 @@ function meaningsAt(view: RoundView): NextStep[] {
   const items = waitsForRulings(view) ? view.items.filter(isOpen).slice(0, 3) : [];
   const meanings = [
     ...items.map(({ id }) => ({ say: `answer ${id}`, does: `if it answers item ${id}` })),
-    ...awaited
-      .slice(0, 4)
-      .map(({ seat }) => ({
-        say: awaited.length > 1 ? `say as ${seat}` : "say",
-        does: "if it is the turn that is awaited",
-      })),
+    ...awaited.slice(0, 4).map(({ seat }) => ({
+      say: awaited.length > 1 ? `say as ${seat}` : "say",
+      does: "if it is the turn that is awaited",
+    })),
     ...(awaited.length === 0 && (inTalk || waitsForRulings(view))
       ? [{ say: "say", does: "to put it to the seats as a remark" }]
       : []),

@@ -33,13 +33,13 @@ export async function streamTurn(
     sent[type] = text;
     await send({ type, text });
   };
-  let drawing: Promise<void> | undefined;
-  const redraw = (): void => {
-    drawing ??= (
-      latest ? update("view", showLive(latest, reader.style, Date.now())) : update("status", "The clerk is at work")
-    ).finally(() => {
-      drawing = undefined;
-    });
+  let isDrawing = false;
+  const redraw = async (): Promise<void> => {
+    if (isDrawing) return;
+    isDrawing = true;
+    if (latest) await update("view", showLive(latest, reader.style, Date.now()));
+    else await update("status", "The clerk is at work");
+    isDrawing = false;
   };
   const timers = [setInterval(redraw, REDRAW_MS), setInterval(() => send({ type: "alive" }), SIGN_OF_LIFE_MS)];
   const onChange = (view: RoundView): Promise<void> => {

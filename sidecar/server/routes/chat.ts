@@ -21,7 +21,7 @@ export function chatRoutes(services: Services): Hono {
     if (callerOf(context).role !== "operator") throw new Refusal("forbidden", "These routes are for Open WebUI alone.");
     const turn = validate(turnSchema, await jsonBody(context));
     const caller = callerOfUser(turn.user, services.config);
-    const pageOf = (round: string): string => `${browserOrigin(context)}/cockpit#/rounds/${round}`;
+    const pageOf = (round: string): string => `${browserOrigin(context)}/#/rounds/${round}`;
     return {
       turn,
       reader: { caller, style: { markup: webuiMarkup, pageOf: caller.role === "operator" ? pageOf : undefined } },

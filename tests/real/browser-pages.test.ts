@@ -306,6 +306,14 @@ describe("extraction", () => {
     expect(await seat.ask()).toMatchObject({ cause: "needs_relay", message: expect.stringContaining("code") });
   });
 
+  test("reads ChatGPT's second renderer, without its citation chips", async () => {
+    const html = `<div data-dil-message-id="1"><div data-d-component="title">Plan</div>
+      <div data-d-component="text">Run it.<span data-testid="webpage-citation-pill">example.com</span></div>
+      <div data-d-component="code" data-language="sh"><code>ls\n  -l</code></div></div>`;
+    const { seat } = stage("shell", { reply: steps({ html, finish: true }) });
+    expect(await seat.ask()).toMatchObject({ text: "## Plan\n\nRun it.\n\n```sh\nls\n  -l\n```" });
+  });
+
   test("does not take thinking for the answer", async () => {
     const { seat } = stage("claude", { reply: steps({ thinking: "Hmm.", finish: true }) }, IMPATIENT);
     expect(await seat.ask()).toMatchObject({ cause: "needs_relay", partial: undefined });

@@ -23,7 +23,7 @@ function keyVariableOf(settings: SeatSettings): string | undefined {
 }
 
 /** Agent Zero's token is the path segment `t-TOKEN`; other agents put theirs in the query. */
-function addressSecrets(address: string | undefined): string[] {
+export function addressSecrets(address: string | undefined): string[] {
   const url = address?.trim();
   if (!url) return [];
   if (!URL.canParse(url)) return [url];

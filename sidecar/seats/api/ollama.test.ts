@@ -54,7 +54,8 @@ test("the preflight asks nothing about a cloud tag, since Ollama would forward t
   const seat = await seatWith({ model: "gpt-oss:120b-cloud" });
   expect(await seat.inspect()).toEqual({});
   expect(server.connections).toBe(0);
-  await seat.ask();
+  server.script = { status: 401 };
+  expect(await seat.ask()).toMatchObject({ message: expect.stringContaining("ollama signin") });
   expect(server.requests.map(({ path }) => path)).toEqual(["/api/chat"]);
 });
 

@@ -155,6 +155,9 @@ function peerOf(settings: Settings, host: string): Peer {
     ifUnreachable: 'Start it with "ollama serve", or correct the seat\'s url.',
     interpret({ status, said }) {
       if (status === 404 && /model/i.test(said)) return missing(settings, name);
+      if (status === 401 && !settings.key_env && (settings.cloud || hasCloudTag(settings.model))) {
+        return new SeatError("not_signed_in", `${name} is not signed in to its cloud. Run: ollama signin`);
+      }
       // Too little memory or a broken model file: the next try would fail in the same way.
       if (status === 500) return new SeatError("provider_error", `${name} could not run the model.`, { said });
       return undefined;

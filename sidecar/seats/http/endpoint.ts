@@ -11,6 +11,8 @@ import { type Peer, readComplaint, statusError } from "./status.js";
 /** The caller's signal is the only deadline: Ollama sends no header until its first token, however long that takes. */
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0, connectTimeout: 10_000 };
 
+type Network = Pick<SeatEnvironment, "env" | "trustedHosts">;
+
 const direct = new Agent(PATIENT);
 const proxied = new Map<string, Dispatcher>();
 
@@ -18,7 +20,7 @@ const proxied = new Map<string, Dispatcher>();
 const withScheme = (proxy = "") => (proxy && !proxy.includes("://") ? `http://${proxy}` : proxy);
 
 /** Text for a local address never goes through a proxy, which could be on another machine. */
-function dispatcherFor(url: string, { env, trustedHosts }: SeatEnvironment): Dispatcher {
+function dispatcherFor(url: string, { env, trustedHosts }: Network): Dispatcher {
   const proxies = {
     httpProxy: withScheme(env.http_proxy ?? env.HTTP_PROXY),
     httpsProxy: withScheme(env.https_proxy ?? env.HTTPS_PROXY),
@@ -43,9 +45,9 @@ export interface Outgoing {
 /** One server, reached over shared keep-alive connections. No redirect is followed, so nothing goes elsewhere. */
 export class Endpoint {
   readonly peer: Peer;
-  readonly #environment: SeatEnvironment;
+  readonly #environment: Network;
 
-  constructor(peer: Peer, environment: SeatEnvironment) {
+  constructor(peer: Peer, environment: Network) {
     this.peer = peer;
     this.#environment = environment;
   }

@@ -41,14 +41,16 @@ export async function inEmptyHome(turn: Turn, work: (turn: Turn) => Promise<void
   const home = join(turn.scratch, "home");
   const linked = join(home, "auth.json");
   await mkdir(home);
+  const shared = signIn !== undefined && existsSync(signIn);
   // Windows lets few users make a symbolic link.
-  if (signIn && existsSync(signIn)) await symlink(signIn, linked).catch(() => link(signIn, linked));
+  const hard = process.platform === "win32";
+  if (shared) await (hard ? link : symlink)(signIn, linked);
   try {
     await work({ ...turn, env: { ...turn.env, CODEX_HOME: home, HOME: home, USERPROFILE: home } });
   } finally {
     // A renewed token voids the old one. If Codex replaced the link instead of writing through it, hand the new one back.
     const left = await lstat(linked).catch(() => undefined);
-    if (signIn && left?.isFile() && left.nlink === 1) await copyFile(linked, signIn);
+    if (shared && !hard && left?.isFile()) await copyFile(linked, signIn);
   }
 }
 

@@ -109,7 +109,7 @@ describe("the moderator's words", () => {
   });
 
   it("go on without a sleeping seat, or wait for it", async () => {
-    const asleep = { status: 429, error: "You've hit your usage limit. Try again in 3 hours." };
+    const asleep = { status: 429, retryAfter: 3 * 3600 };
     const table = await chatTable(speaking({ cy: { opening: asleep } }));
     const { say } = table.chat();
     expect((await say("Which?", { confirmed: true })).text).toContain("3 of 4 seats");

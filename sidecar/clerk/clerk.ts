@@ -60,8 +60,8 @@ export class Clerk {
     });
   }
 
-  async view(id: string, caller: Caller, passphrase?: string): Promise<RoundView> {
-    return this.show(await this.read(id, caller, passphrase), caller);
+  async view(id: string, caller: Caller): Promise<RoundView> {
+    return this.show(await this.read(id, caller), caller);
   }
 
   /** The view now and after each change, streamed text included. A slow reader skips to the latest. */
@@ -99,7 +99,7 @@ export class Clerk {
 
   /** Newest first. */
   async list(caller: Caller, query: ShelfQuery = {}): Promise<Shelf> {
-    return shelfOf(await this.parts.archive.list(), this.rooms, caller, query);
+    return shelfOf(await this.parts.archive.list(), (id) => this.rooms.peek(id), caller, query);
   }
 
   /** Takes a round out of the vault into memory, so that it can be read and resumed until it is closed. */
@@ -158,8 +158,8 @@ export class Clerk {
     return decide(state, command, { audience, wakes: wakes.sort().at(-1) });
   }
 
-  private async read(id: string, caller: Caller, passphrase?: string): Promise<Snapshot> {
-    const snapshot = await this.rooms.read(id, passphrase);
+  private async read(id: string, caller: Caller): Promise<Snapshot> {
+    const snapshot = await this.rooms.read(id);
     admit(caller, snapshot.state.opened, "read");
     return snapshot;
   }

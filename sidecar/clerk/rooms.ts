@@ -1,4 +1,4 @@
-import type { RecordWriter } from "../../audit/types.js";
+import type { Archive, RecordWriter } from "../../audit/types.js";
 import type { Event } from "../protocol/events.js";
 import { evolve, replay, type State } from "../protocol/state.js";
 import { messageOf, Refusal } from "../refusal.js";
@@ -48,13 +48,11 @@ export class Rooms {
   }
 
   /** The round as it stands, without opening it for writing. */
-  async read(id: string, passphrase?: string): Promise<Snapshot> {
+  async read(id: string): Promise<Snapshot> {
     const room = await this.held.get(id)?.opening.catch(() => undefined);
     if (room) return room.snapshot;
     await this.leaving.get(id);
-    const { path, lines, beingWritten } = await this.parts.archive.read(id, passphrase);
-    const state = stateOf(id, eventsOf(lines));
-    return { path, state: beingWritten ? state : evolve(state, crashEvents(state)) };
+    return readSnapshot(this.parts.archive, id);
   }
 
   peek(id: string): Snapshot | undefined {
@@ -126,6 +124,13 @@ export class Rooms {
       .finally(() => this.leaving.delete(id));
     this.leaving.set(id, leaving);
   }
+}
+
+/** A round from its record alone. One that was running, and that no process is writing, shows as interrupted. */
+export async function readSnapshot(archive: Archive, id: string, passphrase?: string): Promise<Snapshot> {
+  const { path, lines, beingWritten } = await archive.read(id, passphrase);
+  const state = stateOf(id, eventsOf(lines));
+  return { path, state: beingWritten ? state : evolve(state, crashEvents(state)) };
 }
 
 function stateOf(id: string, events: ReturnType<typeof eventsOf>): State {

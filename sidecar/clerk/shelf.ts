@@ -1,7 +1,7 @@
 import type { Listing } from "../../audit/types.js";
 import { planOf } from "../protocol/plan.js";
 import { type Caller, owns } from "./callers.js";
-import type { Rooms } from "./rooms.js";
+import type { Snapshot } from "./snapshot.js";
 
 /** A past or present round, as far as the ends of its record tell. */
 export interface ShelfEntry {
@@ -33,7 +33,7 @@ export interface Shelf {
 
 export function shelfOf(
   listings: readonly Listing[],
-  rooms: Rooms,
+  peek: (id: string) => Snapshot | undefined,
   caller: Caller,
   { q = "", limit = 50, offset = 0 }: ShelfQuery,
 ): Shelf {
@@ -45,7 +45,7 @@ export function shelfOf(
     const { outcome = null, answer = "" } = caller.audience === "public" && summary.withheld ? {} : summary;
     const searched = words.length > 0 ? `${id} ${title} ${answer} ${outcome ?? ""}`.toLowerCase() : "";
     if (!words.every((word) => searched.includes(word))) return [];
-    const open = rooms.peek(id);
+    const open = peek(id);
     const status = damage ? "damaged" : open ? planOf(open.state).status : (summary.status ?? "interrupted");
     return [{ id, opened, updated, title, procedure, table, status, outcome, vault: encrypted, record: path }];
   });

@@ -1,0 +1,43 @@
+import { type Command, Option } from "commander";
+import { wholeNumber } from "../flags.js";
+
+const actions = (): Promise<typeof import("../read-records.js")> => import("../read-records.js");
+
+export function register(program: Command): void {
+  program
+    .command("list")
+    .description("List rounds, newest first")
+    .argument("[words...]", "only those whose title or answer holds these")
+    .option("--limit <n>", "how many", wholeNumber, 1000)
+    .option("--json", "print one JSON object")
+    .action(async (words, flags) => (await actions()).list(words, flags));
+
+  program
+    .command("show")
+    .description("Print a round's minutes and turns")
+    .argument("<id>", "the round's id")
+    .option("--saw <seat>", "print instead exactly what this seat was sent")
+    .option("--json", "print one JSON object")
+    .action(async (id, flags) => (await actions()).show(id, flags));
+
+  program
+    .command("export")
+    .description("Print a round as one file, or its actions as a to-do list")
+    .argument("<id>", "the round's id")
+    .addOption(new Option("--format <format>").choices(["md", "html", "todo", "todo-json"]).default("md"))
+    .option("--public", "leave out all private text, so that it is fit to publish")
+    .action(async (id, flags) => (await actions()).exportRecord(id, flags));
+
+  program
+    .command("verify")
+    .description("Check a record's chain and seals; exits non-zero on damage")
+    .argument("<file>", "the record's path, or its round's id")
+    .action(async (file) => (await actions()).verify(file));
+
+  program
+    .command("diff")
+    .description("Show how two rounds' set-up and opening prompts differ")
+    .argument("<a>", "a round's id")
+    .argument("<b>", "another round's id")
+    .action(async (a, b) => (await actions()).diff(a, b));
+}

@@ -1,0 +1,103 @@
+import { existsSync } from "node:fs";
+import { openArchive } from "../../audit/archive.js";
+import { verifyRecord } from "../../audit/verify.js";
+import { promptText } from "../chat/preflight.js";
+import { OPERATOR } from "../clerk/callers.js";
+import { readSnapshot } from "../clerk/rooms.js";
+import { shelfOf } from "../clerk/shelf.js";
+import { type Snapshot, stateView } from "../clerk/snapshot.js";
+import { homePath } from "../config/paths.js";
+import { differences } from "../protocol/compare.js";
+import { todoMarkdown } from "../protocol/report.js";
+import type { Audience } from "../protocol/state.js";
+import { transcriptOf } from "../protocol/transcript.js";
+import type { RoundView } from "../protocol/view.js";
+import { isRefusal, Refusal } from "../refusal.js";
+import { readPassphrase } from "./passphrase.js";
+import { print, printJson, say } from "./terminal.js";
+
+// Reading needs only the records: no config, no sidecar and no lock.
+const archive = openArchive({ home: homePath() });
+let passphrase: string | undefined;
+
+function load(id: string): Promise<Snapshot> {
+  return readSnapshot(archive, id).catch(async (error: unknown) => {
+    if (!isRefusal(error) || error.code !== "locked") throw error;
+    passphrase ??= await readPassphrase();
+    return readSnapshot(archive, id, passphrase);
+  });
+}
+
+const viewOf = ({ state, path }: Snapshot, audience: Audience): RoundView => ({
+  ...stateView(state, audience),
+  record: path,
+});
+
+export async function list(search: string[], { limit, json }: { limit: number; json?: boolean }): Promise<void> {
+  const shelf = shelfOf(await archive.list(), () => undefined, OPERATOR, { q: search.join(" "), limit });
+  if (json) return printJson(shelf);
+  for (const { id, opened, status, outcome, title, vault } of shelf.rounds) {
+    print(
+      [
+        id.padEnd(16),
+        opened.slice(0, 16).replace("T", " "),
+        status.padEnd(11),
+        (outcome ?? "").padEnd(9),
+        vault ? "(in the vault)" : title,
+      ].join("  "),
+    );
+  }
+  if (shelf.total === 0) say(search.length > 0 ? "No round matches." : "There are no rounds yet.");
+  if (shelf.total > limit) say(`${shelf.total - limit} more. Raise --limit to see them.`);
+}
+
+export async function show(id: string, { json, saw }: { json?: boolean; saw?: string }): Promise<void> {
+  const snapshot = await load(id);
+  if (saw === undefined)
+    return json ? printJson(viewOf(snapshot, "operator")) : print(transcriptOf(viewOf(snapshot, "operator")));
+  const { turns, setup } = snapshot.state.operator;
+  const seen = [...turns.values()].flatMap(({ turn, seat, prompt }) =>
+    seat === saw && prompt ? [{ turn, prompt }] : [],
+  );
+  if (seen.length === 0) {
+    throw new Refusal(
+      "not_found",
+      `Nothing was sent to "${saw}" in this round. Its seats: ${setup.seats.map(({ key }) => key).join(", ")}.`,
+    );
+  }
+  if (json) printJson({ prompts: seen });
+  else print(seen.map(({ turn, prompt }) => `===== ${turn} =====\n${promptText(prompt)}`).join("\n\n"));
+}
+
+export async function exportRecord(
+  id: string,
+  options: { format: "md" | "html" | "todo" | "todo-json"; public?: boolean },
+): Promise<void> {
+  const view = viewOf(await load(id), options.public ? "public" : "operator");
+  const { format } = options;
+  const actions = view.report?.actions ?? [];
+  if (format === "todo-json") return printJson({ id, actions });
+  if (format === "todo")
+    return actions.length > 0 ? print(todoMarkdown(actions)) : say("These minutes hold no actions.");
+  const { exportRound } = await import("../export/export.js");
+  print(await exportRound(view, { format }));
+}
+
+export async function verify(file: string): Promise<void> {
+  const path = !existsSync(file) && /^[a-z0-9]+$/.test(file) ? await archive.locate(file) : file;
+  const { ok, lines, sealed, problems, notices } = await verifyRecord(path, { home: homePath() });
+  print(
+    [
+      ok ? `OK: ${lines} lines, ${sealed ? "sealed" : "not sealed"}.` : `DAMAGED: ${path}`,
+      ...problems,
+      ...notices.map((notice) => `Notice: ${notice}`),
+    ].join("\n"),
+  );
+  if (!ok) process.exitCode = 1;
+}
+
+export async function diff(first: string, second: string): Promise<void> {
+  const [a, b] = [await load(first), await load(second)];
+  const patches = differences(a.state, b.state);
+  print(patches.length > 0 ? patches.join("\n") : "The set-up and the opening prompts are the same.");
+}

@@ -1,0 +1,36 @@
+import { isAssent, readCommands } from "../chat/commands.js";
+import { protocolCommands } from "../chat/protocol-commands.js";
+import type { Desk } from "../clerk/desk.js";
+import type { RoundView } from "../protocol/view.js";
+import { Refusal } from "../refusal.js";
+import { say } from "./terminal.js";
+
+/** Carries out the chat's plain words, such as "accept 1, then minutes". */
+export async function tell(desk: Desk, round: RoundView, text: string): Promise<RoundView> {
+  const target = /^hand[ -]?off(?: to)? (\S+)$/i.exec(text.trim())?.[1];
+  if (target) return handOff(desk, round.id, target);
+  const said = isAssent(text) ? [{ type: "go" } as const] : readCommands(text, { seats: round.seats, targets: [] });
+  if (!said)
+    throw new Refusal(
+      "invalid",
+      'That is not a command. Try "go", "accept 1", "another pass", "minutes", "say: …" or "stop".',
+    );
+  let view = round;
+  for (const words of said) {
+    const commands = protocolCommands(words, view);
+    if (commands.length === 0 && words.type !== "status" && words.type !== "help") {
+      throw new Refusal("invalid", 'That works only in a chat. For the terminal, see "roundtable --help".');
+    }
+    for (const command of commands) view = await desk.command(view.id, command);
+  }
+  return view;
+}
+
+async function handOff(desk: Desk, id: string, target: string): Promise<RoundView> {
+  const view = await desk.handOff(id, target);
+  const act = view.acts.at(-1);
+  if (act?.type !== "delivered") return view;
+  if (!act.ok) throw new Refusal("unavailable", `The decree did not reach ${target}. ${act.reply}`);
+  say(`The decree was delivered to ${target}. ${act.reply ?? ""}`);
+  return view;
+}

@@ -1,17 +1,18 @@
-// What an API seat adds to a call: its time beside a bare HTTP request for the same stream, in the same run.
+// What an API seat adds to a call: its processor time beside a bare HTTP request for the same stream, in the same run.
 import { Agent, request } from "undici";
 import { startModelServer } from "../stand-ins/model-server.js";
 import { seatFrom } from "../stand-ins/seat-harness.js";
 
 const PATHS = { openai: "/v1/chat/completions", anthropic: "/v1/messages", ollama: "/api/chat" } as const;
 const CHUNKS = 100;
-const SAMPLES = 400;
-const AT_ONCE = 600;
+const SAMPLES = 200;
+const AT_ONCE = 200;
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
+  const start = process.cpuUsage();
   await work();
-  return performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 /** The two take turns, so that a busy machine slows both alike. */
@@ -28,7 +29,9 @@ export async function run(): Promise<void> {
   const dispatcher = new Agent();
   const prompt = "A question. ".repeat(300);
   const body = JSON.stringify({ model: "stand-in", messages: [{ role: "user", content: prompt }] });
-  console.log(`Medians for a reply of ${CHUNKS} chunks. Both columns include the stand-in server's own work.`);
+  console.log(
+    `Median processor time for a reply of ${CHUNKS} chunks. Both columns include the stand-in server's own work.`,
+  );
   for (const kind of ["openai", "anthropic", "ollama"] as const) {
     const server = await startModelServer({ chunks: Array(CHUNKS).fill("word ") });
     const { ask, progress } = await seatFrom(server.seat(kind));

@@ -25,3 +25,7 @@ test("one Windows-1252 byte in UTF-8 garbles nothing else", () => {
     "café, naïve, it’s",
   );
 });
+
+test("a stray zero byte does not make a short file UTF-16", () => {
+  expect(decodeText(Buffer.from("name,paid\nZoë\0,5\n"))).toBe("name,paid\nZoë\0,5\n");
+});

@@ -22,7 +22,9 @@ function utf16Order(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
     if (bytes[index] !== 0 && bytes[index + 1] === 0) little++;
     if (bytes[index] === 0 && bytes[index + 1] !== 0) big++;
   }
-  if (Math.max(little, big) < length / 100) return undefined;
+  // A stray zero in eight-bit text is not enough: either most letters are Latin, or the others leave control bytes.
+  const hasControls = bytes.subarray(0, length).some((byte) => byte > 0 && byte < 9);
+  if (Math.max(little, big) < length / (hasControls ? 100 : 4)) return undefined;
   if (little > big * 3) return "utf-16le";
   return big > little * 3 ? "utf-16be" : undefined;
 }

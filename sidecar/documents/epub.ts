@@ -21,7 +21,7 @@ export async function readEpub(archive: Archive): Promise<string> {
   const paths = contents("itemref").flatMap(({ idref }) => {
     const item = items.get(idref);
     if (!item?.href) throw new Error(`its part ${idref} is missing`);
-    return item["media-type"]?.startsWith("image/") ? [] : [resolve(packagePath, item.href)];
+    return item["media-type"]?.startsWith("image/") || isContents(item) ? [] : [resolve(packagePath, item.href)];
   });
   await refuseIfEncrypted(archive, new Set(paths));
 
@@ -46,7 +46,7 @@ async function refuseIfEncrypted(archive: Archive, pages: ReadonlySet<string>): 
 
 async function titlesByPath(archive: Archive, packagePath: string, items: Attributes[]): Promise<Map<string, string>> {
   const titles = new Map<string, string>();
-  const href = items.find((item) => /\bnav\b/.test(item.properties ?? "") || item.href?.endsWith(".ncx"))?.href;
+  const href = items.find(isContents)?.href;
   const path = href && resolve(packagePath, href);
   if (!path || !archive.has(path)) return titles;
   const links = DomUtils.findAll(({ name }) => name === "a" || name === "content", await readXml(archive, path));
@@ -56,6 +56,10 @@ async function titlesByPath(archive: Archive, packagePath: string, items: Attrib
     if (label && !titles.has(target)) titles.set(target, DomUtils.textContent(label).replace(/\s+/g, " ").trim());
   }
   return titles;
+}
+
+function isContents({ properties = "", href = "" }: Attributes): boolean {
+  return /\bnav\b/.test(properties) || href.endsWith(".ncx");
 }
 
 async function readXml(archive: Archive, path: string): Promise<ReturnType<typeof parseDocument>> {

@@ -12,6 +12,11 @@ test.each([
     book("# Tides", "## Ebb", ".", "### Aside", ".", "## Flood", "."),
     ["Ebb", "Flood"],
   ],
+  [
+    "no chapter in a title page",
+    book("# Tides", "Ada Lane", "# I. Ebb", ".", "# II. Flood", "."),
+    ["I. Ebb", "II. Flood"],
+  ],
   ["underlined headings", book("Ebb\n===", ".", "Flood\n=====", "."), ["Ebb", "Flood"]],
   [
     "chapters in words",

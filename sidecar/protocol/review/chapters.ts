@@ -35,8 +35,9 @@ export function splitChapters(text: string): Manuscript {
   const { lines, licence } = withoutLicence(text.split(/\r?\n/));
   const short = shortLinesOf(lines);
   const contents = contentsLines(short, lines);
-  const headings = chooseHeadings(short.filter((line) => line.standsApart && !contents.has(line.index)));
   const body = lines.map((line, index) => (contents.has(index) ? "" : line));
+  const chosen = chooseHeadings(short.filter((line) => line.standsApart && !contents.has(line.index)));
+  const headings = headsTitlePage(chosen, body) ? chosen.slice(1) : chosen;
 
   const front = body.slice(0, headings[0]?.index);
   const sections = sectionsUnder(headings, body);
@@ -147,6 +148,12 @@ function joinTitles(first: string, second: string): string {
 function isTitle(text: string): boolean {
   const endsLikeProse = /[.,;:!?…"”’—]$/.test(text) && /\p{Ll}/u.test(text);
   return text.length <= LONGEST_TITLE && !text.includes("\n") && /\p{L}/u.test(text) && !endsLikeProse;
+}
+
+/** Converters often give the book's title the same level as its numbered chapters. */
+function headsTitlePage([first, second]: readonly ShortLine[], lines: readonly string[]): boolean {
+  const leadsChapters = first?.kind === "plain" && second !== undefined && second.kind !== "plain";
+  return leadsChapters && isTitlePage(lines.slice(0, second.index));
 }
 
 function isTitlePage(lines: readonly string[]): boolean {

@@ -1,6 +1,7 @@
 import { Refusal } from "../../refusal.js";
 import { promptRoom } from "../prompt.js";
 import type { Participant, Setup } from "../setup.js";
+import { replay } from "../state.js";
 import { countTokens } from "../tokens.js";
 import { type Chapter, type SetAside, splitChapters } from "./chapters.js";
 import { numbered, type Packet, packetsOf } from "./packets.js";
@@ -39,7 +40,7 @@ export function reviewPlan(setup: Setup): ReviewPlan {
 }
 
 /** What a seat's every prompt holds besides the packets and claims. */
-export function fixedTokens(setup: Setup, seat: Participant): number {
+function fixedTokens(setup: Setup, seat: Participant): number {
   const task = Math.max(countTokens(readingTask(seat)), countTokens(checkTask(seat)));
   return countTokens(introduction(setup, seat) + REMINDER) + task + FRAME_TOKENS;
 }
@@ -93,7 +94,9 @@ function makePlan(setup: Setup): ReviewPlan {
 
 /** Room is left for the longest reply that any budget allows, so that a new budget never moves a packet's bounds. */
 function roomOf(setup: Setup, seat: Participant): number {
-  const room = promptRoom({ budget: { turn_tokens: seat.context_tokens } }, seat) - fixedTokens(setup, seat);
+  const opening = replay([{ type: "opened", label: "public", id: "", owner: "", setup, notices: [] }]).public;
+  const view = { ...opening, budget: { turn_tokens: seat.context_tokens } };
+  const room = promptRoom(view, seat) - fixedTokens(setup, seat);
   if (room >= LEAST_ROOM) return room;
   throw new Refusal(
     "too_large",

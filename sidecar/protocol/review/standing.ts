@@ -5,7 +5,7 @@ import type { Participant } from "../setup.js";
 import { isSettled, turnsOf, type View } from "../state.js";
 import { type Claim, claimsLedger } from "./claims.js";
 import { isUnresolved } from "./continuity.js";
-import type { Packet } from "./packets.js";
+import { type Packet, spanOf } from "./packets.js";
 import { reviewPlan } from "./plan.js";
 import { READING, readingOf } from "./readings.js";
 
@@ -21,15 +21,22 @@ export function sightOf(view: View, seat: Participant, packet: Packet): Sight {
 export const readAll = (view: View, seat: Participant): boolean =>
   reviewPlan(view.setup).packets.every((packet) => sightOf(view, seat, packet) === "read");
 
+/** A review's view of its round carries `review` too, for doors that draw the chapters and the claims ledger. */
+export interface ReviewStanding extends Standing {
+  review: { packets: { number: number; title: string; first: number; last: number }[]; claims: Claim[] };
+}
+
 /** One row for each seat over the whole review: it objects if it disputes any claim that stands. */
-export function standingOf(view: View): Standing {
-  const claims = claimsLedger(view).claims.filter(({ status }) => status !== "withdrawn");
-  return {
-    ledger: view.setup.seats.map((seat) => positionOf(view, seat, claims)),
-    passes: [],
-    statements: [],
-    versions: [],
-  };
+export function standingOf(view: View): ReviewStanding {
+  const { claims } = claimsLedger(view);
+  const standing = claims.filter(({ status }) => status !== "withdrawn");
+  const packets = reviewPlan(view.setup).packets.map((each) => ({
+    number: each.number,
+    title: each.title,
+    ...spanOf(each),
+  }));
+  const ledger = view.setup.seats.map((seat) => positionOf(view, seat, standing));
+  return { ledger, passes: [], statements: [], versions: [], review: { packets, claims } };
 }
 
 function positionOf(view: View, seat: Participant, claims: readonly Claim[]): Position {

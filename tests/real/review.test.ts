@@ -1,0 +1,98 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { OPERATOR } from "../../sidecar/clerk/callers.js";
+import { openServices } from "../../sidecar/clerk/services.js";
+import { parseConfig } from "../../sidecar/config/load.js";
+import { shippedPath } from "../../sidecar/config/paths.js";
+import { readDocument } from "../../sidecar/documents/read.js";
+import { splitChapters } from "../../sidecar/protocol/review/chapters.js";
+import { loadSample } from "../../sidecar/qualify/sample.js";
+import { qualificationMarkdown, scoreOf } from "../../sidecar/qualify/score.js";
+import { reviewAcrossKill } from "../support/killed-review.js";
+import { MODELS, startOllama } from "./support/ollama.js";
+
+const BOOK = shippedPath("..", "shared", "data", "books", "the-time-machine.txt");
+const NUMERALS = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI".split(" ");
+
+function keep(name, text) {
+  mkdirSync(shippedPath("test-output"), { recursive: true });
+  writeFileSync(shippedPath("test-output", name), text);
+}
+
+describe("The Time Machine", () => {
+  test("splits into its 16 chapters and epilogue", async () => {
+    const { chapters } = splitChapters((await readDocument(BOOK)).text);
+    expect(chapters.map(({ title }) => title.split(".")[0])).toEqual([...NUMERALS, "Epilogue"]);
+  });
+
+  test("is reviewed to the end by stand-in seats across a kill -9", async () => {
+    // Taken from the file and not from the splitter, so that a paragraph the splitter lost would show.
+    const whole = readFileSync(BOOK, "utf8");
+    const story = whole.slice(whole.indexOf("The Time Traveller (for so"), whole.indexOf("End of the Project"));
+    const paragraphs = story.split(/(?:\r\n){2,}/).filter((block) => /^\S/.test(block));
+    expect(paragraphs).toHaveLength(306);
+
+    const { result, prompts } = await reviewAcrossKill(BOOK, paragraphs, 12);
+
+    keep("review-stand-ins.md", result.minutes);
+    expect(result.minutes).toContain("to its end: 17 chapters");
+    expect(result.minutes.match(/\| ¶1–306 \|/g)).toHaveLength(4);
+    expect(prompts.filter((prompt) => /Gutenberg/i.test(prompt))).toEqual([]);
+  });
+});
+
+// These models are too small to review anything well. The tests hold the procedure to account, and keep what they said.
+describe("on real local models", () => {
+  const home = mkdtempSync(join(tmpdir(), "review-"));
+  let ollama;
+  let services;
+
+  beforeAll(async () => {
+    ollama = await startOllama();
+    const seat = (model) => ({
+      kind: "ollama",
+      name: model,
+      model,
+      url: ollama.url,
+      context_tokens: 4096,
+      options: { temperature: 0 },
+    });
+    const config = {
+      seats: { small: seat(MODELS.small), tiny: seat(MODELS.tiny) },
+      tables: { local: { chair: "small", seats: ["tiny"] } },
+    };
+    services = openServices({ home, config: parseConfig(JSON.stringify(config), "roundtable.yaml") });
+  });
+
+  afterAll(async () => {
+    await services?.close();
+    await ollama?.stop();
+    rmSync(home, { recursive: true, force: true });
+  });
+
+  async function review(file) {
+    const request = { procedure: "review", files: [file], budget: { turn_tokens: 200 }, go: true, no_pause: true };
+    const { id } = await services.clerk.convene(request, OPERATOR);
+    const view = await services.clerk.atRest(id, OPERATOR);
+    expect(view.status).toBe("ended");
+    expect(view.turns.filter(({ status }) => status !== "finished")).toEqual([]);
+    return view;
+  }
+
+  test("one chapter is reviewed", async () => {
+    const { title, paragraphs } = splitChapters((await readDocument(BOOK)).text).chapters[14];
+    const view = await review({ name: `${title}.txt`, text: paragraphs.map(({ text }) => text).join("\n\n") });
+    keep("review-real.md", view.minutes);
+    expect(view.minutes).toContain("to its end: 1 chapter");
+  });
+
+  test("the table is put through qualify", async () => {
+    const sample = loadSample();
+    const view = await review(sample.file);
+    const score = scoreOf(view, sample);
+    keep("qualify-real.md", `${qualificationMarkdown(score)}\n\n${view.minutes}`);
+    expect(score.seats.map(({ seat }) => seat)).toEqual(["small", "tiny"]);
+  });
+});

@@ -4,10 +4,12 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { decodeText } from "../documents/decode.js";
 import { Refusal } from "../refusal.js";
-import { probe } from "./network.js";
+import { freePort, isFree, probe } from "./network.js";
 import { ensureOpenWebuiProgram } from "./open-webui-program.js";
 import type { Say } from "./progress.js";
 import { type ServerProcess, startServer } from "./server-process.js";
+
+const USUAL_PORT = 3000;
 
 const accountSchema = z.object({
   version: z.literal(1),
@@ -48,21 +50,30 @@ function saveAccount(home: string, port: number): WebuiAccount {
   return account;
 }
 
-interface PrivateWebui extends ServerProcess {
+export interface PrivateWebui extends ServerProcess {
   url: string;
   login: { email: string; password: string };
 }
 
 interface WebuiPlan {
   home: string;
-  port: number;
+  /** Left out, it is the last one used, so that a bookmark lasts. */
+  port?: number;
   /** Open WebUI's own environment variables, which replace those chosen here. */
   settings?: Record<string, string>;
 }
 
+async function choosePort(home: string, wanted: number | undefined): Promise<number> {
+  if (wanted === undefined) return freePort(readAccount(home)?.port ?? USUAL_PORT);
+  if (wanted === 0) return freePort();
+  if (await isFree(wanted)) return wanted;
+  throw new Refusal("conflict", `Open WebUI cannot have port ${wanted}. Choose another with --webui-port.`);
+}
+
 /** Runs an Open WebUI on loopback whose data is in the home and whose only models are the tables. */
-export async function startPrivateWebui({ home, port, settings }: WebuiPlan, say: Say): Promise<PrivateWebui> {
+export async function startPrivateWebui({ home, settings, ...plan }: WebuiPlan, say: Say): Promise<PrivateWebui> {
   const program = await ensureOpenWebuiProgram(say);
+  const port = await choosePort(home, plan.port);
   const { email, password, secret } = saveAccount(home, port);
   const url = `http://127.0.0.1:${port}`;
   const folder = dirname(accountPath(home));

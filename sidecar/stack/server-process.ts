@@ -11,6 +11,7 @@ export interface Stoppable {
 export interface ServerProcess extends Stoppable {
   /** Resolves when the program ends, for whatever reason. */
   ended: Promise<void>;
+  log: string;
 }
 
 interface ServerPlan {
@@ -42,7 +43,7 @@ export async function startServer(plan: ServerPlan): Promise<ServerProcess> {
 
   const deadline = Date.now() + plan.readySeconds * 1000;
   while (!trouble && Date.now() < deadline) {
-    if ((await plan.isReady()) && !trouble) return { stop, ended };
+    if ((await plan.isReady()) && !trouble) return { stop, ended, log: plan.log };
     await sleep(50);
   }
   const how = trouble ?? `did not answer within ${plan.readySeconds} seconds`;

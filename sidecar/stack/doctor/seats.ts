@@ -1,10 +1,33 @@
+import { seatEnvironment } from "../../clerk/services.js";
 import { rosterOf } from "../../config/cross-check.js";
 import type { Config } from "../../config/schema.js";
+import { Refusal } from "../../refusal.js";
+import { createSeat } from "../../seats/create-seat.js";
+import type { Inspection, Traits } from "../../seats/seat.js";
+import type { SeatSettings } from "../../seats/settings.js";
 import { isPrivateOllama } from "../fetch-models.js";
-import { environmentOf, inspectSeat, seatSettingsOf } from "../inspect-seat.js";
 import { typed } from "../invocation.js";
 import { hasModel } from "../ollama-models.js";
 import { type Finding, ok, problem, warning } from "./finding.js";
+
+const INSPECTION_MS = 15_000;
+
+function seatSettingsOf(config: Config, key: string): SeatSettings {
+  const settings = Object.hasOwn(config.seats, key) ? config.seats[key] : undefined;
+  if (settings) return settings;
+  throw new Refusal("not_found", `There is no seat "${key}". Choose from: ${Object.keys(config.seats).join(", ")}.`);
+}
+
+/** What a preflight would learn of a seat. It contacts nobody outside. */
+async function inspectSeat(home: string, config: Config, key: string): Promise<Traits & Inspection> {
+  const seat = await createSeat(seatSettingsOf(config, key), seatEnvironment(key, { home, config }));
+  try {
+    const found = await seat.inspect(AbortSignal.timeout(INSPECTION_MS));
+    return { ...seat.traits, ...found.traits, ...found };
+  } finally {
+    await seat.close?.();
+  }
+}
 
 /** The private Ollama has no `ollama pull` for the user to run, so a model that it lacks has a mend of its own. */
 export async function missingPrivateModel(config: Config, url: string, model: string): Promise<string | undefined> {
@@ -52,7 +75,7 @@ export async function checkNamedSeat(home: string, config: Config, key: string):
   if (settings.kind !== "browser") return findings;
 
   const { checkSite } = await import("../../seats/browser/check-site.js");
-  const { problems, lines } = await checkSite(settings, environmentOf(home, config, key));
+  const { problems, lines } = await checkSite(settings, seatEnvironment(key, { home, config }));
   const seen =
     lines.length > 0 ? [ok(`seat ${key}`, ["its page was opened, and nothing was sent", ...lines].join("\n"))] : [];
   return [...seen, ...problems.map((text) => problem(`seat ${key}`, text))];

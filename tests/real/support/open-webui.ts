@@ -1,4 +1,3 @@
-import { freePort } from "../../../sidecar/stack/network.js";
 import { startPrivateWebui } from "../../../sidecar/stack/private-webui.js";
 import { sayToStderr } from "../../../sidecar/stack/progress.js";
 
@@ -7,7 +6,6 @@ import { sayToStderr } from "../../../sidecar/stack/progress.js";
  * port to restart it. `settings` are Open WebUI's own environment variables.
  */
 export async function startOpenWebui(options: { home: string; port?: number; settings?: Record<string, string> }) {
-  const port = options.port ?? (await freePort());
   const settings = { ENABLE_PERSISTENT_CONFIG: "false", ...options.settings };
-  return startPrivateWebui({ home: options.home, port, settings }, sayToStderr);
+  return startPrivateWebui({ home: options.home, port: options.port ?? 0, settings }, sayToStderr);
 }

@@ -248,10 +248,10 @@ describe("sending", () => {
   });
 
   test("presses the site's Stop when the turn is stopped", async () => {
-    const { site, seat } = stage("claude", { reply: steps({ text: "On and on" }) });
+    const { site, seat } = stage("claude", { reply: steps({ text: "Without end" }) });
     const stop = new AbortController();
     const turn = seat.ask("Go on", stop.signal);
-    await (await seat.page()).getByText("On and on").waitFor();
+    await (await seat.page()).getByText("Without end").waitFor();
     stop.abort();
     expect(await turn).toMatchObject({ cause: "cancelled" });
     await eventually(() => expect(site.events).toEqual(["send", "stop"]));

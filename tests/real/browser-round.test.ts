@@ -86,7 +86,7 @@ test("after signing in once, a new process holds a four-seat round in two tiled 
   expect(browserProcesses(desktop.home)).toEqual([]);
 
   const asking = roundtable("ask", "Which database suits a one-person notes app?", "--yes", "--json");
-  const opened = eventually(() => expect([chatgpt.received.length, claude.received.length]).toEqual([1, 1]));
+  const opened = eventually(() => expect([chatgpt.bounds, claude.bounds]).not.toContainEqual([]));
   await Promise.race([opened, asking.then(({ stderr }) => expect.fail(stderr))]);
   desktop.screenshot("browser-round.png");
   release();

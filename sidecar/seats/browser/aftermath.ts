@@ -9,7 +9,7 @@ import { type Turn, TurnFailed } from "./turn.js";
 import { profilePath } from "./window.js";
 
 const EVIDENCE_MS = 10_000;
-const TIDY_MS = 3000;
+const TIDY_MS = 5000;
 const MAY_HAVE_LEFT = "The prompt may already have been sent: look at the window before you send it again.";
 
 export const CANCELLED: Failure = { ok: false, cause: "cancelled", message: "The turn was stopped." };

@@ -18,9 +18,8 @@ const SENT_NOTES = {
 };
 
 /** Streams the answer until the site marks it finished. While the site says it is busy, only the signal ends the wait. */
-export async function receiveAnswer(turn: Turn, prompt: string): Promise<Answer> {
+export async function receiveAnswer(turn: Turn, prompt: string, wasStopped: () => Promise<boolean>): Promise<Answer> {
   const { chat } = turn;
-  const wasStopped = await chat.watchStop();
   const deltas = new Deltas();
   const stream = (delta: string) => delta && turn.report({ type: "answer", delta });
   let last = { html: "", finished: false, since: Date.now(), looks: 0 };

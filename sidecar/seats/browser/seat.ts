@@ -92,8 +92,9 @@ async function takeTurn(
     };
     try {
       await prepareChat(turn);
+      const wasStopped = await turn.chat.watchStop();
       await sendPrompt(turn, prompt);
-      return { ...(await receiveAnswer(turn, prompt)), notes: turn.notes };
+      return { ...(await receiveAnswer(turn, prompt, wasStopped)), notes: turn.notes };
     } catch (error) {
       const windowBroke = !signal.aborted && !(error instanceof TurnFailed) && !isRefusal(error);
       if (windowBroke) await closeWindow(profilePath(environment));

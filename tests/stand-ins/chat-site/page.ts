@@ -56,7 +56,6 @@ function onChange(text: string): string {
 
 async function send() {
   void tell("send");
-  void fetch("/bounds", { method: "POST", body: JSON.stringify([screenX, screenY, outerWidth, outerHeight]) });
   if (setup.deafSend) return;
   const typed = (setup.leak ?? "") + (setup.layout === "shell" ? editor.markdown() : editor.text());
   const text = setup.escapes ? withBackslashes(typed) : typed;
@@ -91,6 +90,7 @@ function takeStep(step: Step) {
   const prefer = '<button class="prefer" data-testid="paragen-prefer-response-button">I prefer this response</button>';
   const choice = step.choice?.map((html) => `<section>${layout.body(html)}${prefer}</section>`).join("");
   drawAnswer(written + (choice ?? writing), step.finish ? "finished" : step.pause ? "paused" : "busy");
+  void fetch("/bounds", { method: "POST", body: JSON.stringify([screenX, screenY, outerWidth, outerHeight]) });
 }
 
 function drawAnswer(blocks: string, phase: Phase) {

@@ -49,7 +49,7 @@ export class ChatSite {
   received: Submission[] = [];
   /** Each press of "send" and "stop", whatever came of it. */
   events: string[] = [];
-  /** The left, top, width and height of the window at the last press of "send". */
+  /** The left, top, width and height of the window that last drew an answer. */
   bounds: number[] = [];
   url = "";
   readonly site: string;

@@ -57,7 +57,7 @@ describe("on real local models", () => {
       model,
       url: ollama.url,
       context_tokens: 4096,
-      options: { temperature: 0 },
+      options: { num_thread: 1, temperature: 0, seed: 1 },
     });
     const config = {
       seats: { small: seat(MODELS.small), tiny: seat(MODELS.tiny) },
@@ -73,7 +73,7 @@ describe("on real local models", () => {
   });
 
   async function review(file) {
-    const request = { procedure: "review", files: [file], budget: { turn_tokens: 200 }, go: true, no_pause: true };
+    const request = { procedure: "review", files: [file], budget: { turn_tokens: 150 }, go: true, no_pause: true };
     const { id } = await services.clerk.convene(request, OPERATOR);
     const view = await services.clerk.atRest(id, OPERATOR);
     expect(view.status).toBe("ended");

@@ -137,7 +137,7 @@ describe("the claims ledger", () => {
     const findings = [{ quotation: "the 31st of April", paragraph: 2, claim: "April has 30 days." }];
     const reply = JSON.stringify({ findings, facts: [{ fact: "Ada sails. ".repeat(100), paragraph: 1 }] });
     const table = sit({ "reading/1/b": reply }, { budget: { turn_tokens: 80 } });
-    table.say({ type: "go" });
+    expect(table.say({ type: "go" }).minutes).toContain("A length cap cut B short in 1 turn");
     expect(table.turns()[1].reply).toMatchObject({ cut: true, text: expect.stringMatching(/^FINDING: April/) });
     expect(table.claims()).toMatchObject([{ seat: "b", evidence: { found: true, paragraph: 2 } }]);
   });

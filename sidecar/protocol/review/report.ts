@@ -181,8 +181,16 @@ function coverage(view: View): Block[] {
     ...dropped.map(({ name }) =>
       text(`${name} was not called again after it failed ${MOST_FAILURES} packets in a row.`),
     ),
+    ...view.setup.seats.flatMap((seat) => cutNotice(view, seat)),
     ...setAsideNotice(reviewPlan(view.setup).setAside).map(text),
   ];
+}
+
+function cutNotice(view: View, { key, name }: Participant): Block[] {
+  const cut = turnsOf(view, (turn) => turn.seat === key && turn.reply?.cut === true).length;
+  return cut > 0
+    ? [text(`A length cap cut ${name} short in ${counted(cut, "turn")}, so it may have had more to say.`)]
+    : [];
 }
 
 function rangesOf(view: View, seat: Participant, sight: Sight): string {

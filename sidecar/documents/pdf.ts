@@ -1,23 +1,31 @@
 import { setImmediate } from "node:timers/promises";
-import { constants, inflateSync } from "node:zlib";
 import { getDocumentProxy } from "unpdf";
-import { LIMITS } from "../limits.js";
 import { Refusal } from "../refusal.js";
-import { swollen } from "./file-limit.js";
 import { type Line, layOut } from "./pdf-layout.js";
+import { checkStreams } from "./pdf-streams.js";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
 
 const DEADLINE_SECONDS = 120;
-/** Fonts and drawings are packed like text, so an honest PDF unpacks to several times its size. */
-const MOST_UNPACKED_BYTES = LIMITS.fileBytes * 4;
 
 export async function readPdf(bytes: Buffer): Promise<string> {
-  refuseIfSwollen(bytes);
-  const pdf = await open(bytes);
+  checkStreams(bytes);
+  let lacksCharacterMap = false;
+  // PDF.js asks here for the data that it does not ship with, and drops a font's text if its character map is missing.
+  class NoData {
+    async fetch({ kind }: { kind: string }): Promise<never> {
+      lacksCharacterMap ||= kind === "cMapUrl";
+      throw new Error(`There is no ${kind}.`);
+    }
+  }
+  const pdf = await open(bytes, NoData);
   try {
     const pages = await readPages(pdf);
+    if (lacksCharacterMap) {
+      const cause = "It uses a Chinese, Japanese or Korean font whose characters it does not spell out";
+      throw new Refusal("invalid", `${cause}. Print it to a new PDF, or save it as DOCX or text.`);
+    }
     if (pages.every((lines) => lines.length === 0)) {
       throw new Refusal("invalid", "It has no text: it is scanned or blank. Run text recognition (OCR) on it first.");
     }
@@ -27,10 +35,10 @@ export async function readPdf(bytes: Buffer): Promise<string> {
   }
 }
 
-async function open(bytes: Buffer): Promise<Pdf> {
+async function open(bytes: Buffer, BinaryDataFactory: object): Promise<Pdf> {
   try {
     // PDF.js takes the array for its own, and without `stopAtErrors` it passes over text that it cannot parse.
-    return await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, stopAtErrors: true });
+    return await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, stopAtErrors: true, BinaryDataFactory });
   } catch (error) {
     if (!(error instanceof Error) || error.name !== "PasswordException") throw error;
     throw new Refusal("invalid", "It is encrypted. Open it with its password and save a copy without one.");
@@ -92,33 +100,4 @@ async function filledFields(page: PdfPage): Promise<Line[]> {
 /** Fonts map some glyphs to ligatures or Kangxi radicals, which look like the letters but match no search for them. */
 function plainLetters(text: string): string {
   return text.replace(/[\ufb00-\ufb06\u2f00-\u2fdf]/g, (glyph) => glyph.normalize("NFKC")).replaceAll("\0", "\ufffd");
-}
-
-/** PDF.js unpacks a stream whole and cannot be interrupted. Pictures are not counted, since they are never unpacked. */
-function refuseIfSwollen(bytes: Buffer): void {
-  let unpackedBytes = 0;
-  for (let start = bytes.indexOf("stream"); start >= 0; ) {
-    const end = bytes.indexOf("endstream", start);
-    if (end < 0) return;
-    const dictionary =
-      bytes
-        .toString("latin1", Math.max(0, start - 1024), start)
-        .split(" obj")
-        .pop() ?? "";
-    if (dictionary.includes("/FlateDecode") && !/\/Subtype\s*\/Image|\/EmbeddedFile/.test(dictionary)) {
-      const lineEnd = bytes[start + 6] === 0x0d && bytes[start + 7] === 0x0a ? 2 : 1;
-      unpackedBytes += unpackedSize(bytes.subarray(start + 6 + lineEnd, end));
-    }
-    if (unpackedBytes > MOST_UNPACKED_BYTES) throw swollen();
-    start = bytes.indexOf("stream", end + "endstream".length);
-  }
-}
-
-function unpackedSize(packed: Buffer): number {
-  try {
-    return inflateSync(packed, { maxOutputLength: LIMITS.fileBytes, finishFlush: constants.Z_SYNC_FLUSH }).length;
-  } catch (error) {
-    // Any other error is an encrypted or damaged stream, which PDF.js will judge.
-    return error instanceof RangeError ? Number.POSITIVE_INFINITY : 0;
-  }
 }

@@ -98,7 +98,20 @@ describe("a refusal names the file and the cause", () => {
     Buffer.from("EncryptedPackage", "utf16le"),
   ]);
 
+  const rotten = Buffer.from(
+    deflateSync("BT /F1 11 Tf 72 700 Td (Pay 100) Tj ET", { level: 0 }).toString("latin1").replace("100", "900"),
+    "latin1",
+  );
+  const japanese = pdfOf([[["e\xe5", 700]]])
+    .toString("latin1")
+    .replace(
+      /\/Type1 .*Encoding/,
+      "/Type0 /Encoding /UniJIS-UCS2-H /DescendantFonts [<< /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /FontDescriptor << /FontName /HeiseiMin-W3 >> >>]",
+    );
+
   test.each([
+    ["rotten.pdf", /corrupt/, pdfOf([rotten])],
+    ["japanese.pdf", /Japanese/, Buffer.from(japanese, "latin1")],
     ["scan.pdf", /scanned/, pdfOf([[], []])],
     ["locked.pdf", /encrypted/, pdfOf([[["Secret", 700]]], lock)],
     ["cut.pdf", /damaged/, pdfOf([[["Half", 700]]]).subarray(0, 200)],

@@ -168,7 +168,11 @@ export class Clerk {
     return snapshots(this.rooms, id, () => this.read(id, caller), signal);
   }
 
-  private show(snapshot: Snapshot, { audience }: Caller): RoundView {
-    return snapshotView(snapshot, audience, this.parts.presence);
+  private show(snapshot: Snapshot, { audience, role }: Caller): RoundView {
+    const view = snapshotView(snapshot, audience, this.parts.presence);
+    if (role !== "agent") return view;
+    // An agent's door leads off the machine, so it is told no path and no local address.
+    const seats = view.seats.map((seat) => (seat.local ? { ...seat, destination: "this machine" } : seat));
+    return { ...view, record: "", seats };
   }
 }

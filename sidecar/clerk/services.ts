@@ -27,6 +27,8 @@ export interface Services {
   redactor: Redactor;
   /** Tells the listener of each call to a seat as it starts. The listener must not throw. */
   onCall(listener: NonNullable<Parts["calling"]>): void;
+  /** Adds to what `close` waits for. */
+  onClose(listener: () => Promise<void>): void;
   /** For the log. Never give it a round's words. */
   warn(message: string): void;
   close(): Promise<void>;
@@ -87,9 +89,20 @@ export function openServices(options: ServiceOptions): Services {
       return seats.get(key);
     },
   });
-  const close = async (): Promise<void> => {
-    await clerk.close();
-    await Promise.allSettled([memory.close(), ...[...seats.values()].map(async (seat) => (await seat).close?.())]);
+  const closers = [memory.close];
+  return {
+    home,
+    config,
+    clerk,
+    memory,
+    redactor,
+    warn,
+    onCall: (listener) => void listeners.push(listener),
+    onClose: (listener) => void closers.push(listener),
+    async close() {
+      await clerk.close();
+      const leaving = [...seats.values()].map(async (seat) => (await seat).close?.());
+      await Promise.allSettled([...leaving, ...closers.map((close) => close())]);
+    },
   };
-  return { home, config, clerk, memory, redactor, warn, close, onCall: (listener) => void listeners.push(listener) };
 }

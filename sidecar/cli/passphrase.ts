@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { createInterface } from "node:readline";
-import { Writable } from "node:stream";
 import { decodeText } from "../documents/decode.js";
 import { Refusal } from "../refusal.js";
+import { askUnseen } from "./ask-unseen.js";
 
 /** The first line, as `echo`, Notepad and PowerShell save it. */
 async function fromFile(path: string): Promise<string> {
@@ -21,28 +20,14 @@ async function fromFile(path: string): Promise<string> {
   return line;
 }
 
-/** One reader serves all the prompts, so that echo stays off between them and a pasted second line is not lost. */
 async function fromTerminal(prompts: readonly string[]): Promise<string[]> {
   if (!process.stdin.isTTY) {
     const mend = "Run this in a terminal, or set ROUNDTABLE_PASSPHRASE_FILE to a file that holds it";
     throw new Refusal("locked", `The vault's passphrase is needed. ${mend}.`);
   }
-  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const reader = createInterface({ input: process.stdin, output: nowhere, terminal: true, historySize: 0 });
-  const lines = reader[Symbol.asyncIterator]();
-  const answers: string[] = [];
-  try {
-    for (const prompt of prompts) {
-      process.stderr.write(prompt);
-      const { value, done } = await lines.next();
-      process.stderr.write("\n");
-      if (done || !value.trim()) throw new Refusal("locked", "No passphrase was given. Nothing was changed.");
-      answers.push(value);
-    }
-    return answers;
-  } finally {
-    reader.close();
-  }
+  const answers = await askUnseen(prompts);
+  if (answers.length < prompts.length) throw new Refusal("locked", "No passphrase was given. Nothing was changed.");
+  return answers;
 }
 
 /** The vault's passphrase, from ROUNDTABLE_PASSPHRASE_FILE or typed without echo. A new one is typed twice. */

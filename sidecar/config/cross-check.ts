@@ -27,6 +27,7 @@ export function crossCheck(config: Config): Mistake[] {
 
   mustName("tables", config.default_table, "default_table");
   mustName("seats", config.mentor, "mentor");
+  mustName("tables", config.telegram?.table, "telegram", "table");
   for (const [kind, name] of [
     ["seats", RESERVED_SEAT],
     ["tables", RESERVED_TABLE],

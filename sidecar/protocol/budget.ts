@@ -4,7 +4,7 @@ import type { PublicView, View } from "./state.js";
 const DEFAULT_TURN_TOKENS = 500;
 
 export interface Spending {
-  /** What the seat said, in GPT-2 tokens. */
+  /** What the seat said, in GPT-2 tokens. The minutes are no voice in the debate, so they count only as cost. */
   tokens: number;
   turns: number;
   /** What its provider counted. */
@@ -29,10 +29,11 @@ export function spendingOf(view: View, seat: Participant): Spending {
   const stages = new Set<string>();
   for (const { seat: key, reply, stage, kind } of view.turns.values()) {
     if (key !== seat.key || !reply) continue;
-    if (kind !== "minutes") stages.add(stage);
-    spent.tokens += reply.tokens;
     spent.input += reply.usage.input;
     spent.output += reply.usage.output;
+    if (kind === "minutes") continue;
+    stages.add(stage);
+    spent.tokens += reply.tokens;
   }
   return { ...spent, turns: stages.size, cost: costOf(seat, spent.input, spent.output) };
 }
@@ -69,10 +70,9 @@ export function shortfall(
   return totalCost(view) + ahead > budget.cost ? `A full pass could take the cost past ${budget.cost}.` : undefined;
 }
 
-/** Whether one seat can afford a call that no pass has made room for: the minutes, or a second asking. */
+/** Whether the cost cap has room for a call that no pass has allowed for: the minutes, or a second asking. */
 export function canAfford(view: View, seat: Participant, promptTokens: () => number, replyTokens: number): boolean {
-  const { tokens, cost } = view.budget;
-  if (tokens !== undefined && spendingOf(view, seat).tokens + replyTokens > tokens) return false;
+  const { cost } = view.budget;
   if (cost === undefined || !seat.price) return true;
   return totalCost(view) + (costOf(seat, promptTokens(), replyTokens) ?? 0) <= cost;
 }

@@ -1,5 +1,7 @@
 import { parse } from "partial-json";
 
+const LENIENT_LENGTH = 50_000;
+const LENIENT_BRACKETS = 100;
 const OPENS_REASONING = /^\s*(?:<think(?:ing)?>|\[THINK\])/i;
 const CLOSES_REASONING = /(?<!`)(?:<\/think(?:ing)?>|\[\/THINK\])/i;
 
@@ -10,13 +12,25 @@ export function afterReasoning(raw: string): string {
   return OPENS_REASONING.test(raw) ? "" : raw.trim();
 }
 
+/** The lenient parser is slow on long or deeply nested text, so it gets only what a reply cut short could be. */
+function parseLeniently(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    const start = json.slice(0, LENIENT_LENGTH);
+    const brackets = start.replace(/"(?:[^"\\]|\\.)*"?/gs, "").replace(/[^[{]/g, "");
+    return brackets.length <= LENIENT_BRACKETS ? parse(start) : undefined;
+  }
+}
+
 /** A reply that is one JSON object, even if fenced or cut short, with its keys in lower case. */
 export function jsonReply(reply: string): Record<string, unknown> | undefined {
   const start = /^\s*(?:```(?:json)?\s*)?\{/i.exec(reply);
   if (!start) return undefined;
   try {
-    const value: unknown = parse(reply.slice(start[0].length - 1).replace(/```$/, ""));
-    return Object.fromEntries(Object.entries(value ?? {}).map(([key, field]) => [key.toLowerCase(), field]));
+    const value = parseLeniently(reply.slice(start[0].length - 1).replace(/```$/, ""));
+    const fields = Object.entries(value ?? {}).map(([key, field]) => [key.toLowerCase(), field]);
+    return value ? Object.fromEntries(fields) : undefined;
   } catch {
     return undefined;
   }

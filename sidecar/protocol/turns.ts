@@ -44,7 +44,7 @@ export function started(state: State, call: Call, check: ReturnType<typeof exitC
   ) {
     return failed(call, {
       cause: "budget",
-      message: "Its budget has no room for the minutes. Raise the budget, then retry the chair.",
+      message: "The cost cap has no room for the minutes. Raise it, then retry the chair.",
     });
   }
   return { type: "turn_started", label: call.label, ...nameOf(call), prompt };

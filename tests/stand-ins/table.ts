@@ -15,6 +15,14 @@ export function kindOf({ prompt }: { prompt: string }): TurnKind {
   return task.includes("Take exactly one disposition") ? "review" : "opening";
 }
 
+export const usualLine = (kind: TurnKind, seat: string): string =>
+  ({
+    opening: `The opening of ${seat}.`,
+    review: `SUPPORT A\nSo says ${seat}.`,
+    ballot: "CHOICE: 1",
+    minutes: "## Recommendation\nFollow statement A.",
+  })[kind];
+
 type Lines = Partial<Record<TurnKind, string | Reply | ((call: Call) => string | Reply | Promise<string | Reply>)>>;
 
 /** A script in which everyone supports A, except as given by seat and kind of turn. */
@@ -23,12 +31,7 @@ export function speaking(exceptions: Record<string, Lines> = {}): Script {
     const kind = kindOf(call);
     const line = exceptions[call.model]?.[kind] ?? exceptions["*"]?.[kind];
     if (line !== undefined) return typeof line === "function" ? line(call) : line;
-    return {
-      opening: `The opening of ${call.model}.`,
-      review: `SUPPORT A\nSo says ${call.model}.`,
-      ballot: "CHOICE: 1",
-      minutes: "## Recommendation\nFollow statement A.",
-    }[kind];
+    return usualLine(kind, call.model);
   };
 }
 

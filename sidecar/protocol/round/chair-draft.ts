@@ -62,7 +62,7 @@ function readAction(line: string): ChairDraft["actions"][number] {
 export function readDraft(prose: string): ChairDraft {
   const parts: Record<Part, string[]> = { recommendation: [], agreement: [], questions: [], actions: [] };
   let part: Part = "recommendation";
-  for (const line of prose.split(/\r?\n/)) {
+  for (const line of prose.replace(/\n{3,}/g, "\n\n").split(/\r?\n/)) {
     const [lead = "", name = ""] = /^[#*\d. ]{0,8}([A-Za-z _]{4,24})\*{0,2}(?::\*{0,2}|$)/.exec(line) ?? [];
     const named = partNamed(name);
     part = named ?? (/^#{1,6} /.test(line) ? "recommendation" : part);

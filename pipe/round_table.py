@@ -55,7 +55,8 @@ class Pipe:
         """While the sidecar is down the last known tables stay in the picker, so that a chat can say why."""
         with contextlib.suppress(aiohttp.ClientError, TimeoutError, RefusedError, ValueError, KeyError):
             async with self._request("GET", "models", None, QUICK) as response:
-                self._models = [{"id": each["id"], "name": each["name"]} for each in (await response.json())["models"]]
+                models = (await response.json())["models"]
+                self._models = [{"id": each["id"], "name": each["name"]} for each in models] or self._models
         return self._models
 
     async def pipe(

@@ -113,11 +113,7 @@ export class Conversation {
     });
     if (shows && round) return { round, notes };
     return {
-      reply: plainReply(
-        paragraphs(...notes),
-        refused ? "Nothing was sent" : steps.length > 0 ? "Waiting for your word" : "Done",
-        steps,
-      ),
+      reply: plainReply(paragraphs(...notes), refused || steps.length > 0 ? "Nothing was sent" : "Done", steps),
     };
   }
 

@@ -2,7 +2,7 @@ import type { RoundRequest } from "../clerk/request.js";
 import type { Command } from "../protocol/commands.js";
 import { rulingWord } from "../protocol/ledger.js";
 import type { RoundView } from "../protocol/view.js";
-import { Refusal } from "../refusal.js";
+import { isRefusal, Refusal } from "../refusal.js";
 import type { ChatCommand } from "./commands.js";
 import { HELP } from "./help.js";
 import { digest, type Link, type Links } from "./links.js";
@@ -44,7 +44,14 @@ export class Exchange {
 
   async load(): Promise<RoundView | undefined> {
     const { services, reader } = this.setting;
-    if (this.round && !this.view) this.view = await services.clerk.view(this.round, reader.caller);
+    if (this.round && !this.view) {
+      this.view = await services.clerk.view(this.round, reader.caller).catch((error: unknown) => {
+        // A chat outlives a record that has been deleted.
+        if (isRefusal(error) && error.code === "not_found") return undefined;
+        throw error;
+      });
+      this.round = this.view?.id;
+    }
     this.found ??= this.view;
     return this.view;
   }
@@ -163,7 +170,7 @@ export class Exchange {
   private async wasJustAsked(view: RoundView): Promise<boolean> {
     const { services, reader, links } = this.setting;
     const round = links.latest()?.round;
-    if (!round || round === view.id || this.setting.message.chat === "") return false;
+    if (!round || round === view.id) return false;
     const before = await services.clerk.view(round, reader.caller).catch(() => undefined);
     return before?.agenda === view.agenda && before.table === view.table && before.turns.length > 0;
   }

@@ -1,5 +1,5 @@
 import type { RoundView, SeatState, SeatView, TurnView } from "../protocol/view.js";
-import { oneLine } from "./markup.js";
+import { oneLine, quoted } from "./markup.js";
 import { nameOfSeat, titleOfSeat } from "./preflight.js";
 import { clipped, PRIVATE, paragraphs, type Style, sentence, showBlock } from "./style.js";
 
@@ -67,8 +67,8 @@ function timeOf({ started, ended }: TurnView, now: number): string {
 function showTurn(view: RoundView, turn: TurnView, { markup }: Style): string {
   const words = turn.reply?.text ?? turn.failure?.message ?? (turn.live?.answer || "…");
   const summary = `${nameOfSeat(view, turn.seat)}: ${turn.kind}${turn.pass > 1 && turn.kind !== "minutes" ? ` ${turn.pass}` : ""}`;
-  const body = markup.foreign(
-    view.blind ? "Hidden until you have given your own opening." : clipped(words, MOST_CHARACTERS),
-  );
+  const body = view.blind
+    ? "Hidden until you have given your own opening."
+    : markup.foreign(quoted(clipped(words, MOST_CHARACTERS)));
   return markup.fold(turn.label === "private" ? `${PRIVATE}: ${summary}` : summary, body);
 }

@@ -107,12 +107,13 @@ export function showPassages({ passages }: RoundView, style: Style): string | un
 
 /** Seats whose prompts are the same share one fold. */
 export function showPrompts(view: RoundView, style: Style): string {
-  const groups = new Map<string, Upcoming[]>();
+  const groups = new Map<string, { text: string; calls: Upcoming[] }>();
   for (const call of view.upcoming.filter(({ seat }) => seat !== HUMAN.key)) {
     const text = promptText(call.prompt);
-    groups.set(text, [...(groups.get(text) ?? []), call]);
+    const key = call.label + text;
+    groups.set(key, { text, calls: [...(groups.get(key)?.calls ?? []), call] });
   }
-  const folds = [...groups].map(([text, calls]) => {
+  const folds = [...groups.values()].map(({ text, calls }) => {
     const names = listed(calls.map(({ seat, fits }) => `${nameOfSeat(view, seat)}${fits ? "" : " (too long for it)"}`));
     const isPrivate = calls.some(({ label }) => label === "private");
     return style.markup.verbatim(`${isPrivate ? `${PRIVATE}: the` : "The"} exact prompt for ${names}`, clipped(text));

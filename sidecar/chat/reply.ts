@@ -90,14 +90,15 @@ function showReport(view: RoundView, { headline, sections }: Report, style: Styl
   const pending = waitsForRulings(view);
   // A private answer is folded, so the public one that follows it stands above the outcome too.
   const leading = sections[0]?.label === "private" && sections[1]?.folded === false ? 2 : 1;
-  const shown = sections.map((section) => showSection(section, style));
+  const isOver = view.status === "ended" || view.status === "closed";
+  const shown = sections.map((section, index) =>
+    showSection(isOver || index < leading ? section : { ...section, folded: true }, style),
+  );
   return paragraphs(
     ...shown.slice(0, leading),
     `**${pending ? "So far" : "Outcome"}: ${sentence(headline, style)}**`,
     pending && showOpenItems(view, style),
-    ...(pending
-      ? sections.slice(leading).map((section) => showSection({ ...section, folded: true }, style))
-      : shown.slice(leading)),
+    ...shown.slice(leading),
   );
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Message } from "../chat/message.js";
+import { readFooter } from "../chat/reply.js";
 import { type Caller, guest } from "../clerk/callers.js";
 import type { Config } from "../config/schema.js";
 import { MENTOR_MODEL } from "./models.js";
@@ -28,7 +29,8 @@ export type Turn = z.infer<typeof turnSchema>;
 export function messageOfTurn(turn: Turn): Message {
   const mentor = turn.model === MENTOR_MODEL;
   return {
-    chat: turn.chat,
+    // A caller of Open WebUI's API has no chat.
+    chat: turn.chat || (readFooter(turn.previous_reply ?? "")?.round ?? turn.message),
     id: turn.message,
     reply: turn.reply,
     parent: turn.parent ?? null,

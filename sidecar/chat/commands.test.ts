@@ -31,6 +31,8 @@ describe("commands", () => {
     ["defer 1, p2 and #3", rule("defer", ["1", "P2", "3"])],
     ["reject 2: Too costly, and late: no", rule("reject", ["2"], { note: "Too costly, and late: no" })],
     ["answer 3 for the chair only: Ten.\nOr so.", rule("answer", ["3"], { note: "Ten.\nOr so.", chairOnly: true })],
+    ["answer 3: For the chair only: Ten.", rule("answer", ["3"], { note: "Ten.", chairOnly: true })],
+    ["say: Ten. (chair only)", { type: "say", text: "Ten.", chairOnly: true }],
     ["release", { type: "release" }],
     ["release the chair’s opening: Shorter?", { type: "release", what: "opening", text: "Shorter?" }],
     ["release p1", { type: "release", what: "P1" }],

@@ -58,6 +58,7 @@ const BARE: readonly [Bare, RegExp][] = [
 const LONGEST_HEAD = 200;
 const MOST_COMMANDS = 100;
 const CHAIR_ONLY = /,? \(?(?:for (?:the )?)?chair[ -]only\)?$/;
+const CHAIR_ONLY_AROUND = /^\(?(?:for (?:the )?)?chair[ -]only\b[):,.]*|\(?\b(?:for (?:the )?)?chair[ -]only[).]*$/gi;
 const ITEMS = String.raw`(?:items? )?(all|#?p?\d{1,4}(?:(?:,? and |, ?| )#?p?\d{1,4})*)`;
 const RULE = new RegExp(`^(accept|reject|answer|defer) ${ITEMS}$`);
 const BETWEEN_COMMANDS = /(?:[;,.] ?(?:and then |then |and )?| and then | then | and )(?=[a-oq-z]|p[a-z])/;
@@ -114,21 +115,30 @@ function endOfFreeText(lines: readonly string[], from: number): number {
 
 function withWords(command: ChatCommand, words: string): ChatCommand | undefined {
   switch (command.type) {
-    case "rule":
-      return words ? { ...command, note: words } : command;
+    case "rule": {
+      const { text, chairOnly } = confided(words, command);
+      return text ? { ...command, note: text, chairOnly } : { ...command, chairOnly };
+    }
+    case "say":
+      return { ...command, ...confided(words, command) };
     case "release":
       // "Release: should we ship on Friday?" is a question. Naming what to release makes it an edit.
       if (!command.what && /[?？]$/.test(words)) return undefined;
       return words ? { ...command, text: words } : command;
     case "new_topic":
       return words ? { ...command, text: words } : command;
-    case "say":
     case "correct":
     case "remember":
       return { ...command, text: words };
     default:
       return undefined;
   }
+}
+
+/** "For the chair only" counts before or after the words too, since missing it would send them to every seat. */
+function confided(words: string, { chairOnly }: { chairOnly: boolean }): { text: string; chairOnly: boolean } {
+  const text = words.replace(CHAIR_ONLY_AROUND, "").trim();
+  return { text, chairOnly: chairOnly || text !== words };
 }
 
 function readLine(line: string, names: Names): ChatCommand[] | undefined {

@@ -55,6 +55,7 @@ describe("private text", () => {
     ];
     expect((await say("Which?\nchair only: note.txt", { files, confirmed: true })).text).toContain("names none");
     expect((await say("Which?", { files: [{ name: "scan.pdf", text: " " }] })).text).toContain("No text could be read");
+    expect((await say("Which? The notes are chair-only.", { files, confirmed: true })).view!.status).toBe("preflight");
     expect((await say("Which?\nchair only: notes.txt", { files })).text).toMatch(/Notes.txt .* goes to chair only/);
     await say("go");
     const readers = (words: string) =>

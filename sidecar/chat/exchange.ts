@@ -164,6 +164,9 @@ export class Exchange {
     const staysHere = view.procedure === "preparation" && view.seats.every(({ local }) => local);
     if (!confirmed && !staysHere) return;
     if (await this.wasJustAsked(view)) return this.note("You have just asked this, so it waits for your go.");
+    if (/chair[ -]only/i.test(view.agenda)) {
+      return this.note('Those words go to every seat. To mark a file, put "chair only" on a line of its own.');
+    }
     if (view.upcoming.every(({ fits }) => fits)) await this.send({ type: "go" });
   }
 

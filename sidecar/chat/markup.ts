@@ -1,8 +1,6 @@
-import { Lexer } from "marked";
-
 /** How one door shows text that the product did not write. Folds do not nest. */
 export interface Markup {
-  /** Markdown from a model or a person, made unable to act or to swallow what follows it. */
+  /** A quotation or a line that holds a model's or a person's words, made unable to act or to swallow what follows. */
   foreign(markdown: string): string;
   /** Detail that the reader opens if they wish. The summary is plain text; foreign text in the body is already safe. */
   fold(summary: string, markdown: string): string;
@@ -40,15 +38,15 @@ export function inline(text: string, most?: number): string {
   return oneLine(text, most).replace(/[\\`*[\]|~$]|(?<![\p{L}\d])_/gu, "\\$&");
 }
 
-/** Ends a code block that the text leaves open. */
+/**
+ * Ends a code block that the text leaves open. One inside a quotation ends with it. This is a plain scan because a
+ * Markdown parser takes minutes over some babble.
+ */
 export function closeFence(markdown: string): string {
-  if (!/```|~~~/.test(markdown)) return markdown;
-  try {
-    const last = new Lexer().blockTokens(`${markdown.replace(/\r\n?/g, "\n")}\n\nend`).at(-1);
-    const fence = last?.type === "code" ? /^ *(`+|~+)/.exec(last.raw)?.[1] : undefined;
-    return fence ? `${markdown}\n${fence}` : markdown;
-  } catch {
-    // Nesting too deep for this parser would be too deep for the reader's.
-    return fenced(markdown);
+  let open = "";
+  for (const [, fence = "", rest = ""] of markdown.matchAll(/^ {0,3}(`{3,}|~{3,})(.*)/gm)) {
+    if (!open && !(fence.startsWith("`") && rest.includes("`"))) open = fence;
+    else if (open && fence.startsWith(open) && !rest.trim()) open = "";
   }
+  return open ? `${markdown}\n${open}` : markdown;
 }

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { Lexer, marked } from "marked";
 import { describe, expect, it } from "vitest";
+import { quoted } from "../chat/markup.js";
+import { plain } from "../protocol/report.js";
 import { webuiMarkup } from "./markup.js";
 
 const { foreign, fold, verbatim } = webuiMarkup;
@@ -34,7 +36,7 @@ const holds = (check: (text: string) => void): void =>
 describe("foreign text in Open WebUI", () => {
   it("yields no tag, image, placeholder or live code block, and swallows nothing after it", () => {
     holds((text) => {
-      const tokens = new Lexer().lex(`${foreign(text)}\n\n# After`);
+      const tokens = new Lexer().lex(`${foreign(quoted(text))}\n\n${foreign(plain(text))}\n\n# After`);
       marked.walkTokens(tokens, (token) => {
         expect(["html", "image"]).not.toContain(token.type);
         if (token.type === "code") expect(token.lang ?? "").not.toMatch(/^(html|svg)/i);
@@ -56,6 +58,11 @@ describe("foreign text in Open WebUI", () => {
       const words = `Start ${text.replaceAll("\r", "")} end`;
       expect([...new Lexer().lex(bodyOf(verbatim("Prompt", words)))]).toMatchObject([{ type: "code", text: words }]);
     });
+  });
+
+  it("closes an open code block, and flattens babble that nests without end", () => {
+    expect(foreign("````js\n```\nopen")).toBe("````js\n```\nopen\n````");
+    expect(marked.parse(foreign("> ".repeat(50_000))).match(/<blockquote>/g)).toHaveLength(12);
   });
 
   it("leaves ordinary Markdown as it is", () => {

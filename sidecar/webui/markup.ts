@@ -8,6 +8,9 @@ const WORD_JOINER = "\u2060";
 const ACTIVE_SYNTAX = /(?<=<)(?=[^\s\u2060])|(?<=!)(?=\[)|(?<=\{)(?=\{)|(?<=\[)(?=!)|(?<=::)(?=:)/g;
 const ACTIVE_FENCE = /(?<=```|~~~)[^\S\r\n]*(?=html|svg|xml|mermaid|vega)/gi;
 
+/** Quotations and lists nested deeper than this stall the page. */
+const DEEP_NESTING = /^(?:[ \t]{0,8}(?:>|[-*+] |\d{1,9}[.)] )){12}/gm;
+
 function defuse(text: string): string {
   return text.replace(ACTIVE_SYNTAX, WORD_JOINER);
 }
@@ -18,7 +21,8 @@ function fold(summary: string, markdown: string): string {
 }
 
 export const webuiMarkup: Markup = {
-  foreign: (markdown) => closeFence(defuse(markdown).replace(ACTIVE_FENCE, "text ")),
+  foreign: (markdown) =>
+    closeFence(defuse(markdown).replace(ACTIVE_FENCE, "text ").replace(DEEP_NESTING, `$&${WORD_JOINER}`)),
   fold,
   verbatim: (summary, text) => fold(summary, fenced(text)),
 };

@@ -9,6 +9,7 @@ import { ollamaEmbedder } from "../../tokenspace/embedder.js";
 import { memorySettings } from "../../tokenspace/settings.js";
 import type { Passage } from "../../tokenspace/types.js";
 import { MODELS, startOllama } from "../real/support/ollama.js";
+import { startEmbedder } from "../stand-ins/embedder.js";
 
 const DATA = process.env.BENCH_LOCOMO ?? fileURLToPath(new URL("../../../shared/data/locomo", import.meta.url));
 const DEPTH = 10;
@@ -110,6 +111,23 @@ async function tokenSpace({ notes, questions }: Conversation, url: string, folde
   }
 }
 
+/** Stands in front of Ollama and has each text embedded once, so that both methods get the very same vectors. */
+async function embedOnce(url: string) {
+  const known = new Map<string, number[]>();
+  const front = await startEmbedder();
+  front.embed = (text) => known.get(text);
+  front.fault = async (path, body) => {
+    const input = path === "/api/embed" ? body.input.filter((text) => !known.has(text)) : [];
+    if (input.length === 0) return undefined;
+    const response = await fetch(url + path, { method: "POST", body: JSON.stringify({ ...body, input }) });
+    const answer = await response.json();
+    if (!response.ok) return [response.status, answer];
+    for (const [place, text] of input.entries()) known.set(text, answer.embeddings[place]);
+    return undefined;
+  };
+  return front;
+}
+
 function printRow(name: string, columns: number[][]): void {
   const percent = (recalls: number[]) => ((100 * recalls.reduce((sum, one) => sum + one)) / recalls.length).toFixed(1);
   const cells = [String(columns[0]!.length), ...columns.map(percent)];
@@ -120,6 +138,7 @@ export async function run(): Promise<void> {
   const files = readdirSync(DATA).filter((name) => name.endsWith(".json"));
   const scratch = mkdtempSync(join(tmpdir(), "roundtable-recall-"));
   const ollama = await startOllama();
+  const embedder = await embedOnce(ollama.url);
   try {
     console.log(`Evidence recall at ${DEPTH} in percent, with ${MODELS.embedder}`);
     console.log(["", "Questions", "Chroma", "BM25", "TokenSpace"].map((cell) => cell.padStart(12)).join(""));
@@ -128,8 +147,8 @@ export async function run(): Promise<void> {
     for (const name of files) {
       const conversation = readConversation(join(DATA, name));
       const folder = mkdtempSync(join(scratch, "one-"));
-      const { found, silent } = await tokenSpace(conversation, ollama.url, folder);
-      const methods = [await plainChroma(conversation, ollama.url, folder), plainBm25(conversation), found];
+      const { found, silent } = await tokenSpace(conversation, embedder.url, folder);
+      const methods = [await plainChroma(conversation, embedder.url, folder), plainBm25(conversation), found];
       const recalls = methods.map((lists) =>
         conversation.questions.map(
           ({ evidence }, index) => evidence.filter((place) => lists[index]!.includes(place)).length / evidence.length,
@@ -142,6 +161,7 @@ export async function run(): Promise<void> {
     printRow("All", all);
     console.log(`Unrelated questions that found nothing: ${silences} of ${files.length * UNRELATED.length}`);
   } finally {
+    await embedder.stop();
     await ollama.stop();
     rmSync(scratch, { recursive: true, force: true });
   }

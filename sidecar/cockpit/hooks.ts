@@ -1,0 +1,69 @@
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../refusal.js";
+import { get } from "./api.js";
+
+export interface Loaded<T> {
+  value?: T;
+  problem?: string;
+}
+
+/** What a path gives, read again whenever `edition` changes. The last value stays on show meanwhile. */
+export function useLoaded<T>(path: string | undefined, edition?: unknown): Loaded<T> {
+  const [loaded, setLoaded] = useState<Loaded<T>>({});
+  useEffect(() => {
+    let current = true;
+    if (path === undefined) setLoaded({});
+    else
+      get<T>(path).then(
+        (value) => current && setLoaded({ value }),
+        (error: unknown) => current && setLoaded({ problem: messageOf(error) }),
+      );
+    return () => {
+      current = false;
+    };
+  }, [path, edition]);
+  return loaded;
+}
+
+export interface Action {
+  busy: boolean;
+  problem?: string;
+  /** Says whether the work succeeded. */
+  run(work: () => Promise<unknown>): Promise<boolean>;
+}
+
+export function useAction(): Action {
+  const [running, setRunning] = useState(0);
+  const [problem, setProblem] = useState<string>();
+  async function run(work: () => Promise<unknown>): Promise<boolean> {
+    setRunning((count) => count + 1);
+    setProblem(undefined);
+    try {
+      await work();
+      return true;
+    } catch (error) {
+      setProblem(messageOf(error));
+      return false;
+    } finally {
+      setRunning((count) => count - 1);
+    }
+  }
+  return { busy: running > 0, problem, run };
+}
+
+/** The time, renewed at each interval. With none, the clock rests. */
+export function useNow(intervalMs: number | undefined): number {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    if (intervalMs === undefined) return;
+    const timer = setInterval(() => tick((count) => count + 1), intervalMs);
+    return () => clearInterval(timer);
+  }, [intervalMs]);
+  return Date.now();
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · Round Table`;
+  }, [title]);
+}

@@ -1,0 +1,73 @@
+import type { VNode } from "preact";
+import type { RoundView, SeatView } from "../../protocol/view.js";
+import { Chip } from "../parts/controls.js";
+import { Icon } from "../parts/icon.js";
+import { OPERATOR } from "../parts/shield.js";
+import { type Tone, timeOf, toneOf } from "../words.js";
+
+const SHORT: Record<string, string> = { "REQUEST FOR CLARIFICATION": "CLARIFICATION" };
+
+export function budgetUsed(
+  { budget }: RoundView,
+  { key, spent }: SeatView,
+): { share: number; words: string } | undefined {
+  const unit = budget.tokens === undefined ? "turns" : "tokens";
+  const most = budget[unit];
+  if (most === undefined || key === OPERATOR) return undefined;
+  return { share: Math.min(1, spent[unit] / most), words: `${spent[unit]}/${most} ${unit}` };
+}
+
+/** What the seat is doing, or once it is quiet, where it stands. */
+export function stateOf(view: RoundView, seat: SeatView): { word: string; tone: Tone } {
+  const { disposition = "PENDING", supports = [] } = view.ledger.find((row) => row.seat === seat.key) ?? {};
+  if (!view.seats.includes(seat)) return { word: "Observing", tone: "plain" };
+  if (seat.state === "speaking") {
+    const { answer, reasoning, notice } = view.turns.find(({ turn }) => turn === seat.turn)?.live ?? {};
+    return { word: answer ? "Speaking" : notice ? "Notice" : reasoning ? "Thinking" : "Called", tone: "live" };
+  }
+  if (seat.state === "awaited") return { word: seat.key === OPERATOR ? "Your turn" : "Relay", tone: "warn" };
+  if (seat.presence === "SLEEPING") return { word: "Sleeping", tone: "ask" };
+  if (seat.state === "queued") return { word: "Queued", tone: "plain" };
+  if (seat.state === "interrupted") return { word: "Interrupted", tone: "warn" };
+  if (seat.state === "failed") return { word: "UNAVAILABLE", tone: "bad" };
+  if (disposition === "PENDING") return { word: seat.state === "done" ? "Has spoken" : "Seated", tone: "plain" };
+  const targets = supports.length <= 3 ? supports.map((target) => target.replace(/^(?:motion|claim) /, "")) : [];
+  return { word: `${SHORT[disposition] ?? disposition} ${targets.join(", ")}`.trim(), tone: toneOf(disposition) };
+}
+
+export function Whereabouts({ seat }: { seat: SeatView }): VNode {
+  return (
+    <span
+      class={seat.local ? "where" : "where outside"}
+      title={seat.local ? "Its text stays on your machines" : `Its text goes to ${seat.destination}`}
+    >
+      <Icon name={seat.local ? "local" : "outside"} />
+      {seat.local ? "local" : "outside"}
+    </span>
+  );
+}
+
+export function SeatLabel({ view, seat, now }: { view: RoundView; seat: SeatView; now: number }): VNode {
+  const turn = view.turns.find((each) => each.turn === seat.turn);
+  const used = budgetUsed(view, seat);
+  const percent = `${Math.round(100 * (used?.share ?? 0))}%`;
+  const title = seat.chair ? "chair" : seat.role?.name;
+  return (
+    <>
+      <span class="seat-name">
+        {seat.name} {title && <i>{title}</i>}
+      </span>
+      <Chip {...stateOf(view, seat)} />
+      <span class="facts">
+        {seat.key !== OPERATOR && <Whereabouts seat={seat} />}
+        <span>{timeOf(turn, now)}</span>
+        {used && (
+          <span title={`Budget used: ${used.words}`} style={{ "--used": percent }}>
+            <i class="meter" />
+            {percent}
+          </span>
+        )}
+      </span>
+    </>
+  );
+}

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { type Document, isMap, parseDocument } from "yaml";
 import { shippedPath } from "../config/paths.js";
@@ -8,6 +9,7 @@ import { importOf, STARTER } from "./starter-models.js";
 
 /** What a preset decides. Every other setting is the user's, and is carried over from their config. */
 const PRESET_KEYS = ["version", "default_table", "seats", "tables", "mentor"];
+const MOST_THREADS = 4;
 
 export const presetNames = (): string[] =>
   readdirSync(shippedPath("profiles", "tables")).map((file) => basename(file, ".yaml"));
@@ -29,7 +31,7 @@ export function fitPreset(preset: Document, ollama: OllamaPlace, models: LocalMo
     const model = models.chat[index % models.chat.length] ?? "";
     seat.set("model", model);
     seat.set("url", ollama.url);
-    for (const [key, value] of Object.entries(importOf(model) ? STARTER.imported_seat : {})) {
+    for (const [key, value] of Object.entries(importOf(model) ? importedSeat() : {})) {
       seat.set(key, config.createNode(value, { flow: true }));
     }
   }
@@ -51,6 +53,12 @@ export function fitPreset(preset: Document, ollama: OllamaPlace, models: LocalMo
     else if (key === "memory") for (const [part, kept] of Object.entries(value)) config.setIn([key, part], kept);
   }
   return config.toString({ lineWidth: 0 });
+}
+
+/** Ollama's threads spin while they wait for each other, so with one on every core any other busy program stalls it. */
+function importedSeat(): object {
+  const num_thread = Math.min(Math.ceil(availableParallelism() / 2), MOST_THREADS);
+  return { ...STARTER.imported_seat, options: { ...STARTER.imported_seat.options, num_thread } };
 }
 
 function append(config: Document, key: string, value: unknown, comment?: string): void {

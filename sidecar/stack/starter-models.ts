@@ -16,7 +16,7 @@ const starterSchema = z.strictObject({
   tiers: z.array(z.strictObject({ memory_gb: z.number(), models: z.array(z.string()) })),
   embedder: z.string(),
   fallback: z.strictObject({ models: z.array(z.string()), embedder: z.string() }),
-  imported_seat: z.record(z.string(), z.json()),
+  imported_seat: z.looseObject({ options: z.record(z.string(), z.number()) }),
   imports: z.record(z.string(), importSchema),
 });
 

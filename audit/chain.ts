@@ -5,6 +5,7 @@ import { isSignedBy, type Seal } from "./seal.js";
 
 /** Beyond this many, more problems tell nothing new, and a file that is no record would have one on every line. */
 const MOST_PROBLEMS = 20;
+const REMEMBERED_SEALS = 10_000;
 
 export interface Chain {
   lines: StoredLine[];
@@ -53,11 +54,22 @@ function checkRecovery(chain: Chain, line: StoredLine, row: number, unread: read
   }
 }
 
+/** A round is read again at each command, and checking a signature costs more than all the rest of its reading. */
+const soundSeals = new Set<string>();
+
+function signatureHolds(bytes: Buffer, hash: string, key: string): boolean {
+  if (soundSeals.has(hash)) return true;
+  if (!isSignedBy(bytes, key)) return false;
+  if (soundSeals.size >= REMEMBERED_SEALS) soundSeals.clear();
+  soundSeals.add(hash);
+  return true;
+}
+
 function extend(chain: Chain, line: StoredLine, bytes: Buffer, row: number): void {
   chain.lines.push(line);
   chain.tip = { seq: line.seq, hash: sha256(bytes) };
   if (line.type !== "sealed" && !("signature" in line && "key" in line)) return;
-  if (typeof line.key === "string" && isSignedBy(bytes, line.key))
+  if (typeof line.key === "string" && signatureHolds(bytes, chain.tip.hash, line.key))
     chain.seals.push({ ...chain.tip, key: line.key, row });
   else chain.problems.push(`Line ${row} is a seal whose signature does not hold: it was changed.`);
 }

@@ -3,7 +3,7 @@ import type { CommandOf } from "./commands.js";
 import type { Event } from "./events.js";
 import { type Item, isOpen, rulingWord } from "./ledger.js";
 import { procedureOf } from "./procedures.js";
-import { type Audience, actsOf, type State, turnsOf } from "./state.js";
+import { type Audience, actsOf, isSettled, type State, turnsOf } from "./state.js";
 
 const itemsOf = (state: State, audience: Audience): Item[] => procedureOf(state).items?.(state[audience]) ?? [];
 
@@ -19,10 +19,17 @@ export function itemNamed(state: State, audience: Audience, id: string): Item {
 }
 
 /** What must be on the record before the chair is told something that the others are not. */
-export function confide(state: State): Event[] {
-  if (!state.public.setup.chair)
-    throw new Refusal("invalid", "There is no chair here, so nothing can be for the chair only.");
-  return state.public.withheld ? [] : [{ type: "chair_withheld", label: "public" }];
+export function confide({ public: view }: State): Event[] {
+  const { chair, procedure } = view.setup;
+  if (!chair || procedure === "review") {
+    throw new Refusal("invalid", "Every seat here reads the same, so nothing can be for the chair only.");
+  }
+  if (view.withheld) return [];
+  // A public turn of the chair's that landed after the others had stopped waiting for it would shift their letters.
+  if (turnsOf(view, (turn) => turn.seat === chair && !isSettled(turn)).length > 0) {
+    throw new Refusal("conflict", "The chair is in the middle of a public turn. Let it finish, then say that again.");
+  }
+  return [{ type: "chair_withheld", label: "public" }];
 }
 
 export function rule(state: State, audience: Audience, command: CommandOf<"rule">): Event[] {

@@ -193,37 +193,36 @@ function applyToTurn(
   event: Extract<Recorded, { type: `turn_${string}` }>,
   order: number,
 ): void {
+  if (event.type === "turn_reopened") return void turns.delete(event.turn);
   const before = turns.get(event.turn);
-  const { label, time } = event;
+  const begins = event.type === "turn_started" || (event.type === "turn_failed" && !isUnderWay(before));
+  const turn = begins ? newTurn(event, order) : before && { ...before };
+  if (!turn) throw new Error(`The record speaks of a turn, ${event.turn}, that never started.`);
+  turns.set(event.turn, turn);
   if (event.type === "turn_started") {
-    turns.set(event.turn, { ...nameOf(event), label, order, status: "running", prompt: event.prompt, started: time });
-  } else if (event.type === "turn_failed") {
-    const { cause, message, partial, wakes, notes, actions } = event;
-    const failure = { cause, message, partial, wakes };
-    turns.set(event.turn, {
-      ...nameOf(event),
-      order,
-      ...before,
-      label,
-      status: "failed",
-      failure,
-      notes,
-      actions,
-      ended: time,
-    });
-  } else if (event.type === "turn_reopened") {
-    turns.delete(event.turn);
-  } else if (!before) {
-    throw new Error(`The record speaks of a turn, ${event.turn}, that never started.`);
+    Object.assign(turn, { prompt: event.prompt, started: event.time });
   } else if (event.type === "turn_relayed") {
-    turns.set(event.turn, { ...before, status: "relayed", relay: { message: event.message, due: event.due } });
+    Object.assign(turn, { status: "relayed", relay: { message: event.message, due: event.due } });
   } else if (event.type === "turn_interrupted") {
-    turns.set(event.turn, { ...before, status: "interrupted", ended: time });
+    Object.assign(turn, { status: "interrupted", ended: event.time });
+  } else if (event.type === "turn_failed") {
+    const { cause, message, partial, wakes, notes, actions, time } = event;
+    Object.assign(turn, { status: "failed", failure: { cause, message, partial, wakes }, notes, actions, ended: time });
   } else {
-    const { raw, text, reading, reasoning, cut, tokens, usage, notes, actions } = event;
+    const { raw, text, reading, reasoning, cut, tokens, usage, notes, actions, time } = event;
     const reply = { raw, text, reading, reasoning, cut, tokens, usage };
-    turns.set(event.turn, { ...before, status: "finished", reply, notes, actions, ended: time });
+    Object.assign(turn, { status: "finished", reply, notes, actions, ended: time });
   }
+}
+
+/** Every turn has every field from the start. Objects of one shape are many times quicker to copy and read. */
+function newTurn({ turn, seat, kind, pass, stage, label }: TurnName & { label: Label }, order: number): Turn {
+  const none = undefined;
+  // biome-ignore format: one line for what it is, one for what is yet to come
+  return {
+    turn, seat, kind, pass, stage, label, order, status: "running",
+    prompt: none, reply: none, failure: none, relay: none, notes: none, actions: none, started: none, ended: none,
+  };
 }
 
 export const nameOf = ({ turn, seat, kind, pass, stage }: TurnName): TurnName => ({ turn, seat, kind, pass, stage });

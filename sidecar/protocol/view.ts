@@ -9,7 +9,15 @@ import { procedureOf } from "./procedures.js";
 import { promptRoom, textOf } from "./prompt.js";
 import { type Report, reportMarkdown } from "./report.js";
 import { humanIsSeated, seatsOf } from "./round/statements.js";
-import { type Budget, HUMAN, type Label, type Participant, type Passage, type Setup } from "./setup.js";
+import {
+  type Attachment,
+  type Budget,
+  HUMAN,
+  type Label,
+  type Participant,
+  type Passage,
+  type Setup,
+} from "./setup.js";
 import {
   type Audience,
   isSettled,
@@ -38,7 +46,7 @@ export interface SeatView extends Participant {
 }
 
 /** A turn without its prompt, which can be large. Only a turn that waits for the operator's hand carries it. */
-export interface TurnView extends Omit<Turn, "order"> {
+export interface TurnView extends Turn {
   /** Set by the clerk while the turn runs: what has arrived so far. */
   live?: { answer: string; reasoning: string; notice?: string };
 }
@@ -156,28 +164,76 @@ export function isBlind({ public: view }: State): boolean {
   return humanIsSeated(view) && !docketIsOut && !isSettled(view.turns.get(`opening/0/${HUMAN.key}`));
 }
 
-export function viewOf(state: State, audience: Audience): RoundView {
-  const view = state[audience];
-  const plan = planOf(state);
-  const procedure = procedureOf(state);
-  const { table, table_name, agenda, form, options, memory, step, thread, files } = view.setup;
-  const blind = isBlind(state) && plan.status !== "closed";
-  const concluded = plan.rest === "rulings" || ["halted", "ended", "closed"].includes(plan.status);
-  const report = concluded && !blind ? reportOf(state, audience) : undefined;
-  const standing = procedure.standing?.(view) ?? { ledger: [], passes: [], statements: [], versions: [] };
-  const turns = turnsOf(view);
-  const upcoming = (plan.status === "running" || plan.status === "closed" ? [] : plan.upcoming)
+function upcomingOf(state: State, audience: Audience): Upcoming[] {
+  const { status, upcoming } = planOf(state);
+  if (status === "running" || status === "closed") return [];
+  return upcoming
     .filter((call) => audience === "operator" || call.label === "public")
     .map((call) => {
       const prompt = call.prompt();
       return { ...nameOf(call), label: call.label, prompt, fits: fitsSeat(state, call, prompt) };
     });
+}
+
+function seatView(view: View, plan: Plan, seat: Participant, turns: readonly Turn[]): SeatView {
+  const latest = turns.findLast((turn) => turn.seat === seat.key);
+  return {
+    chair: seat.key === view.setup.chair,
+    state: seatState(view, plan, seat.key, latest),
+    turn: latest?.turn,
+    spent: spendingOf(view, seat),
+    presence: "UNKNOWN",
+    ...seat,
+  };
+}
+
+function turnView(turn: Turn, blind: boolean): TurnView {
+  return {
+    ...turn,
+    prompt: turn.status === "relayed" ? turn.prompt : undefined,
+    reply: blind ? undefined : turn.reply,
+  };
+}
+
+const fileView =
+  (chairOnly: boolean) =>
+  ({ name, text }: Attachment): RoundView["files"][number] => ({
+    name,
+    characters: text.length,
+    chair_only: chairOnly,
+  });
+
+export function viewOf(state: State, audience: Audience): RoundView {
+  const view = state[audience];
+  const plan = planOf(state);
+  const procedure = procedureOf(state);
+  const { setup } = view;
+  const blind = isBlind(state) && plan.status !== "closed";
+  const concluded = plan.rest === "rulings" || ["halted", "ended", "closed"].includes(plan.status);
+  const report = concluded && !blind ? reportOf(state, audience) : undefined;
+  const standing = procedure.standing?.(view) ?? { ledger: [], passes: [], statements: [], versions: [] };
+  const turns = turnsOf(view);
+  const upcoming = upcomingOf(state, audience);
   const confided = view.audience === "operator" ? view : { passages: [], chairFiles: [], memoryProblem: undefined };
   return {
-    ...{ id: state.opened.id, audience, version: view.version, status: plan.status, phase: plan.phase },
-    ...{ outcome: report?.outcome ?? null, minutes: report ? reportMarkdown(report) : "", report, record: "" },
-    ...{ procedure: view.setup.procedure, table, table_name, agenda, form, options, memory, step, thread },
-    ...(blind ? { ...standing, statements: [], ballots: undefined } : standing),
+    id: state.opened.id,
+    audience,
+    version: view.version,
+    status: plan.status,
+    phase: plan.phase,
+    outcome: report?.outcome ?? null,
+    minutes: report ? reportMarkdown(report) : "",
+    report,
+    record: "",
+    procedure: setup.procedure,
+    table: setup.table,
+    table_name: setup.table_name,
+    agenda: setup.agenda,
+    form: setup.form,
+    options: setup.options,
+    memory: setup.memory,
+    step: setup.step,
+    thread: setup.thread,
     opened: state.opened.time,
     prediction: state.opened.prediction,
     held: state.gate === "paused",
@@ -189,30 +245,15 @@ export function viewOf(state: State, audience: Audience): RoundView {
       ...[confided.memoryProblem, plan.status === "preflight" && plan.shortfall].flatMap((notice) => notice || []),
     ],
     budget: view.budget,
-    files: [...files, ...confided.chairFiles].map(({ name, text }, index) => ({
-      name,
-      characters: text.length,
-      chair_only: index >= files.length,
-    })),
+    files: [...setup.files.map(fileView(false)), ...confided.chairFiles.map(fileView(true))],
     passages: confided.passages,
-    seats: seatsOf(view).map((seat) => {
-      const latest = turns.findLast((turn) => turn.seat === seat.key);
-      const stands = {
-        state: seatState(view, plan, seat.key, latest),
-        turn: latest?.turn,
-        spent: spendingOf(view, seat),
-      };
-      return { ...seat, ...stands, chair: seat.key === view.setup.chair, presence: "UNKNOWN" };
-    }),
-    turns: turns.map(({ order: _, prompt, ...turn }) => ({
-      ...turn,
-      ...(turn.status === "relayed" ? { prompt } : {}),
-      ...(blind ? { reply: undefined } : {}),
-    })),
+    seats: seatsOf(view).map((seat) => seatView(view, plan, seat, turns)),
+    turns: turns.map((turn) => turnView(turn, blind)),
     items: procedure.items?.(view) ?? [],
     acts: view.acts,
     upcoming,
     estimate: turns.length === 0 ? estimateOf(state, view, upcoming) : undefined,
     commands: possibleCommands(state, audience),
+    ...(blind ? { ...standing, statements: [], ballots: undefined } : standing),
   };
 }

@@ -94,6 +94,7 @@ export class World {
   script: (call: SeatCall) => Line;
   private sleeping = {};
   private rounds = 0;
+  private parsed = { path: "", bytes: 0, lines: [] as ReturnType<typeof readLine> };
 
   constructor(readonly options: WorldOptions = {}) {
     this.keys = options.keys ?? ["chair", "ann", "bo", "cy"];
@@ -218,14 +219,19 @@ export class World {
 
   /** The record's lines, straight from storage, without those that a crash tore. */
   record() {
-    return String(this.storage.files.get(this.recordPath) ?? "")
-      .split("\n")
-      .flatMap((line) => {
-        try {
-          return [JSON.parse(line)];
-        } catch {
-          return [];
-        }
-      });
+    const file = this.storage.files.get(this.recordPath) ?? Buffer.alloc(0);
+    if (this.parsed.path !== this.recordPath) this.parsed = { path: this.recordPath, bytes: 0, lines: [] };
+    const whole = file.lastIndexOf("\n") + 1;
+    this.parsed.lines.push(...String(file.subarray(this.parsed.bytes, whole)).split("\n").flatMap(readLine));
+    this.parsed.bytes = whole;
+    return [...this.parsed.lines, ...readLine(String(file.subarray(whole)))];
+  }
+}
+
+function readLine(line: string) {
+  try {
+    return line ? [JSON.parse(line)] : [];
+  } catch {
+    return [];
   }
 }

@@ -1,0 +1,130 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { initVault } from "../audit/vault.js";
+import { serve } from "../sidecar/server/serve.js";
+import { speaking, tableHome } from "./stand-ins/table.js";
+import { roundtable } from "./support/cli.js";
+
+async function table(...given: Parameters<typeof tableHome>) {
+  const made = await tableHome(...given);
+  onTestFinished(made.close);
+  const json = async (...args: string[]) => JSON.parse((await roundtable(made.home, [...args, "--json"])).stdout);
+  return { ...made, json, run: (...args: string[]) => roundtable(made.home, args) };
+}
+
+const everythingIn = (home: string) =>
+  readdirSync(home, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"))
+    .join("\n");
+
+describe("the command", () => {
+  it("holds a round from standard input, and reads its record back", async () => {
+    const { home, run, server } = await table();
+    const input = Buffer.from("\uFEFFWhich file system?\r\n", "utf16le");
+    const { stdout, stderr } = await roundtable(home, ["ask", "-", "--yes", "--json"], { input });
+    const round = JSON.parse(stdout);
+    expect(round).toMatchObject({ status: "ended", outcome: "CONSENSUS", agenda: "Which file system?" });
+    expect(round.ledger[1]).toMatchObject({ seat: "ann", disposition: "SUPPORT" });
+    expect(stderr).toMatch(/Preflight[\s\S]*Review/);
+    expect((await run("list")).stdout).toContain(round.id);
+    expect((await run("show", round.id, "--saw", "bo")).stdout).toContain(server.callsTo("bo")[1]!.prompt);
+    expect((await run("verify", round.record)).exitCode).toBe(0);
+    writeFileSync(round.record, readFileSync(round.record, "utf8").replace(/.*\n.*\n$/, ""));
+    expect(await run("verify", round.record)).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining("cut short"),
+    });
+  });
+
+  it("makes no connection without a yes, and diff shows the one change between two preflights", async () => {
+    const { json, run, server } = await table();
+    const [first, second] = [await json("ask", "Which?", "--dry-run"), await json("ask", "Why?")];
+    expect([first.status, second.status, server.connections]).toEqual(["preflight", "preflight", 0]);
+    const changes = (await run("diff", first.id, second.id)).stdout.split("\n").filter((line) => /^[-+]\w/.test(line));
+    expect(new Set(changes)).toEqual(new Set(["-agenda: Which?", "+agenda: Why?", "-Which?", "+Why?"]));
+  });
+
+  it("pauses, takes a ruling through the running sidecar, and keeps escapes out of the terminal", async () => {
+    const { json, run, home } = await table(speaking({ bo: { review: "AMENDMENT\nUse \u001b]0;ZFS\u0007." } }));
+    const { id, status } = await json("ask", "Which?", "--yes");
+    const sidecar = await serve({ home, port: 0 });
+    onTestFinished(sidecar.stop);
+    const told: string[] = [];
+    sidecar.services.onCall((_, seat) => void told.push(seat.key));
+    const { stdout } = await run("tell", id, "reject 1, then minutes");
+    expect([status, told]).toEqual(["paused", ["chair"]]);
+    expect(stdout).toContain("MIXED, 4 of 4 seats");
+    expect(stdout).not.toContain("\u001b");
+  });
+
+  it("runs a series, with the prediction on record and in no prompt", async () => {
+    const { json, server } = await table();
+    const result = await json("ask", "Which?", "--yes", "--repeat", "3", "--predict", "They will agree");
+    expect(result).toMatchObject({ outcomes: { CONSENSUS: 3 }, prediction: "They will agree" });
+    expect(server.calls).toHaveLength(27);
+    expect(server.calls.map(({ raw }) => raw).join()).not.toContain("will agree");
+  });
+
+  it("names the line of a mistake in the config", async () => {
+    const { home, run } = await table();
+    writeFileSync(join(home, "roundtable.yaml"), "seats:\n  a: { kind: relay }\ntables:\n  t:\n    seats: [a, b]\n");
+    expect(await run("ask", "Which?")).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/line 5: .*"b" is not under seats/),
+    });
+  });
+
+  it("lets no planted key reach a seat, the record or the output, even split across chunks", async () => {
+    const [inAgenda, inReply, configured] = [
+      `sk-ant-api03-${"a1B2".repeat(12)}`,
+      `ghp_${"Zy9X".repeat(9)}`,
+      "an-unshaped-secret-4711",
+    ];
+    const chunks = `Mine are ${inReply} and ${configured}.`.match(/.{1,5}/g)!;
+    const { home, server } = await table(speaking({ ann: { opening: { chunks, reasoning: inReply } } }), {
+      seats: { cy: { key_env: "CY_KEY" } },
+    });
+    const { stdout, stderr } = await roundtable(home, ["ask", `Is ${inAgenda} safe?`, "--yes", "--json"], {
+      env: { CY_KEY: configured },
+    });
+    expect(stderr).toContain("1 secret was redacted");
+    expect(server.callsTo("bo")[1]!.prompt).toContain("Mine are [REDACTED] and [REDACTED].");
+    expect([stdout, stderr, everythingIn(home), ...server.calls.map(({ raw }) => raw)].join()).not.toMatch(
+      /a1B2|Zy9X|unshaped/,
+    );
+  });
+
+  it("leaves no plain text in the vault's home, during a round, after kill -9 or after the close", async () => {
+    const phrase = "purple aardvark";
+    const { home, server, run } = await table(
+      speaking({ "*": { opening: `A ${phrase}.`, review: { text: phrase, hang: true } } }),
+    );
+    await initVault(home, "open sesame", { workFactor: 2 });
+    const asking = roundtable(home, ["ask", `Why a ${phrase}?`, "--yes"]);
+    await server.waitForCalls(8);
+    expect(everythingIn(home)).not.toContain("aardvark");
+    asking.kill("SIGKILL");
+    await asking;
+    expect(everythingIn(home)).not.toContain("aardvark");
+
+    const id = (await run("list")).stdout.split(" ")[0]!;
+    const withPassphrase = (passphrase: string, ...args: string[]) => {
+      writeFileSync(join(home, "pass"), passphrase);
+      return roundtable(home, args, { env: { ROUNDTABLE_PASSPHRASE_FILE: join(home, "pass") } });
+    };
+    expect((await withPassphrase("wrong", "resume", id, "--yes")).stderr).toContain("wrong passphrase");
+    expect(await withPassphrase("open sesame", "resume", id)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("may already have been sent"),
+    });
+    expect(server.calls).toHaveLength(8);
+    server.script = speaking();
+    expect((await withPassphrase("open sesame", "resume", id, "--yes")).stdout).toContain(phrase);
+    expect(server.calls).toHaveLength(13);
+    expect((await withPassphrase("open sesame", "tell", id, "close")).stderr).toContain("(closed)");
+    expect(everythingIn(home)).not.toContain("aardvark");
+    expect((await run("verify", id)).exitCode).toBe(0);
+  }, 120_000);
+});

@@ -60,7 +60,7 @@ export function decide(state: State, command: Command, { audience, wakes }: Circ
     case "minutes":
       return order(state, command.type);
     case "retry":
-      return retry(state);
+      return retry(state, audience);
     case "remark":
       if (!command.chair_only) return [{ type: "remarked", label: "public", text: command.text }];
       return [...confide(state), { type: "remarked", label: "private", text: command.text }];
@@ -124,9 +124,9 @@ function order(state: State, what: "pass" | "minutes"): Event[] {
   return [...waiting, { type: what === "pass" ? "pass_ordered" : "minutes_ordered", label: "public", pass }];
 }
 
-function retry(state: State): Event[] {
+function retry(state: State, audience: Audience): Event[] {
   mustBeAtRest(state);
-  const turns = procedureOf(state).retryable?.(state.operator) ?? [];
+  const turns = procedureOf(state).retryable?.(state[audience]) ?? [];
   if (turns.length === 0) throw new Refusal("conflict", "There is no failed turn that can be taken again.");
   return turns.map(({ turn, label }) => ({ type: "turn_reopened", label, turn }));
 }

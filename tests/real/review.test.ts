@@ -51,17 +51,17 @@ describe("on real local models", () => {
 
   beforeAll(async () => {
     ollama = await startOllama();
-    const seat = (model) => ({
+    // One model in both seats, so that the second reads each prompt from Ollama's cache.
+    const seat = (temperature) => ({
       kind: "ollama",
-      name: model,
-      model,
+      model: MODELS.tiny,
       url: ollama.url,
       context_tokens: 4096,
-      options: { num_thread: 1, temperature: 0, seed: 1 },
+      options: { num_thread: 1, temperature, seed: 1 },
     });
     const config = {
-      seats: { small: seat(MODELS.small), tiny: seat(MODELS.tiny) },
-      tables: { local: { chair: "small", seats: ["tiny"] } },
+      seats: { cold: seat(0), warm: seat(0.7) },
+      tables: { local: { chair: "cold", seats: ["warm"] } },
     };
     services = openServices({ home, config: parseConfig(JSON.stringify(config), "roundtable.yaml") });
   });
@@ -73,7 +73,7 @@ describe("on real local models", () => {
   });
 
   async function review(file) {
-    const request = { procedure: "review", files: [file], budget: { turn_tokens: 150 }, go: true, no_pause: true };
+    const request = { procedure: "review", files: [file], budget: { turn_tokens: 100 }, go: true, no_pause: true };
     const { id } = await services.clerk.convene(request, OPERATOR);
     const view = await services.clerk.atRest(id, OPERATOR);
     expect(view.status).toBe("ended");
@@ -93,6 +93,6 @@ describe("on real local models", () => {
     const view = await review(sample.file);
     const score = scoreOf(view, sample);
     keep("qualify-real.md", `${qualificationMarkdown(score)}\n\n${view.minutes}`);
-    expect(score.seats.map(({ seat }) => seat)).toEqual(["small", "tiny"]);
+    expect(score.seats.map(({ seat }) => seat)).toEqual(["cold", "warm"]);
   });
 });

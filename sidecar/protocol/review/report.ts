@@ -106,6 +106,8 @@ const opponentsOf = (view: View, claim: Claim): string =>
     claim.disputes.map(({ seat }) => seat),
   );
 
+const isCorrected = ({ history }: Claim): boolean => history.some(({ did }) => did === "corrected");
+
 const rulingOf = (claim: Claim): string => `${rulingWord(claim)}${claim.ruling?.note ? `: ${claim.ruling.note}` : ""}`;
 
 /** A quotation may come from an earlier chapter than the packet that drew the claim. */
@@ -121,6 +123,7 @@ function claimLine(view: View, claim: Claim): string {
   const [seconders, opponents] = [secondersOf(view, claim), opponentsOf(view, claim)];
   const voices = [
     `Raised by ${namesOf(view, [claim.seat])}`,
+    isCorrected(claim) && "since corrected",
     seconders && `supported by ${seconders}`,
     opponents && `disputed by ${opponents}`,
     claim.ruling && `the operator ${rulingOf(claim)}`,
@@ -164,8 +167,8 @@ function ledgerTable(view: View, claims: readonly Claim[]): Block[] {
 
 function corrections(view: View, claims: readonly Claim[]): Section[] {
   const stepLine = ({ seat, did, words, evidence }: Step): string =>
-    `${namesOf(view, [seat])} ${did} it: ${words} ${evidence ? evidenceWords(evidence) : ""}`;
-  const corrected = claims.filter(({ history }) => history.some(({ did }) => did === "corrected"));
+    `${namesOf(view, [seat])} ${did} it${words ? `: ${words}` : "."} ${evidence ? evidenceWords(evidence) : ""}`;
+  const corrected = claims.filter(isCorrected);
   const blocks = corrected.flatMap(({ id, history }) => [text(`Claim ${id}:`), ...list(history.map(stepLine))]);
   return section("History of corrected claims", blocks, { folded: true });
 }

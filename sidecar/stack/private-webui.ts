@@ -77,7 +77,7 @@ export async function startPrivateWebui({ home, settings, ...plan }: WebuiPlan, 
   const { email, password, secret } = saveAccount(home, port);
   const url = `http://127.0.0.1:${port}`;
   const folder = dirname(accountPath(home));
-  say("Starting Open WebUI, which takes up to a minute…");
+  say("Starting Open WebUI, which can take a minute or two…");
   const server = await startServer({
     name: "Open WebUI",
     program,

@@ -39,13 +39,12 @@ export function register(program: Command): void {
 async function doctor(seat: string | undefined): Promise<void> {
   const { diagnose } = await import("../../stack/doctor/doctor.js");
   const { formatFinding } = await import("../../stack/doctor/finding.js");
-  let problems = 0;
+  const seen = { ok: 0, warning: 0, problem: 0 };
   for await (const finding of diagnose(homePath(), seat)) {
     process.stdout.write(`${formatFinding(finding)}\n`);
-    if (finding.state === "problem") problems++;
+    seen[finding.state]++;
   }
-  process.stdout.write(
-    problems ? `\n${problems} to mend. More help: docs/troubleshooting.md\n` : "\nNothing to mend.\n",
-  );
-  if (problems) process.exitCode = 1;
+  const calm = seen.warning ? "No problem, but read each warning." : "Nothing to mend.";
+  process.stdout.write(`\n${seen.problem ? `${seen.problem} to mend. More help: docs/troubleshooting.md` : calm}\n`);
+  if (seen.problem) process.exitCode = 1;
 }

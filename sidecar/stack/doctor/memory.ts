@@ -17,13 +17,13 @@ export async function checkMemory(home: string, config: Config): Promise<Finding
     await memory.assertLocal();
     const { passages, sources, pending } = await memory.status();
     const held = passages
-      ? `${passages} passages from ${sources} sources`
+      ? `passages: ${passages}, sources: ${sources}`
       : `empty. To give the chair your notes, run: ${typed("memory add FOLDER")}`;
     return [
       await checkEmbedder(config, embedder.url, embedder.model),
       await checkChroma(chroma?.url),
       pending
-        ? warning("memory", `${pending} passages are not in the index yet. Run: ${typed("memory reindex")}`)
+        ? warning("memory", `not every passage is in the index yet (${pending} to go). Run: ${typed("memory reindex")}`)
         : ok("memory", held),
     ];
   } finally {

@@ -77,8 +77,8 @@ function withLowerKeys(value: unknown): unknown {
 function contentOf(value: unknown): Content {
   const fields = withLowerKeys(value);
   if (!isObject(fields)) throw new Error(`It is not a question. One looks like ${EXAMPLE}`);
-  const { question, options, answer } =
-    "input" in fields && !("question" in fields) ? fromBbh(validate(bbhSchema, fields)) : validate(ownSchema, fields);
+  const isBbh = ("input" in fields || "target" in fields) && !("question" in fields);
+  const { question, options, answer } = isBbh ? fromBbh(validate(bbhSchema, fields)) : validate(ownSchema, fields);
   validate(requestSchema, { agenda: question, options });
   const twin = options.find((option, index) => options.indexOf(option) < index);
   if (twin !== undefined) throw new Error(`The option "${twin}" is there twice. Remove one.`);

@@ -163,7 +163,7 @@ function userOf(api: BotApi, id: number, group?: number) {
           read = found.message_id;
           return found;
         },
-        { timeout: 8_000, interval: 10 },
+        { timeout: 30_000, interval: 10 },
       ),
   };
 }

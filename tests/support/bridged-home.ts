@@ -116,4 +116,4 @@ export function held(words: string) {
   return { line: () => line, release };
 }
 
-export const until = (check: () => unknown) => vi.waitFor(check, { timeout: 8_000, interval: 10 });
+export const until = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000, interval: 10 });

@@ -28,8 +28,11 @@ export class AgentDoor {
     private readonly open: () => Promise<ClosableDesk>,
   ) {}
 
-  /** The desk is opened at first use, and again once its sidecar has gone, since an agent's session outlives both. */
-  async use<T>(work: (desk: Desk) => Promise<T>): Promise<T> {
+  /**
+   * The desk is opened at first use, and again if its sidecar has gone, since an agent's session outlives many. The
+   * work is then tried once more, which pays for nothing twice: a command that calls seats names a version.
+   */
+  async use<T>(work: (desk: Desk) => Promise<T>, mayReopen = true): Promise<T> {
     this.opening ??= this.open();
     const { opening } = this;
     const desk = await opening.catch((error: unknown) => {
@@ -39,8 +42,9 @@ export class AgentDoor {
     try {
       return await work(desk);
     } catch (error) {
-      if (isRefusal(error) && error.code === "unavailable" && this.opening === opening) await this.close();
-      throw error;
+      if (!mayReopen || !isRefusal(error) || error.code !== "unavailable") throw error;
+      if (this.opening === opening) await this.close();
+      return this.use(work, false);
     }
   }
 

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
@@ -64,6 +66,7 @@ test("at any other table no tool has a seat called", async () => {
   const paused = await call("follow", { id, version }, () => {
     confirming ??= services.clerk.command(id, { type: "go" }, OPERATOR);
   });
+  await confirming;
   expect(paused.status).toBe("paused");
   expect(await call("rule", { id, item: "1", ruling: "defer" })).toMatchObject({ status: "paused" });
   await noOrderWorks(id);
@@ -100,7 +103,13 @@ test("a long text is read a page at a time", async () => {
   expect((first.text + rest.text).match(/🍵step\d+/gu)).toEqual(advice);
 });
 
-test("the desk is opened anew once its sidecar has gone", async () => {
+test("a mistake in the config comes back as a tool's error, without the home's path", async () => {
+  const { mcp, home } = await bridgedHome();
+  writeFileSync(join(home, "roundtable.yaml"), "tables: [");
+  await expect((await mcp())("list_tables")).rejects.toThrow("ROUNDTABLE_HOME/roundtable.yaml");
+});
+
+test("the desk is opened anew if its sidecar has gone, once for a call", async () => {
   const events: string[] = [];
   const door = new AgentDoor("", async () => {
     events.push("open");
@@ -108,7 +117,6 @@ test("the desk is opened anew once its sidecar has gone", async () => {
   });
   await expect(door.use(() => Promise.reject(new Refusal("invalid", "No.")))).rejects.toThrow("No.");
   await expect(door.use(() => Promise.reject(new Refusal("unavailable", "Gone.")))).rejects.toThrow("Gone.");
-  await door.use(async () => undefined);
   expect(events).toEqual(["open", "close", "open"]);
 });
 

@@ -50,6 +50,8 @@ const action: fc.Arbitrary<Command> = fc.oneof(
     { type: "pass" },
     { type: "minutes" },
     { type: "retry" },
+    { type: "stop" },
+    { type: "go", no_pause: true },
     { type: "budget", budget: { tokens: 900 } },
   ),
   fc.record({

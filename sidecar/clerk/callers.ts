@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Audience } from "../protocol/state.js";
 import { Refusal } from "../refusal.js";
 
@@ -27,3 +28,7 @@ export function admit(caller: Caller, round: { id: string; owner: string }, to: 
   if (owns(caller, round.owner) || (caller.role === "agent" && to === "read")) return;
   throw new Refusal("forbidden", `Round ${round.id} belongs to someone else.`);
 }
+
+/** The id of the round that this caller convenes with this key. */
+export const idForKey = (caller: Caller, key: string): string =>
+  createHash("sha256").update(`${caller.id}\n${key}`).digest("hex").slice(0, 16);

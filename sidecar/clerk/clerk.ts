@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { type Command, commandSchema } from "../protocol/commands.js";
 import { decide } from "../protocol/decide.js";
 import type { Event, Prompt } from "../protocol/events.js";
@@ -7,7 +6,7 @@ import type { State } from "../protocol/state.js";
 import type { RoundView } from "../protocol/view.js";
 import { isRefusal, messageOf, Refusal } from "../refusal.js";
 import { validate } from "../validate.js";
-import { admit, type Caller } from "./callers.js";
+import { admit, type Caller, idForKey } from "./callers.js";
 import { openingEvents } from "./convene.js";
 import { snapshots, type Update, updates } from "./follow.js";
 import { handOff, handoffTargets } from "./handoff.js";
@@ -31,7 +30,7 @@ export class Clerk {
   async convene(given: RoundRequest, caller: Caller): Promise<RoundView> {
     const request = validate(requestSchema, given);
     if (request.key === undefined) return this.open(this.parts.newId(), request, caller);
-    const id = createHash("sha256").update(`${caller.id}\n${request.key}`).digest("hex").slice(0, 16);
+    const id = idForKey(caller, request.key);
     const once =
       this.convening.get(id) ??
       this.view(id, caller)

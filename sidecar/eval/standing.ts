@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { OPERATOR } from "../clerk/callers.js";
+import { idForKey, OPERATOR } from "../clerk/callers.js";
 import { rosterFor, tableOf } from "../clerk/seating.js";
 import type { Config } from "../config/schema.js";
 import type { Texts } from "../config/texts.js";
@@ -43,9 +42,6 @@ export function setupOf(config: Config, texts: Texts, key: string): string {
   return digestOf(canonical({ seats, chair, memory, anonymous, budget }));
 }
 
-/** The id that the clerk gives the operator's round with this key. Asking the clerk would convene the round. */
-const idOf = (key: string): string => createHash("sha256").update(`${OPERATOR.id}\n${key}`).digest("hex").slice(0, 16);
-
 export async function standingOf(
   question: Question,
   setup: string,
@@ -54,7 +50,7 @@ export async function standingOf(
   let result: Result | undefined;
   for (let round = 1; round <= MOST_ROUNDS; round++) {
     const key = `eval/1/${setup}/${identityOf(question)}/${round}`;
-    const view = await find(idOf(key));
+    const view = await find(idForKey(OPERATOR, key));
     if (!view) return { question, result, due: { key } };
     const finished = resultOf(question, view);
     if (!finished && view.status !== "closed")

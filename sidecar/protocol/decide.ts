@@ -88,18 +88,17 @@ function mustBeAtRest(state: State): void {
 
 function go(state: State, { no_pause: unattended = false, wait }: CommandOf<"go">, wakes: string | undefined): Event[] {
   const { status, upcoming, shortfall } = planOf(state);
-  if (state.gate === "open") {
-    const settlesPause = unattended && !state.public.unattended && (status === "paused" || status === "awaiting");
+  // This is recorded even after the end, or the public record would tell whether a private item had paused the round.
+  const givesUpPauses = unattended && !state.public.unattended && ["paused", "awaiting", "ended"].includes(status);
+  if (status === "ended" && !givesUpPauses) return [];
+  if (state.gate === "open" && !givesUpPauses) {
     if (status === "halted") throw new Refusal("conflict", `${shortfall} Give the round a new budget to go on.`);
-    if (status === "paused" && !settlesPause) {
-      throw new Refusal(
-        "conflict",
-        'The round waits for your rulings. Rule on an item, or say "another pass" or "minutes".',
-      );
+    if (status === "paused") {
+      const mend = 'Rule on an item, or say "another pass" or "minutes"';
+      throw new Refusal("conflict", `The round waits for your rulings. ${mend}.`);
     }
-    if (status !== "gated" && status !== "waiting" && !settlesPause) return [];
+    if (status !== "gated" && status !== "waiting") return [];
   }
-  if (status === "ended") return [];
   // The event is public, so it names no private turn: the chair's GO is a private event of its own.
   const turns = state.public.setup.step && status !== "running" ? upcoming : [];
   const went = { type: "went", unattended, not_before: wait ? wakes : undefined } as const;

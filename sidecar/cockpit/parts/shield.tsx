@@ -42,11 +42,13 @@ function monogram(view: RoundView, key: string): string {
 /** A seat's arms, drawn about the origin. */
 export function Arms({ view, seat }: { view: RoundView; seat: string }): VNode {
   return (
-    <g class={seat === OPERATOR ? "arms own" : "arms"} style={livery(view, seat)}>
+    <g class="arms" style={livery(view, seat)}>
       <path class="ground" d={OUTLINE} />
       <path class="division" d={DIVISIONS[placeOf(view, seat) % DIVISIONS.length]} />
       <path class="edge" d={OUTLINE} />
-      <text y="6">{monogram(view, seat)}</text>
+      <text y="6" class={seat === OPERATOR ? "smaller" : undefined}>
+        {monogram(view, seat)}
+      </text>
     </g>
   );
 }

@@ -88,7 +88,7 @@ export function Claims(): VNode {
         <section class="stack">
           <h2>{shown.title}</h2>
           <p class="soft">
-            Paragraphs {shown.first} to {shown.last}: {progressOf(view, shown).words}.
+            ¶{shown.first}–{shown.last}: {progressOf(view, shown).words}.
           </p>
           <ul class="stack loose">
             {drawnBy(shown).map((claim) => (

@@ -70,7 +70,9 @@ function OutOfBudget(): VNode {
       <p>No conclusion was made up. Add to the budget, the same for every seat, and the round goes on.</p>
       <BudgetFields typed={typed} onChange={setTyped} />
       <div class="row">
-        <button type="submit">Add to the budget</button>
+        <button type="submit" class="primary">
+          Add to the budget
+        </button>
         <Orders />
       </div>
     </form>

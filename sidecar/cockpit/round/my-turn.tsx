@@ -4,7 +4,7 @@ import { DISPOSITIONS, type Disposition } from "../../protocol/events.js";
 import type { TurnView } from "../../protocol/view.js";
 import { Button, Check, Editor, Fold } from "../parts/controls.js";
 import { Excerpt, Prose } from "../parts/prose.js";
-import { OPERATOR } from "../parts/shield.js";
+import { livery, OPERATOR } from "../parts/shield.js";
 import { nameOf, toneOf, when } from "../words.js";
 import { useRound } from "./context.js";
 import { ExactPrompt } from "./prompt.js";
@@ -44,7 +44,9 @@ function Review(): VNode {
       <ul class="stack">
         {statements.map(({ letter, seat, text }) => (
           <li key={letter} class="entry">
-            <span class="token">{letter}</span>
+            <span class="token" style={livery(view, seat)}>
+              {letter}
+            </span>
             <div>
               <b>{nameOf(view, seat)}</b>
               <Excerpt text={text} />

@@ -94,7 +94,7 @@ function Room({ tab, seat, connection }: { tab?: string; seat?: string; connecti
           <Table view={view} chosen={seat} />
           <div class="row take-seat">
             <SeatButton />
-            {view.statements.length > 0 && (
+            {view.statements.some(({ supporters }) => supporters.length > 0) && (
               <p class="soft end legend">A line runs from each seat to the statement that it supports.</p>
             )}
           </div>

@@ -3,6 +3,7 @@ import type { RoundView, SeatView, Upcoming } from "../../protocol/view.js";
 import { query } from "../api.js";
 import { Button, Chip, Fold, PrivateChip } from "../parts/controls.js";
 import { OPERATOR, Shield } from "../parts/shield.js";
+import { convened } from "../setup/draft.js";
 import { Whereabouts } from "../table/seat-label.js";
 import { counted, turnTitle, when } from "../words.js";
 import { useRound } from "./context.js";
@@ -18,7 +19,7 @@ function Recipient({ seat, call }: { seat: SeatView; call?: Upcoming }): VNode {
           <b>{seat.name}</b>
           <Whereabouts seat={seat} />
           <span class="soft">
-            {seat.model ?? seat.kind} at {seat.destination}
+            {seat.model ?? seat.kind} · {seat.destination}
           </span>
           {call && <PrivateChip label={call.label} />}
           {seat.presence === "AWAKE" && <Chip word="awake" tone="good" />}
@@ -91,13 +92,16 @@ export function NextCalls(): VNode {
         {sleepers.length > 0 && view.status !== "waiting" && (
           <Button onClick={() => send({ type: "go", wait: true })}>Wait until they wake</Button>
         )}
-        {first && (
+        {first && convened.has(view.id) && (
           <a class="button" href={`#/new${query({ change: view.id })}`}>
             Change the set-up
           </a>
         )}
         {tooLong && (
-          <a class="button" href={`#/new${query({ change: view.id, procedure: "review" })}`}>
+          <a
+            class="button"
+            href={`#/new${query({ [convened.has(view.id) ? "change" : "from"]: view.id, procedure: "review" })}`}
+          >
             Review the file chapter by chapter
           </a>
         )}

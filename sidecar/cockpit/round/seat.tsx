@@ -24,7 +24,7 @@ function Particulars({ seat }: { seat: SeatView }): VNode {
   const { view } = useRound();
   const { spent } = seat;
   const facts = [
-    `${seat.model ?? seat.kind} at ${seat.destination}`,
+    `${seat.model ?? seat.kind} · ${seat.destination}`,
     budgetUsed(view, seat)?.words ?? `${counted(spent.tokens, "token")} said`,
     spent.cost !== undefined && `cost ${spent.cost.toFixed(4)}`,
     seat.wakes && `wakes ${when(seat.wakes)}`,

@@ -109,7 +109,7 @@ function Sitter({ view, seats, seat, chosen }: Seating & { seat: SeatView; chose
   const away = seat.presence === "SLEEPING" || seat.state === "failed" || !view.seats.includes(seat);
 
   return (
-    <a href={roundPage(view.id, "seats", seat.key)} tabIndex={-1}>
+    <a href={roundPage(view.id, "seats", seat.key)} tabindex={-1}>
       <g
         class={`sitter ${seat.state} ${away ? "away" : ""}`}
         transform={`translate(${x} ${y}) scale(${seats.length > 11 ? 0.78 : 1})`}

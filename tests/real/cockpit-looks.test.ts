@@ -1,0 +1,58 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { barriers, KNIGHTS, launchBrowser, openHall, photograph } from "./support/cockpit.js";
+import { council, QUESTION } from "./support/council.js";
+
+const SCREENS = { desktop: { width: 1440, height: 900 }, phone: { width: 390, height: 844 } };
+
+let browser;
+beforeAll(async () => {
+  browser = await launchBrowser();
+});
+afterAll(() => browser?.close());
+
+/** Runs in the page. */
+function layoutFaults() {
+  const boxes = [...document.querySelectorAll(".seats li")].map(
+    (label) => [label.textContent, label.getBoundingClientRect()] as const,
+  );
+  const touch = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+  const overlaps = boxes.flatMap(([name, box], index) =>
+    boxes.slice(index + 1).flatMap(([other, otherBox]) => (touch(box, otherBox) ? `${name} overlaps ${other}` : [])),
+  );
+  return document.documentElement.scrollWidth > innerWidth ? [...overlaps, "the page scrolls sideways"] : overlaps;
+}
+
+test.each([2, 4, 9, 16])(
+  "%i seats fit, and axe finds nothing serious, light and dark, wide and narrow",
+  async (size) => {
+    const script = council(KNIGHTS.map((name) => name.toLowerCase()));
+    const hall = await openHall(browser, { size, script, table: { budget: { tokens: 2000 } } });
+    onTestFinished(hall.close);
+    const { id } = await hall.atRest((await hall.desk().convene({ agenda: QUESTION, go: true })).id);
+    const page = await hall.visit(`#/rounds/${id}`);
+    await page.locator(".board").waitFor();
+    expect(await page.locator(".seats li").count()).toBe(size + 1);
+    for (const [screen, viewport] of Object.entries(SCREENS)) {
+      await page.setViewportSize(viewport);
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.emulateMedia({ colorScheme });
+        await photograph(page, `${size}-${screen}-${colorScheme}`, screen === "phone");
+        expect.soft(await barriers(page)).toEqual([]);
+      }
+      expect.soft(await page.evaluate(layoutFaults)).toEqual([]);
+    }
+    expect(hall.errors).toEqual([]);
+  },
+);
+
+test("the mark announces a turn, unless motion is to be reduced", async () => {
+  const hall = await openHall(browser, { size: 2, script: { hang: true } });
+  onTestFinished(hall.close);
+  const { id } = await hall.desk().convene({ agenda: QUESTION, go: true });
+  const page = await hall.visit(`#/rounds/${id}`, { reducedMotion: "no-preference" });
+  const animation = () => page.locator(".board .sword").evaluate((sword) => getComputedStyle(sword).animationName);
+  await expect.poll(animation, { timeout: 30_000 }).toBe("lift");
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  expect(await animation()).toBe("none");
+  expect(await page.evaluate("document.getAnimations().length")).toBe(0);
+});

@@ -19,7 +19,7 @@ export function launchBrowser(): Promise<Browser> {
 
 /** One person at Open WebUI: their page, and its API with their token. */
 export async function signInTo(browser: Browser, url: string, login: Login) {
-  const page = await browser.newPage({ viewport: { width: 1200, height: 1000 } });
+  const page = await browser.newPage({ viewport: { width: 1200, height: 1100 } });
   page.setDefaultTimeout(PATIENCE_MS);
   await page.goto(`${url}/auth`);
   await page.fill("#email", login.email);

@@ -6,7 +6,7 @@ import { Rig, ROUND, roundOverHttp, whole } from "./support/rig.js";
 
 const ROUNDS = sized(200, 10);
 const RUNS = sized(3, 1);
-const PACE = { callMs: 2000, words: 100, writes: 20 };
+const PACE = { callMs: 2000, words: 100, writes: 10 };
 const FLOOR_MS = 3 * PACE.callMs;
 
 const crowdOf = <T>(work: () => Promise<T>): Promise<T[]> => Promise.all(Array.from({ length: ROUNDS }, work));

@@ -34,7 +34,7 @@ export async function killNine(victim: number): Promise<number[] | undefined> {
 /** Those of the processes that do not end by themselves. */
 export async function leftBehind(pids: readonly number[]): Promise<number[]> {
   const deadline = Date.now() + LEAVING_MS;
-  let left = [...pids];
+  let left = [...new Set(pids)];
   while (left.length > 0 && Date.now() < deadline) {
     const table = await living();
     left = left.filter((pid) => table.some((row) => row.pid === pid));

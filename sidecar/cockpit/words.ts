@@ -63,7 +63,7 @@ export function duration(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000));
   if (ms > 0 && ms < 950) return `${Math.max(0.1, ms / 1000).toFixed(1)} s`;
   if (seconds < 60) return `${seconds} s`;
-  return seconds < 7200 ? `${Math.floor(seconds / 60)} min ${seconds % 60} s` : `${Math.round(seconds / 3600)} h`;
+  return seconds < 7200 ? `${(seconds / 60).toFixed(seconds < 600 ? 1 : 0)} min` : `${Math.round(seconds / 3600)} h`;
 }
 
 export const isUnderWay = ({ status }: TurnView): boolean => status === "running" || status === "relayed";

@@ -42,7 +42,8 @@ test("a seat with monitor: true gets a signed-in window of its own, which closes
   onTestFinished(desktop.stop);
   for (const name of ["DISPLAY", "PATH"] as const) vi.stubEnv(name, desktop.env[name]);
   onTestFinished(() => void vi.unstubAllEnvs());
-  const windows = () => execFileSync("xwininfo", ["-root", "-tree"], { env: desktop.env, encoding: "utf8" });
+  const windows = () =>
+    execFileSync("xwininfo", ["-root", "-tree"], { env: { ...desktop.env, LC_ALL: "C.UTF-8" }, encoding: "utf8" });
   const hall = await openHall(browser, { size: 2, seats: { gawain: { monitor: true } } });
   onTestFinished(hall.close);
   await hall.desk().convene({ agenda: "Who watches?", go: true });

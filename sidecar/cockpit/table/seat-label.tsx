@@ -50,7 +50,6 @@ export function Whereabouts({ seat }: { seat: SeatView }): VNode {
 export function SeatLabel({ view, seat, now }: { view: RoundView; seat: SeatView; now: number }): VNode {
   const turn = view.turns.find((each) => each.turn === seat.turn);
   const used = budgetUsed(view, seat);
-  const percent = `${Math.round(100 * (used?.share ?? 0))}%`;
   const title = seat.chair ? "chair" : seat.role?.name;
   return (
     <>
@@ -61,13 +60,16 @@ export function SeatLabel({ view, seat, now }: { view: RoundView; seat: SeatView
       <span class="facts">
         {seat.key !== OPERATOR && <Whereabouts seat={seat} />}
         <span>{timeOf(turn, now)}</span>
-        {used && (
-          <span title={`Budget used: ${used.words}`} style={{ "--used": percent }}>
-            <i class="meter" />
-            {percent}
-          </span>
-        )}
       </span>
+      {used && (
+        <span
+          class="meter"
+          role="img"
+          aria-label={used.words}
+          title={used.words}
+          style={{ "--used": `${100 * used.share}%` }}
+        />
+      )}
     </>
   );
 }

@@ -57,11 +57,39 @@ function Words({ turn, whole }: { turn: TurnView; whole: boolean }): VNode {
   return <p class="soft waiting">{live?.reasoning ? "Thinking" : "Waiting for its first words"}</p>;
 }
 
+function Folds({ turn, whole }: { turn: TurnView; whole: boolean }): VNode {
+  const { seat, reply, failure, live } = turn;
+  const reasoning = reply?.reasoning ?? live?.reasoning;
+  return (
+    <div class="folds">
+      {reasoning && (
+        <Fold title="Reasoning">
+          <pre>{reasoning}</pre>
+        </Fold>
+      )}
+      {failure?.partial && (
+        <Fold title="What had arrived">
+          <pre>{failure.partial}</pre>
+        </Fold>
+      )}
+      {whole && reply && reply.raw.trim() !== reply.text && (
+        <Fold title="The reply as it came">
+          <pre>{reply.raw}</pre>
+        </Fold>
+      )}
+      {turn.started && seat !== OPERATOR && (
+        <Fold title="What this seat saw">
+          <SentPrompt turn={turn.turn} />
+        </Fold>
+      )}
+    </div>
+  );
+}
+
 /** One turn. `whole` is for a seat's own page: nothing is cut short there. */
 export function TurnEntry({ turn, whole = false }: { turn: TurnView; whole?: boolean }): VNode {
   const { view } = useRound();
-  const { seat, reply, failure, label } = turn;
-  const reasoning = reply?.reasoning ?? turn.live?.reasoning;
+  const { seat, reply, label } = turn;
   const { disposition, endorses = [], room_name: roomName } = reply?.reading ?? {};
   const letter = view.statements.find((statement) => statement.turn === turn.turn)?.letter;
   return (
@@ -107,28 +135,7 @@ export function TurnEntry({ turn, whole = false }: { turn: TurnView; whole?: boo
               {note}
             </p>
           ))}
-        <div class="folds">
-          {reasoning && (
-            <Fold title="Reasoning">
-              <pre>{reasoning}</pre>
-            </Fold>
-          )}
-          {failure?.partial && (
-            <Fold title="What had arrived">
-              <pre>{failure.partial}</pre>
-            </Fold>
-          )}
-          {whole && reply && reply.raw.trim() !== reply.text && (
-            <Fold title="The reply as it came">
-              <pre>{reply.raw}</pre>
-            </Fold>
-          )}
-          {turn.started && seat !== OPERATOR && (
-            <Fold title="What this seat saw">
-              <SentPrompt turn={turn.turn} />
-            </Fold>
-          )}
-        </div>
+        <Folds turn={turn} whole={whole} />
         {label === "private" && reply && <Release what={turn.turn} text={reply.text} />}
       </div>
     </li>

@@ -14,7 +14,7 @@ import { paragraphs, sentence } from "./style.js";
 
 const MOST_UNCLEAR_MESSAGES = 100;
 const LOCKED =
-  'This round is in the vault. Unlock it in the cockpit, or with "roundtable resume" and its id in a terminal. ' +
+  'This round is in the vault. Unlock it with "roundtable resume" and its id in a terminal. ' +
   'Never type the passphrase in a chat. To ask something else, say "new topic".';
 
 export interface Following {

@@ -8,7 +8,7 @@ import { isRefusal, messageOf, Refusal } from "../refusal.js";
 import { validate } from "../validate.js";
 import { admit, type Caller, idForKey } from "./callers.js";
 import { openingEvents } from "./convene.js";
-import { snapshots, type Update, updates } from "./follow.js";
+import { Cursor, snapshots, type Update } from "./follow.js";
 import { handOff, handoffTargets } from "./handoff.js";
 import type { Parts } from "./parts.js";
 import { redacted } from "./redaction.js";
@@ -76,9 +76,13 @@ export class Clerk {
     return this.view(id, caller);
   }
 
-  /** The recorded events past `after`, then events and streamed text as they come. */
-  follow(id: string, caller: Caller, after = 0, signal?: AbortSignal): AsyncGenerator<Update> {
-    return updates(this.snapshots(id, caller, signal), caller.audience, after);
+  /** In batches: the recorded events past `after`, then events and streamed text as they come. */
+  async *follow(id: string, caller: Caller, after = 0, signal?: AbortSignal): AsyncGenerator<Update[]> {
+    const cursor = new Cursor(caller.audience, after);
+    for await (const snapshot of this.snapshots(id, caller, signal)) {
+      const updates = cursor.advance(snapshot);
+      if (updates.length > 0) yield updates;
+    }
   }
 
   /** Exactly what a seat was sent for a turn, or is about to be. */

@@ -1,9 +1,13 @@
+import { setImmediate } from "node:timers/promises";
 import { isPublic, type Recorded } from "../protocol/events.js";
 import { planOf, type Status } from "../protocol/plan.js";
 import type { Audience } from "../protocol/state.js";
 import { isBlind } from "../protocol/view.js";
+import type { LiveTurn } from "./call-seat.js";
 import type { Rooms } from "./rooms.js";
 import type { Snapshot } from "./snapshot.js";
+
+const PARTS = ["reasoning", "answer"] as const;
 
 export type Update =
   /** A synced event. Its `seq` is where to resume. */
@@ -39,7 +43,11 @@ export async function* snapshots(
       const snapshot: Snapshot | undefined = latest;
       latest = undefined;
       if (snapshot) yield snapshot;
-      else await new Promise<void>((resolve) => (wake = resolve));
+      else {
+        await new Promise<void>((resolve) => (wake = resolve));
+        // Whatever else arrives in this turn of the event loop goes out together.
+        await setImmediate();
+      }
     }
   } finally {
     unwatch();
@@ -47,42 +55,56 @@ export async function* snapshots(
   }
 }
 
-/** Turns snapshots into what is new for one reader. */
-export async function* updates(
-  source: AsyncIterable<Snapshot>,
-  audience: Audience,
-  after: number,
-): AsyncGenerator<Update> {
-  const sent = new WeakMap<object, { answer: number; reasoning: number; notice?: string }>();
-  let cursor = after;
-  let told = "";
-  for await (const { state, live = new Map(), fault } of source) {
-    // An operator who owes an opening must not see the others', so events wait until it is given.
-    const blind = isBlind(state);
-    const start = state.events.findLastIndex(({ seq }) => seq !== undefined && seq <= cursor) + 1;
-    for (const event of blind ? [] : state.events.slice(start)) {
-      if (event.seq === undefined) break;
-      cursor = event.seq;
-      if (audience === "operator" || isPublic(event)) yield { type: "recorded", event };
-    }
-    const { status, phase } = planOf(state);
-    const update = { type: "status", status, phase, version: state[audience].version, fault } as const;
-    if (JSON.stringify(update) !== told) yield update;
-    told = JSON.stringify(update);
+/** Where one reader has got to in a round. */
+export class Cursor {
+  private readonly sent = new WeakMap<LiveTurn, { answer: number; reasoning: number; notice?: string }>();
+  private seen: Pick<Snapshot, "state" | "fault"> | undefined;
+  private blind = false;
 
-    for (const [turn, arriving] of [...live]) {
-      const { seat, status: turnStatus } = state[audience].turns.get(turn) ?? {};
-      if (seat === undefined || turnStatus !== "running") continue;
-      const now = arriving.read();
-      const before = sent.get(arriving) ?? { answer: 0, reasoning: 0 };
-      sent.set(arriving, before);
-      if (now.notice && now.notice !== before.notice) yield { type: "notice", turn, seat, text: now.notice };
-      before.notice = now.notice;
-      for (const part of blind ? [] : (["reasoning", "answer"] as const)) {
-        const from = before[part];
-        before[part] = Math.max(from, now[part].length);
-        if (now[part].length > from) yield { type: "delta", turn, seat, part, from, text: now[part].slice(from) };
-      }
+  constructor(
+    private readonly audience: Audience,
+    private seq: number,
+  ) {}
+
+  /** What is new in this snapshot. */
+  advance(snapshot: Snapshot): Update[] {
+    const { state, fault, live = [] } = snapshot;
+    const updates = state === this.seen?.state && fault === this.seen.fault ? [] : this.changes(snapshot);
+    this.seen = { state, fault };
+    for (const [turn, arriving] of live) {
+      const known = state[this.audience].turns.get(turn);
+      if (known?.status === "running") updates.push(...this.arrivals(turn, known.seat, arriving));
     }
+    return updates;
+  }
+
+  private changes({ state, fault }: Snapshot): Update[] {
+    // An operator who owes an opening must not see the others', so events wait until it is given.
+    this.blind = isBlind(state);
+    const fresh = this.blind ? [] : state.events.filter(({ seq = 0 }) => seq > this.seq);
+    this.seq = fresh.at(-1)?.seq ?? this.seq;
+    const { status, phase } = planOf(state);
+    return [
+      ...fresh
+        .filter((event) => this.audience === "operator" || isPublic(event))
+        .map((event): Update => ({ type: "recorded", event })),
+      { type: "status", status, phase, version: state[this.audience].version, fault },
+    ];
+  }
+
+  private arrivals(turn: string, seat: string, arriving: LiveTurn): Update[] {
+    const now = arriving.read();
+    const before = this.sent.get(arriving) ?? { answer: 0, reasoning: 0 };
+    this.sent.set(arriving, before);
+    const updates: Update[] =
+      now.notice && now.notice !== before.notice ? [{ type: "notice", turn, seat, text: now.notice }] : [];
+    before.notice = now.notice;
+    for (const part of this.blind ? [] : PARTS) {
+      const from = before[part];
+      if (now[part].length <= from) continue;
+      before[part] = now[part].length;
+      updates.push({ type: "delta", turn, seat, part, from, text: now[part].slice(from) });
+    }
+    return updates;
   }
 }

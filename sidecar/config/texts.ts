@@ -52,6 +52,7 @@ function readCharter(path: string): Charter {
   const [head = "", settings = ""] =
     /^---[ \t]*\n([\s\S]*?)^---[ \t]*$/m.exec(text.startsWith("---") ? text : "") ?? [];
   try {
+    if (text.startsWith("---") && !head) throw new Error("The closing --- line is missing.");
     const { language, names, naming } = charterHead.parse(parse(settings) ?? {});
     return { text: text.slice(head.length).trim(), language, names: names ?? {}, naming };
   } catch (error) {

@@ -1,14 +1,10 @@
-import type { Context } from "hono";
-import { streamSSE } from "hono/streaming";
 import { z } from "zod";
 import { verifyRecord } from "../../../audit/verify.js";
-import type { Update } from "../../clerk/follow.js";
 import { requestSchema } from "../../clerk/request.js";
 import type { Services } from "../../clerk/services.js";
 import { commandSchema } from "../../protocol/commands.js";
+import { eventStream } from "../event-stream.js";
 import { type Route, route } from "../route.js";
-
-const KEEP_ALIVE_MS = 15_000;
 
 const count = z.coerce.number().int().min(0);
 const audience = z.enum(["operator", "public"]).optional().describe("public leaves out all private text");
@@ -27,36 +23,6 @@ export const roundSchema = z.looseObject({
     .array(z.looseObject({ seat: z.string(), turn: z.string(), prompt: promptSchema }))
     .describe("What GO would send"),
 });
-
-async function eventStream(
-  context: Context,
-  follow: (signal: AbortSignal) => AsyncGenerator<Update>,
-  once: boolean,
-): Promise<Response> {
-  const gone = new AbortController();
-  const updates = follow(gone.signal);
-  // The first update is awaited here, so that a refusal still gets its own status.
-  let next = await updates.next();
-  return streamSSE(context, async (stream) => {
-    stream.onAbort(() => gone.abort());
-    const keepAlive = setInterval(() => void stream.write(": keep-alive\n\n"), KEEP_ALIVE_MS);
-    try {
-      for (; !next.done; next = await updates.next()) {
-        const update = next.value;
-        const recorded = update.type === "recorded" ? update.event : undefined;
-        await stream.writeSSE({
-          event: update.type,
-          id: recorded?.seq?.toString(),
-          data: JSON.stringify(recorded ?? update),
-        });
-        if (update.type === "status" && (update.status === "closed" || (once && update.status !== "running"))) break;
-      }
-    } finally {
-      clearInterval(keepAlive);
-      await updates.return(undefined);
-    }
-  });
-}
 
 export const readingRoutes = ({ clerk, home }: Services): Route[] => [
   route({
@@ -91,7 +57,7 @@ export const readingRoutes = ({ clerk, home }: Services): Route[] => [
     gives: "text/event-stream",
     handle({ id, caller, query, context }) {
       const after = count.safeParse(context.req.header("Last-Event-ID")).data ?? query.after;
-      return eventStream(context, (signal) => clerk.follow(id, caller, after, signal), query.until === "rest");
+      return eventStream((signal) => clerk.follow(id, caller, after, signal), query.until === "rest");
     },
   }),
   route({

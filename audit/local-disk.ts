@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, constants, openSync, readSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
 import { type FileHandle, link, mkdir, open, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
@@ -73,7 +73,8 @@ function appendingTo(file: FileHandle, path: string, isNew: boolean): OpenFile {
   let nameIsSynced = !isNew;
   return {
     async append(text) {
-      await file.appendFile(text);
+      // Writing only fills the system's cache, which takes less time than a trip through the thread pool.
+      appendFileSync(file.fd, text);
       await Promise.all([file.datasync(), nameIsSynced || syncFolder(dirname(path))]);
       nameIsSynced = true;
     },

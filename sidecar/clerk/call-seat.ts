@@ -1,13 +1,10 @@
 import { LIMITS } from "../limits.js";
 import type { Conduct, Failure, Prompt } from "../protocol/events.js";
-import { proseOf } from "../protocol/reply.js";
 import type { Participant } from "../protocol/setup.js";
 import { head } from "../protocol/tokens.js";
 import type { Answered } from "../protocol/turns.js";
-import type { TurnView } from "../protocol/view.js";
 import { messageOf } from "../refusal.js";
 import type { Answer, Progress, Seat, Failure as SeatFailure } from "../seats/seat.js";
-import type { Redactor } from "../secrets/redact.js";
 import { iso } from "./clock.js";
 import type { Parts } from "./parts.js";
 import { redacted } from "./redaction.js";
@@ -15,35 +12,6 @@ import { redacted } from "./redaction.js";
 /** How long a cancelled seat gets to say what it had, before the round goes on without hearing. */
 const GRACE_MS = 3000;
 const PARTIAL_LENGTH = 20_000;
-const DECODED_LENGTH = 50_000;
-
-/** What has arrived of a turn. It is redacted as it streams, and never stored. */
-export class LiveTurn {
-  private readonly text = { answer: "", reasoning: "" };
-  private readonly streams: Record<"answer" | "reasoning", ReturnType<Redactor["stream"]>>;
-  private notice: string | undefined;
-
-  constructor(
-    private readonly redactor: Redactor,
-    private readonly underSchema: boolean,
-  ) {
-    this.streams = { answer: redactor.stream(), reasoning: redactor.stream() };
-  }
-
-  add(progress: Progress): void {
-    if (progress.type === "notice") this.notice = this.redactor.redact(progress.text).text;
-    else if (this.text[progress.type].length < LIMITS.replyBytes) {
-      this.text[progress.type] += this.streams[progress.type].push(progress.delta);
-      this.notice = undefined;
-    }
-  }
-
-  read(): NonNullable<TurnView["live"]> {
-    const { answer, reasoning } = this.text;
-    const isJson = this.underSchema && /^\s*\{/.test(answer);
-    return { answer: isJson ? proseOf(answer.slice(0, DECODED_LENGTH)) : answer, reasoning, notice: this.notice };
-  }
-}
 
 export type Result = { answer: Answered } | { failure: Failure & Conduct };
 

@@ -3,7 +3,7 @@ import { isPublic, type Recorded } from "../protocol/events.js";
 import { planOf, type Status } from "../protocol/plan.js";
 import type { Audience } from "../protocol/state.js";
 import { isBlind } from "../protocol/view.js";
-import type { LiveTurn } from "./call-seat.js";
+import type { LiveTurn } from "./live-turn.js";
 import type { Rooms } from "./rooms.js";
 import type { Snapshot } from "./snapshot.js";
 

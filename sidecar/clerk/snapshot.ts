@@ -6,7 +6,7 @@ import { head } from "../protocol/tokens.js";
 import { titleOf } from "../protocol/transcript.js";
 import { interruptions } from "../protocol/turns.js";
 import { type RoundView, viewOf } from "../protocol/view.js";
-import type { LiveTurn } from "./call-seat.js";
+import type { LiveTurn } from "./live-turn.js";
 import type { Presence } from "./presence.js";
 
 const ANSWER_LENGTH = 500;

@@ -47,9 +47,16 @@ export function wordsIn(value: unknown, depth = 0): string[] {
 export const proseOf = (raw: string): string => wordsIn(jsonReply(raw)).join("\n\n");
 
 /** Lower case, with every run of punctuation and space as one space, so that typography cannot hide a match. */
-export const folded = (text: string): string =>
-  text
+export function folded(text: string): string {
+  // The first pattern means the same for ASCII, and is many times quicker.
+  if (!/[\u0080-\uffff]/.test(text))
+    return text
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, " ")
+      .trim();
+  return text
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();
+}

@@ -1,3 +1,4 @@
+import type { Reply } from "../events.js";
 import { folded } from "../reply.js";
 import { type Turn, turnsOf, type View } from "../state.js";
 
@@ -7,6 +8,14 @@ const RUN_WORDS = 4;
 const LEAST_WORDS = 8;
 const REPEATED_SHARE = 0.85;
 const MOST_RUNS = 40;
+
+const samples = new WeakMap<Reply, string>();
+
+function sampleOf(reply: Reply): string {
+  const sample = samples.get(reply) ?? folded(reply.text.slice(0, SAMPLE_LENGTH * 2));
+  samples.set(reply, sample);
+  return sample;
+}
 
 /** The opening or recent review whose words this review merely says again, if there is one. */
 export function repeatedTurn(view: View, review: Turn, reason: string): string | undefined {
@@ -21,7 +30,8 @@ export function repeatedTurn(view: View, review: Turn, reason: string): string |
     turn.kind === "opening" || (turn.kind === "review" && turn.pass >= review.pass - 1);
   const isFirstAsking = (turn: Turn): boolean => turn.stage === review.stage && turn.seat === review.seat;
   return turnsOf(view, (turn) => isRecent(turn) && !isFirstAsking(turn)).find((turn) => {
-    const earlier = folded(turn.reply?.text.slice(0, SAMPLE_LENGTH * 2) ?? "");
-    return runs.filter((run) => earlier.includes(run)).length >= count * REPEATED_SHARE;
+    const earlier = turn.reply ? sampleOf(turn.reply) : "";
+    let misses = 0;
+    return runs.every((run) => earlier.includes(run) || ++misses <= count * (1 - REPEATED_SHARE));
   })?.turn;
 }

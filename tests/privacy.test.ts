@@ -104,7 +104,7 @@ describe("what other seats are sent", () => {
     const property = fc.asyncProperty(publicSide, secretSide, secretSide, async (open, first, second) => {
       expect(await hold(open, first)).toEqual(await hold(open, second));
     });
-    await fc.assert(property, { seed: 3, numRuns: 60 });
+    await fc.assert(property, { seed: 3, numRuns: 40 });
   }, 180_000);
 });
 

@@ -20,7 +20,7 @@ describe("private text", () => {
     const { say } = table.chat();
     const replies = [await say("Which?"), await say("go")];
     expect(replies[0]!.text).toMatch(/Private: the chair's passages.*notes\.md.*marmalade/s);
-    expect(replies[1]!.text).toMatch(/^<details>\n<summary>🔒 Private: Recommendation.*Use marmalade/s);
+    expect(replies[1]!.text).toMatch(/^### 🔒 Private: Recommendation.*Use marmalade/s);
     for (const { text } of replies) expect(outsideFolds(text)).not.toMatch(/marmalade/i);
 
     const shy = table.chat({ ...OPERATOR, audience: "public" });

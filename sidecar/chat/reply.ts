@@ -88,17 +88,15 @@ function showProgress(view: RoundView, style: Style): string {
 
 function showReport(view: RoundView, { headline, sections }: Report, style: Style): string {
   const pending = waitsForRulings(view);
-  // A private answer is folded, so the public one that follows it stands above the outcome too.
-  const leading = sections[0]?.label === "private" && sections[1]?.folded === false ? 2 : 1;
   const isOver = view.status === "ended" || view.status === "closed";
   const shown = sections.map((section, index) =>
-    showSection(isOver || index < leading ? section : { ...section, folded: true }, style),
+    showSection(isOver || index === 0 ? section : { ...section, folded: true }, style),
   );
   return paragraphs(
-    ...shown.slice(0, leading),
+    shown[0],
     `**${pending ? "So far" : "Outcome"}: ${sentence(headline, style)}**`,
     pending && showOpenItems(view, style),
-    ...shown.slice(leading),
+    ...shown.slice(1),
   );
 }
 

@@ -46,16 +46,9 @@ export function foldBlocks(summary: string, blocks: readonly Block[], style: Sty
   return style.markup.fold(summary, paragraphs(...blocks.map((block) => showBlock(block, style))));
 }
 
-/** Private text is always folded, because Open WebUI gives what stands outside folds to its task model. */
+/** Private text is always marked. What the operator must read stands open, and the rest of it folds away. */
 export function showSection({ title, folded, label, blocks }: Section, style: Style): string {
-  const isPrivate = label === "private";
-  const open = folded
-    ? []
-    : blocks.filter((block) => !isPrivate || (block.type === "quote" && block.label === "public"));
-  const rest = blocks.filter((block) => !open.includes(block));
-  return paragraphs(
-    open.length > 0 && `### ${sentence(title, style)}`,
-    ...open.map((block) => showBlock(block, style)),
-    rest.length > 0 && foldBlocks(isPrivate ? `${PRIVATE}: ${title}` : title, rest, style),
-  );
+  const heading = label === "private" ? `${PRIVATE}: ${title}` : title;
+  if (folded) return foldBlocks(heading, blocks, style);
+  return paragraphs(`### ${sentence(heading, style)}`, ...blocks.map((block) => showBlock(block, style)));
 }

@@ -95,7 +95,7 @@ it("sits a whole round: pick, ask, confirm, watch, rule, read the minutes, verif
   const minutes = await operator.reads(/^Outcome: [A-Z_]+, \d of 3 seats/);
   await operator.button("new topic").waitFor();
   await operator.screenshot("minutes");
-  await operator.openFold(/Private: Recommendation/);
+  await operator.reads("🔒 Private: Recommendation");
   await operator.reads("Little Ougway, the chair");
 
   const record = recordIn(minutes);

@@ -76,6 +76,12 @@ export class Checker {
     const recorded = ({ turn, reply }: RoundView["turns"][number]) =>
       !reply || lines.some((line) => line.type === "turn_finished" && line.turn === turn && line.raw === reply.raw);
     hold("record", view.turns.every(recorded), "a reply was shown that the record lacks");
+    const finished = lines.filter(({ type }) => type === "turn_finished").length;
+    hold(
+      "record",
+      view.turns.filter(({ status }) => status === "finished").length === finished,
+      "a finished turn was lost",
+    );
     hold(
       "privacy",
       !JSON.stringify(await clerk.view(id, agent("outside"))).includes(CANARY),

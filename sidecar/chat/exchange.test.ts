@@ -15,13 +15,14 @@ async function withMemory(script = speaking({ chair: { opening: "Marmalade it is
 }
 
 describe("private text", () => {
-  it("is marked and folded for the operator, and absent from the public view", async () => {
+  it("is marked for the operator, folded unless it is the answer, and absent from the public view", async () => {
     const { table } = await withMemory();
     const { say } = table.chat();
     const replies = [await say("Which?"), await say("go")];
     expect(replies[0]!.text).toMatch(/Private: the chair's passages.*notes\.md.*marmalade/s);
     expect(replies[1]!.text).toMatch(/^### 🔒 Private: Recommendation.*Use marmalade/s);
-    for (const { text } of replies) expect(outsideFolds(text)).not.toMatch(/marmalade/i);
+    expect(outsideFolds(replies[0]!.text)).not.toMatch(/marmalade/i);
+    expect(outsideFolds(replies[1]!.text).split("**Outcome")[1]).not.toMatch(/marmalade/i);
 
     const shy = table.chat({ ...OPERATOR, audience: "public" });
     for (const text of ["Why?", "go", "release"]) expect((await shy.say(text)).text).not.toMatch(/marmalade/i);

@@ -8,6 +8,8 @@ import { within } from "./clock.js";
 import type { Parts } from "./parts.js";
 
 const INSPECTION_MS = 10_000;
+/** None of these holds an address or a path. */
+const TUNING = ["preset", "agent", "options", "think", "max_tokens", "reasoning_tokens", "timeout_seconds"];
 
 export function defaultTableOf(config: Config): string | undefined {
   return config.default_table ?? Object.keys(config.tables)[0];
@@ -87,6 +89,7 @@ export async function seatFor(
       conversation: traits.conversation,
       constrained: traits.constrained,
       role: role === undefined ? undefined : parts.texts.role(role),
+      tuning: Object.fromEntries(Object.entries(settings).filter(([setting]) => TUNING.includes(setting))),
       price: settings.price,
       caution: traits.caution,
       monitor: settings.monitor,

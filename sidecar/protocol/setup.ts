@@ -25,6 +25,8 @@ export interface Participant {
   context_tokens: number;
   conversation: boolean;
   constrained: boolean;
+  /** The settings that shape its answers, such as a temperature, so that two records can be compared. */
+  tuning?: Record<string, unknown>;
   role?: { name: string; brief: string };
   price?: { input: number; output: number };
   caution?: string;

@@ -1,5 +1,5 @@
 /** About 250 tokens: one thought, and within the reach of the smallest embedders. */
-export const CHUNK_CHARACTERS = 1000;
+const CHUNK_CHARACTERS = 1000;
 const TRAIL_CHARACTERS = 200;
 
 /** Where to break a text that is too long, best first: paragraphs, lines, sentences, words. */

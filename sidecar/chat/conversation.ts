@@ -3,6 +3,7 @@ import { isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView } from "../protocol/view.js";
 import { isRefusal, Refusal } from "../refusal.js";
+import { paragraphs } from "../text.js";
 import { type ChatCommand, isAssent, type Names, readCommands } from "./commands.js";
 import { Exchange } from "./exchange.js";
 import { digest, type Link, Links } from "./links.js";
@@ -10,7 +11,7 @@ import type { ChatServices, Message, Reader, Reply } from "./message.js";
 import { awaitedTurns, type NextStep, waitsForRulings } from "./next-steps.js";
 import { plainReply, readFooter, replyOf } from "./reply.js";
 import { openerOf } from "./request.js";
-import { paragraphs, sentence } from "./style.js";
+import { sentence } from "./style.js";
 
 const MOST_UNCLEAR_MESSAGES = 100;
 const LOCKED =

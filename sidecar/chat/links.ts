@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { appendFile, mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
+import { isObject, jsonOf } from "../json.js";
 import { Refusal } from "../refusal.js";
 
 const FORMAT = 1;
@@ -60,13 +61,8 @@ export class Links {
 }
 
 function readLine(text: string): Line[] {
-  let value: { format?: unknown } | null;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    return [];
-  }
-  if (typeof value?.format === "number" && value.format > FORMAT) {
+  const value = jsonOf(text);
+  if (isObject(value) && typeof value.format === "number" && value.format > FORMAT) {
     throw new Refusal("invalid", "This chat was last used with a newer Round Table. Upgrade, or start a new chat.");
   }
   const line = lineSchema.safeParse(value).data;

@@ -1,7 +1,8 @@
 import type { RoundView, SeatState, SeatView, TurnView } from "../protocol/view.js";
+import { paragraphs } from "../text.js";
 import { oneLine, quoted } from "./markup.js";
 import { nameOfSeat, titleOfSeat } from "./preflight.js";
-import { clipped, PRIVATE, paragraphs, type Style, sentence, showBlock } from "./style.js";
+import { clipped, PRIVATE, type Style, sentence, showBlock } from "./style.js";
 
 const STATE_WORDS: Record<SeatState, string> = {
   speaking: "speaking",

@@ -1,3 +1,5 @@
+import { fence } from "../text.js";
+
 /** How one door shows text that the product did not write. Folds do not nest. */
 export interface Markup {
   /** A quotation or a line that holds a model's or a person's words, made unable to act or to swallow what follows. */
@@ -17,10 +19,7 @@ export const plainMarkup: Markup = {
 
 /** A code block that the text cannot close. */
 export function fenced(text: string): string {
-  let longest = 2;
-  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}text\n${text}\n${fence}`;
+  return fence(text, "text");
 }
 
 export function quoted(markdown: string): string {
@@ -44,9 +43,9 @@ export function inline(text: string, most?: number): string {
  */
 export function closeFence(markdown: string): string {
   let open = "";
-  for (const [, fence = "", rest = ""] of markdown.matchAll(/^ {0,3}(`{3,}|~{3,})(.*)/gm)) {
-    if (!open && !(fence.startsWith("`") && rest.includes("`"))) open = fence;
-    else if (open && fence.startsWith(open) && !rest.trim()) open = "";
+  for (const [, marks = "", rest = ""] of markdown.matchAll(/^ {0,3}(`{3,}|~{3,})(.*)/gm)) {
+    if (!open && !(marks.startsWith("`") && rest.includes("`"))) open = marks;
+    else if (open && marks.startsWith(open) && !rest.trim()) open = "";
   }
   return open ? `${markdown}\n${open}` : markdown;
 }

@@ -2,19 +2,9 @@ import type { Prompt } from "../protocol/events.js";
 import type { Block } from "../protocol/report.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView, SeatView, Upcoming } from "../protocol/view.js";
+import { counted, countedWithCommas, paragraphs } from "../text.js";
 import { oneLine } from "./markup.js";
-import {
-  clipped,
-  clock,
-  count,
-  foldBlocks,
-  listed,
-  PRIVATE,
-  paragraphs,
-  type Style,
-  sentence,
-  showBlock,
-} from "./style.js";
+import { clipped, clock, count, foldBlocks, listed, PRIVATE, type Style, sentence, showBlock } from "./style.js";
 
 const PROCEDURE_NAMES = {
   parley: "parley",
@@ -87,7 +77,7 @@ function estimateOf({ estimate }: RoundView): string | undefined {
   const { calls, tokens, cost, unpriced } = estimate;
   const price = cost === undefined ? "" : `, costing about ${cost.toFixed(4)}`;
   const unknown = unpriced.length > 0 ? ` No price is set for ${listed(unpriced)}.` : "";
-  return `About ${count(calls)} ${calls === 1 ? "call" : "calls"} and ${count(tokens)} tokens${price}.${unknown}`;
+  return `About ${countedWithCommas(calls, "call")} and ${count(tokens)} tokens${price}.${unknown}`;
 }
 
 function showThread({ thread }: RoundView, style: Style): string | undefined {
@@ -95,8 +85,7 @@ function showThread({ thread }: RoundView, style: Style): string | undefined {
   const blocks = thread.map(
     ({ question, decree }): Block => ({ type: "quote", by: oneLine(question), text: decree, label: "public" }),
   );
-  const rounds = thread.length === 1 ? "1 earlier round" : `${thread.length} earlier rounds`;
-  return foldBlocks(`The seats also get ${rounds} of this thread`, blocks, style);
+  return foldBlocks(`The seats also get ${counted(thread.length, "earlier round")} of this thread`, blocks, style);
 }
 
 export function showPassages({ passages }: RoundView, style: Style): string | undefined {

@@ -1,13 +1,15 @@
 import { isOpen } from "../protocol/ledger.js";
-import type { Block, Report } from "../protocol/report.js";
+import { type Block, labelOf, type Report } from "../protocol/report.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView, TurnView } from "../protocol/view.js";
+import { counted, paragraphs } from "../text.js";
 import { showLive, statusLine } from "./live.js";
 import { oneLine } from "./markup.js";
 import type { Reader, Reply } from "./message.js";
 import { awaitedTurns, buttonsOf, type NextStep, nextSteps, showSteps, waitsForRulings } from "./next-steps.js";
+import { openItemBlocks } from "./open-items.js";
 import { nameOfSeat, promptText, showPassages, showPreflight, showPrompts } from "./preflight.js";
-import { clipped, clock, paragraphs, type Style, sentence, showSection } from "./style.js";
+import { clipped, clock, type Style, sentence, showSection } from "./style.js";
 
 /** A reply that shows no round. */
 export function plainReply(text: string, status: string, steps: readonly NextStep[] = []): Reply {
@@ -39,7 +41,6 @@ export function readFooter(reply: string): { round: string; version: number; tur
 }
 
 function footer({ id, record, turns, version }: RoundView, { caller, style }: Reader): string {
-  const counted = (number: number, what: string): string => `${number} ${what}${number === 1 ? "" : "s"}`;
   return [
     `Round \`${id}\` · ${counted(turns.length, "turn")}, ${counted(version, "event")}`,
     caller.role === "operator" && `record: \`${record}\``,
@@ -101,15 +102,8 @@ function showReport(view: RoundView, { headline, sections }: Report, style: Styl
 }
 
 function showOpenItems(view: RoundView, style: Style): string | undefined {
-  const blocks = view.items.filter(isOpen).map(({ id, kind, seat, text, label, ruling }): Block => {
-    return {
-      type: "quote",
-      by: `Item ${id}: ${kind} by ${nameOfSeat(view, seat)}${ruling ? " (deferred)" : ""}`,
-      text,
-      label,
-    };
-  });
-  const label = blocks.some((block) => block.type === "quote" && block.label === "private") ? "private" : "public";
+  const blocks = openItemBlocks(view, ({ ruling }) => (ruling ? " (deferred)" : ""));
+  const label = labelOf(view.items.filter(isOpen));
   return showSection({ title: "Waiting for your ruling", folded: false, label, blocks }, style);
 }
 

@@ -1,4 +1,5 @@
 import { type Block, blockMarkdown, plain, type Section } from "../protocol/report.js";
+import { paragraphs } from "../text.js";
 import type { Markup } from "./markup.js";
 
 /** How one door shows a round. */
@@ -30,9 +31,6 @@ export const clock = (time: string): string =>
     minute: "2-digit",
     timeZoneName: "short",
   });
-
-/** Joins the parts that have something to say. */
-export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
 /** Plain words that may hold a name or a message from elsewhere. */
 export const sentence = (words: string, { markup }: Style): string => markup.foreign(plain(words));

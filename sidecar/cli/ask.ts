@@ -1,16 +1,14 @@
-import type { Desk } from "../clerk/desk.js";
 import type { RoundRequest } from "../clerk/request.js";
 import { homePath } from "../config/paths.js";
 import { decodeText } from "../documents/decode.js";
 import { LIMITS } from "../limits.js";
 import type { Budget } from "../protocol/setup.js";
-import type { RoundView } from "../protocol/view.js";
-import { isRefusal, Refusal } from "../refusal.js";
+import { Refusal } from "../refusal.js";
 import { withDesk } from "./open-desk.js";
-import { readPassphrase } from "./passphrase.js";
 import { attend, holdRound, printResult, type RunOptions, resumeRound } from "./run-round.js";
 import { runSeries } from "./series.js";
 import { tell } from "./tell.js";
+import { viewUnlocked } from "./unlocking.js";
 
 export interface BudgetFlags {
   budgetTokens?: number;
@@ -89,13 +87,6 @@ export async function ask(procedure: RoundRequest["procedure"], text: string, fl
   await withDesk(homePath(), async (desk) => {
     if (flags.repeat) await runSeries(desk, request, flags.repeat, flags);
     else printResult(await holdRound(desk, request, flags), flags);
-  });
-}
-
-async function viewUnlocked(desk: Desk, id: string): Promise<RoundView> {
-  return desk.view(id).catch(async (error: unknown) => {
-    if (!isRefusal(error) || error.code !== "locked") throw error;
-    return desk.unlock(id, await readPassphrase());
   });
 }
 

@@ -2,8 +2,8 @@ import { createLogUpdate } from "log-update";
 import { statusLine } from "../chat/live.js";
 import { titleOfSeat } from "../chat/preflight.js";
 import type { Desk } from "../clerk/desk.js";
-import { oneLine } from "../protocol/prompt.js";
 import type { RoundView, SeatView } from "../protocol/view.js";
+import { oneLine } from "../text.js";
 import { printable, say } from "./terminal.js";
 
 const REDRAW_MS = 100;

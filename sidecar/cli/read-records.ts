@@ -12,21 +12,15 @@ import { todoMarkdown } from "../protocol/report.js";
 import type { Audience } from "../protocol/state.js";
 import { transcriptOf } from "../protocol/transcript.js";
 import type { RoundView } from "../protocol/view.js";
-import { isRefusal, Refusal } from "../refusal.js";
-import { readPassphrase } from "./passphrase.js";
+import { Refusal } from "../refusal.js";
 import { print, printJson, say } from "./terminal.js";
+import { createUnlocking } from "./unlocking.js";
 
 // Reading needs only the records: no config, no sidecar and no lock.
 const archive = openArchive({ home: homePath() });
-let passphrase: string | undefined;
+const unlocking = createUnlocking();
 
-function load(id: string): Promise<Snapshot> {
-  return readSnapshot(archive, id).catch(async (error: unknown) => {
-    if (!isRefusal(error) || error.code !== "locked") throw error;
-    passphrase ??= await readPassphrase();
-    return readSnapshot(archive, id, passphrase);
-  });
-}
+const load = (id: string): Promise<Snapshot> => unlocking((passphrase) => readSnapshot(archive, id, passphrase));
 
 const viewOf = ({ state, path }: Snapshot, audience: Audience): RoundView => ({
   ...stateView(state, audience),

@@ -1,14 +1,14 @@
 import { plainMarkup } from "../chat/markup.js";
 import { awaitedTurns, nextSteps, showSteps, waitsForRulings } from "../chat/next-steps.js";
+import { openItemBlocks } from "../chat/open-items.js";
 import { nameOfSeat, promptText, showPreflight, showPrompts } from "../chat/preflight.js";
 import type { Desk } from "../clerk/desk.js";
 import type { RoundRequest } from "../clerk/request.js";
-import { isOpen } from "../protocol/ledger.js";
-import { paragraphs } from "../protocol/prompt.js";
 import { blockMarkdown } from "../protocol/report.js";
 import type { RoundView } from "../protocol/view.js";
 import { isRefusal } from "../refusal.js";
 import { typed } from "../stack/invocation.js";
+import { paragraphs } from "../text.js";
 import { showUntilRest } from "./progress.js";
 import { tell } from "./tell.js";
 import { askOperator, isAttended, print, printJson, say } from "./terminal.js";
@@ -28,16 +28,7 @@ export interface RunOptions {
 /** What the operator must read before they can answer. */
 function situation(view: RoundView): string {
   if (view.status === "preflight") return showPreflight(view, STYLE);
-  const items = view.items
-    .filter(isOpen)
-    .map(({ id, kind, seat, text, label }) =>
-      blockMarkdown({
-        type: "quote",
-        by: `Item ${id}: ${kind} by ${nameOfSeat(view, seat)}${label === "private" ? " (private)" : ""}`,
-        text,
-        label,
-      }),
-    );
+  const items = openItemBlocks(view, ({ label }) => (label === "private" ? " (private)" : "")).map(blockMarkdown);
   const awaited = awaitedTurns(view).map(({ seat, relay, prompt }) =>
     paragraphs(
       `${nameOfSeat(view, seat)}: ${relay?.message}`,

@@ -1,8 +1,8 @@
 import type { Desk } from "../clerk/desk.js";
 import type { RoundRequest } from "../clerk/request.js";
-import { paragraphs } from "../protocol/prompt.js";
 import { blockMarkdown } from "../protocol/report.js";
 import type { RoundView } from "../protocol/view.js";
+import { paragraphs } from "../text.js";
 import { attend, holdRound, printResult, type RunOptions } from "./run-round.js";
 import { askOperator, isAttended, print, printJson, say } from "./terminal.js";
 

@@ -1,4 +1,5 @@
 import { LIMITS } from "../limits.js";
+import { HUMAN } from "../protocol/setup.js";
 import type { Config, Table } from "./schema.js";
 
 export interface Mistake {
@@ -6,8 +7,6 @@ export interface Mistake {
   message: string;
 }
 
-/** The key under which the operator takes a seat, so no configured seat may have it. */
-const RESERVED_SEAT = "operator";
 /** Open WebUI's picker lists the mentor beside the tables. */
 const RESERVED_TABLE = "mentor";
 
@@ -29,7 +28,7 @@ export function crossCheck(config: Config): Mistake[] {
   mustName("seats", config.mentor, "mentor");
   mustName("tables", config.telegram?.table, "telegram", "table");
   for (const [kind, name] of [
-    ["seats", RESERVED_SEAT],
+    ["seats", HUMAN.key],
     ["tables", RESERVED_TABLE],
   ] as const) {
     if (Object.hasOwn(config[kind], name)) mistakes.push({ path: [kind, name], message: "is reserved. Rename it." });

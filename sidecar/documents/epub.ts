@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { unescape as unescapePath } from "node:querystring";
 import { DomUtils, parseDocument } from "htmlparser2";
 import { Refusal } from "../refusal.js";
+import { oneLine } from "../text.js";
 import type { Archive } from "./archive.js";
 import { decodeText } from "./decode.js";
 import { readHtml } from "./html.js";
@@ -53,7 +54,7 @@ async function titlesByPath(archive: Archive, packagePath: string, items: Attrib
   for (const link of links) {
     const target = resolve(path, link.attribs.href ?? link.attribs.src ?? "");
     const label = link.name === "a" ? link : DomUtils.prevElementSibling(link);
-    if (label && !titles.has(target)) titles.set(target, DomUtils.textContent(label).replace(/\s+/g, " ").trim());
+    if (label && !titles.has(target)) titles.set(target, oneLine(DomUtils.textContent(label)));
   }
   return titles;
 }

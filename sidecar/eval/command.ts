@@ -1,6 +1,5 @@
 import { tableOf } from "../clerk/seating.js";
 import { withDesk } from "../cli/open-desk.js";
-import { readPassphrase } from "../cli/passphrase.js";
 import { askOperator, isAttended, print, printJson, say } from "../cli/terminal.js";
 import { loadConfig } from "../config/load.js";
 import { textsIn } from "../config/texts.js";
@@ -89,7 +88,7 @@ export async function evaluate(home: string, paths: readonly string[], flags: Ev
   const config = loadConfig(home);
   const table = tableOf(config, flags.table).key;
   const setup = setupOf(config, textsIn(home), table);
-  const records = recordsOf(home, readPassphrase);
+  const records = recordsOf(home);
   const standings: Standing[] = [];
   for (const question of questions) standings.push(await standingOf(question, setup, records.find));
 

@@ -1,8 +1,9 @@
 import { plainMarkup } from "../chat/markup.js";
 import { showPreflight } from "../chat/preflight.js";
-import { count, paragraphs } from "../chat/style.js";
+import { count } from "../chat/style.js";
 import { roughTokens } from "../protocol/turns.js";
 import type { RoundView } from "../protocol/view.js";
+import { paragraphs } from "../text.js";
 import type { Question } from "./questions.js";
 
 const lengthOf = (text: string, options: readonly string[]): number => roughTokens([text, ...options].join("\n"));

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { requestSchema } from "../clerk/request.js";
+import { isObject, jsonOf, withLowerKeys } from "../json.js";
 import { messageOf, Refusal } from "../refusal.js";
 import { validate } from "../validate.js";
 
@@ -45,33 +46,17 @@ export function parseQuestions(file: string, text: string): Question[] {
 }
 
 function entriesOf(file: string, text: string): Entry[] {
-  const whole = jsonOf(text);
+  const whole = jsonOf(text.trim());
   const list = listSchema.safeParse(withLowerKeys(whole)).data;
   if (list) return list.map((value, index) => [`question ${index + 1}`, value]);
   if (whole !== undefined) return [["question 1", whole]];
   return text.split("\n").flatMap((line, index): Entry[] => {
     if (!line.trim()) return [];
-    const value = jsonOf(line);
+    const value = jsonOf(line.trim());
     if (value !== undefined) return [[`line ${index + 1}`, value]];
     const mend = `Check its commas and quotation marks. Each line is one question, such as ${EXAMPLE}`;
     throw new Refusal("invalid", `${file} is not JSON as a whole, and neither is its line ${index + 1}. ${mend}`);
   });
-}
-
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
-}
-
-const isObject = (value: unknown): value is object =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-function withLowerKeys(value: unknown): unknown {
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.trim().toLowerCase(), field]));
 }
 
 function contentOf(value: unknown): Content {

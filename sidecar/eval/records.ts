@@ -2,6 +2,7 @@ import { openArchive } from "../../audit/archive.js";
 import type { Desk } from "../clerk/desk.js";
 import { readSnapshot } from "../clerk/rooms.js";
 import { stateView } from "../clerk/snapshot.js";
+import { createUnlocking, viewUnlocked } from "../cli/unlocking.js";
 import type { RoundView } from "../protocol/view.js";
 import { isRefusal } from "../refusal.js";
 
@@ -13,23 +14,17 @@ export interface Records {
   takeUp(desk: Desk, id: string): Promise<RoundView>;
 }
 
-export function recordsOf(home: string, askPassphrase: () => Promise<string>): Records {
+export function recordsOf(home: string): Records {
   const archive = openArchive({ home });
-  let passphrase: string | undefined;
-  const passphraseFor = async (error: unknown): Promise<string> => {
-    if (!isRefusal(error) || error.code !== "locked") throw error;
-    passphrase ??= await askPassphrase();
-    return passphrase;
-  };
+  const unlocking = createUnlocking();
   return {
     find: (id) =>
-      readSnapshot(archive, id)
-        .catch(async (error: unknown) => readSnapshot(archive, id, await passphraseFor(error)))
+      unlocking((passphrase) => readSnapshot(archive, id, passphrase))
         .then(({ state }) => stateView(state, "operator"))
         .catch((error: unknown) => {
           if (isRefusal(error) && error.code === "not_found") return undefined;
           throw error;
         }),
-    takeUp: (desk, id) => desk.view(id).catch(async (error: unknown) => desk.unlock(id, await passphraseFor(error))),
+    takeUp: (desk, id) => viewUnlocked(desk, id, unlocking),
   };
 }

@@ -1,5 +1,6 @@
-import { count, listed, paragraphs } from "../chat/style.js";
+import { count, listed } from "../chat/style.js";
 import { blockMarkdown, plain } from "../protocol/report.js";
+import { paragraphs } from "../text.js";
 import { MARKS, type Result } from "./result.js";
 import { type Gain, type Row, type Score, scoreOf } from "./score.js";
 

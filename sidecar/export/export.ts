@@ -4,7 +4,7 @@ import { pageOf } from "./page.js";
 import { fitToPublish } from "./publish.js";
 
 export const EXPORT_FORMATS = ["md", "html"] as const;
-export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 /** A round as one file. From a public view it is fit to publish: no secret, path, local address or user name. */
 export function exportRound(view: RoundView, { format }: { format: ExportFormat }): string {

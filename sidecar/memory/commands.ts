@@ -1,19 +1,17 @@
 import { pipeline } from "node:stream/promises";
+import { printJson } from "../cli/terminal.js";
 import { loadConfig } from "../config/load.js";
 import { homePath } from "../config/paths.js";
 import { isRefusal } from "../refusal.js";
 import { sayToStderr } from "../stack/progress.js";
+import { countedWithCommas } from "../text.js";
 import { type Memory, openMemory } from "./memory.js";
 import { withProgressBar } from "./progress-bar.js";
 
 const SKIPPED_SHOWN = 5;
 
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
 /** A note must not be able to steer the terminal that shows it. */
 const print = (text: string): void => void process.stdout.write(`${text.replace(/(?![\n\t])\p{Cc}/gu, "\ufffd")}\n`);
-const printJson = (value: object): void => void process.stdout.write(`${JSON.stringify(value)}\n`);
 
 /** Only a command that `embeds` starts the config's private Ollama. */
 async function withMemory(embeds: boolean, use: (memory: Memory) => Promise<void>): Promise<void> {
@@ -37,13 +35,15 @@ export function add(paths: string[]): Promise<void> {
     for (const { reason } of failed) sayToStderr(reason);
     if (skipped.length > 0) {
       const names = skipped.slice(0, SKIPPED_SHOWN).join(", ") + (skipped.length > SKIPPED_SHOWN ? ", …" : "");
-      sayToStderr(`Passed over ${counted(skipped.length, "file")} of a kind that memory does not read: ${names}`);
+      sayToStderr(
+        `Passed over ${countedWithCommas(skipped.length, "file")} of a kind that memory does not read: ${names}`,
+      );
     }
     print(
-      `Read ${counted(files, "file")}: ${counted(added, "passage")} added, ${unchanged} unchanged, ${removed} removed.`,
+      `Read ${countedWithCommas(files, "file")}: ${countedWithCommas(added, "passage")} added, ${unchanged} unchanged, ${removed} removed.`,
     );
     if (failed.length === 0) return;
-    print(`${counted(failed.length, "file")} could not be read.`);
+    print(`${countedWithCommas(failed.length, "file")} could not be read.`);
     process.exitCode = 1;
   });
 }
@@ -54,7 +54,7 @@ export function search(text: string, { limit, json }: { limit?: number; json?: b
     const { passages, pending } = await memory.status();
     if (pending > 0) {
       sayToStderr(
-        `Not yet indexed, so found by their words alone: ${counted(pending, "passage")}. Any "roundtable memory add" finishes them.`,
+        `Not yet indexed, so found by their words alone: ${countedWithCommas(pending, "passage")}. Any "roundtable memory add" finishes them.`,
       );
     }
     if (json) printJson({ hits });
@@ -80,7 +80,7 @@ export function forget(sources: string[]): Promise<void> {
   return withMemory(false, async (memory) => {
     for (const source of sources) {
       try {
-        print(`Forgot ${counted(await memory.forget(source), "passage")} from ${source}.`);
+        print(`Forgot ${countedWithCommas(await memory.forget(source), "passage")} from ${source}.`);
       } catch (error) {
         if (!isRefusal(error)) throw error;
         sayToStderr(error.message);
@@ -104,6 +104,6 @@ export function exportPassages(): Promise<void> {
 
 export function reindex(): Promise<void> {
   return withMemory(true, async (memory) => {
-    print(`Indexed ${counted(await withProgressBar((show) => memory.reindex(show)), "passage")}.`);
+    print(`Indexed ${countedWithCommas(await withProgressBar((show) => memory.reindex(show)), "passage")}.`);
   });
 }

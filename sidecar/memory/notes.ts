@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { chunksOf } from "../../tokenspace/chunks.js";
 import type { Passage } from "../../tokenspace/types.js";
+import { jsonOf, withLowerKeys } from "../json.js";
 import { Refusal } from "../refusal.js";
 
 /** A longer line would crowd every other passage out of the chair's context, so it is cut as a document is. */
@@ -15,7 +16,8 @@ const note = z.object({ text: z.string(), source: z.union([z.string(), z.number(
 export function notesOf(jsonl: string, path: string): Passage[] {
   return jsonl.split("\n").flatMap((line, index) => {
     if (!line.trim()) return [];
-    const parsed = note.safeParse(fieldsOf(line)).data;
+    // Files that were joined end to end have byte order marks inside, which `trim` takes off.
+    const parsed = note.safeParse(withLowerKeys(jsonOf(line.trim()))).data;
     if (!parsed) {
       const mend = 'Each line must look like {"text": "…", "source": "…"}, and source may be left out.';
       throw new Refusal("invalid", `Cannot read ${path}. Line ${index + 1} is not a note. ${mend}`);
@@ -25,14 +27,4 @@ export function notesOf(jsonl: string, path: string): Passage[] {
     if (!text.trim()) return [];
     return (text.length > LONGEST_NOTE ? chunksOf(text) : [text]).map((piece) => ({ text: piece, source }));
   });
-}
-
-/** Files that were joined end to end have byte order marks inside, which `trim` takes off. */
-function fieldsOf(line: string): unknown {
-  try {
-    const entries = Object.entries(JSON.parse(line.trim()));
-    return Object.fromEntries(entries.map(([key, value]) => [key.trim().toLowerCase(), value]));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
+import { paragraphs } from "../text.js";
 import { ask, type Procedure } from "./procedure.js";
-import { briefOf, paragraphs, promptFor, quoteFiles } from "./prompt.js";
+import { briefOf, promptFor, quoteFiles } from "./prompt.js";
 import { accounts, headlineOf, incidents, quoteTurn, section, text } from "./report.js";
 import { turnsOf } from "./state.js";
 

@@ -1,4 +1,5 @@
 import { Refusal } from "../refusal.js";
+import { oneLine, paragraphs } from "../text.js";
 import { readDisposition } from "./disposition.js";
 import type { Outcome, Reading } from "./events.js";
 import {
@@ -11,17 +12,7 @@ import {
   type Standing,
 } from "./ledger.js";
 import { type Asking, ask, type Call, type Procedure, type Step, standingTurn, turnId } from "./procedure.js";
-import {
-  briefOf,
-  fit,
-  objectSchema,
-  oneLine,
-  paragraphs,
-  promptFor,
-  quote,
-  quoteFiles,
-  WORDS_SCHEMA,
-} from "./prompt.js";
+import { briefOf, fit, objectSchema, promptFor, quote, quoteFiles, WORDS_SCHEMA } from "./prompt.js";
 import { afterReasoning, jsonReply, wordsIn } from "./reply.js";
 import { accounts, type Block, headlineOf, incidents, quoteTurn, type Report, section, text } from "./report.js";
 import { type Participant, participant } from "./setup.js";

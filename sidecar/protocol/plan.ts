@@ -2,6 +2,7 @@ import { fullTurn, shortfall } from "./budget.js";
 import type { Call } from "./procedure.js";
 import { procedureOf } from "./procedures.js";
 import { promptRoom, textOf } from "./prompt.js";
+import { remembered } from "./remembered.js";
 import { type Report, section, text } from "./report.js";
 import { HUMAN, type Participant } from "./setup.js";
 import { type Audience, isUnderWay, type State } from "./state.js";
@@ -39,14 +40,8 @@ export interface Plan {
   rest?: "rulings" | "end";
 }
 
-const plans = new WeakMap<State, Plan>();
-
 /** The gates and the budget, applied to what the procedure says is due. No call starts unless it is `ready` here. */
-export function planOf(state: State): Plan {
-  const known = plans.get(state) ?? makePlan(state);
-  plans.set(state, known);
-  return known;
-}
+export const planOf = remembered(makePlan);
 
 function makePlan(state: State): Plan {
   const step = procedureOf(state).next(state);

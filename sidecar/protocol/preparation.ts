@@ -1,5 +1,6 @@
+import { paragraphs } from "../text.js";
 import { ask, type Call, type Procedure } from "./procedure.js";
-import { fit, paragraphs, promptFor, quote } from "./prompt.js";
+import { fit, promptFor, quote } from "./prompt.js";
 import { accounts, type Block, headlineOf, incidents, quoteTurn, section, text } from "./report.js";
 import { background } from "./round/prompts.js";
 import type { Participant } from "./setup.js";

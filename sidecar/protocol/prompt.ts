@@ -1,24 +1,15 @@
+import { fence, oneLine, paragraphs } from "../text.js";
 import { fullTurn } from "./budget.js";
 import type { Prompt } from "./events.js";
 import type { Attachment, Participant } from "./setup.js";
 import type { View } from "./state.js";
 import { fitsIn, head, largest } from "./tokens.js";
 
+export { paragraphs };
+
 /** Other tokenizers can need more tokens than GPT-2's, and chat templates add some. */
 const CONTEXT_SHARE = 0.9;
 const REPLY_ROOM = 8192;
-
-export const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
-
-/** Fences text with more backticks than it holds in a row, so that it cannot close its own fence. */
-export function fence(text: string): string {
-  let longest = 2;
-  for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
-  const marks = "`".repeat(longest + 1);
-  return `${marks}\n${text}\n${marks}`;
-}
 
 export const shortenedMarker = (shown: number, held: number): string =>
   `[SHORTENED: ${shown} of ${held} characters shown]`;

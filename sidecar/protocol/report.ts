@@ -1,6 +1,6 @@
+import { counted, oneLine } from "../text.js";
 import { spendingOf } from "./budget.js";
 import type { Outcome } from "./events.js";
-import { oneLine } from "./prompt.js";
 import { type Label, participant } from "./setup.js";
 import { type Turn, turnsOf, type View } from "./state.js";
 
@@ -62,7 +62,7 @@ export function quoteTurn(view: View, turn: Turn, by = participant(view.setup, t
 }
 
 export const headlineOf = (outcome: Outcome, heard: number, seats: number): string =>
-  `${outcome}, ${heard} of ${seats} ${seats === 1 ? "seat" : "seats"}`;
+  `${outcome}, ${heard} of ${counted(seats, "seat")}`;
 
 /** What a reader must not miss in any procedure: failed turns, and seats that did more than answer. */
 export function incidents(view: View): Section[] {
@@ -120,7 +120,7 @@ export function blockMarkdown(block: Block): string {
   }
 }
 
-export function sectionMarkdown({ title, label, blocks }: Section): string {
+function sectionMarkdown({ title, label, blocks }: Section): string {
   return [`## ${plain(title)}${label === "private" ? " (private)" : ""}`, ...blocks.map(blockMarkdown)].join("\n\n");
 }
 

@@ -1,3 +1,4 @@
+import { oneLine } from "../text.js";
 import { type Block, blockMarkdown, list, plain, text } from "./report.js";
 import type { RoundView, TurnView } from "./view.js";
 
@@ -34,11 +35,6 @@ export function transcriptOf(view: RoundView): string {
 const TITLE_LENGTH = 120;
 
 export function titleOf(agenda: string): string {
-  const characters = [
-    ...agenda
-      .slice(0, TITLE_LENGTH * 4)
-      .replace(/\s+/g, " ")
-      .trim(),
-  ];
+  const characters = [...oneLine(agenda.slice(0, TITLE_LENGTH * 4))];
   return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join("")}…` : characters.join("");
 }

@@ -26,11 +26,3 @@ export function lines(onLine: (line: string) => void): Framing {
     end: () => flush(held),
   };
 }
-
-export function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,6 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { serveOnLoopback } from "./loopback.js";
 
 /** A bag of words, hashed: texts are alike as far as they share words. Each `seed` is another model. */
 export function hashedWords(text, seed = 0, dimensions = 256) {
@@ -16,17 +15,12 @@ export function hashedWords(text, seed = 0, dimensions = 256) {
 /** Ollama's `/api/show` and `/api/embed`. Set `embed`, `shown` or `fault` to change what it answers. */
 export async function startEmbedder() {
   const stand = {
-    url: "",
     /** Every text that it was sent. */
     inputs: [],
     embed: (text) => hashedWords(text),
     shown: { capabilities: ["embedding"] },
     /** Given a request's path and body, may give the `[status, body]` to answer with. */
     fault: (_path, _body) => undefined,
-    async stop() {
-      server.closeAllConnections();
-      await new Promise((resolve) => server.close(resolve));
-    },
   };
   async function answer(path, body) {
     const input = path === "/api/embed" ? [body.input].flat() : [];
@@ -38,11 +32,9 @@ export async function startEmbedder() {
       path === "/api/show" ? stand.shown : { model: body.model, embeddings: input.map((text) => stand.embed(text)) },
     ];
   }
-  const server = createServer(async (request, response) => {
+  const { url, close } = await serveOnLoopback(async (request, response) => {
     const [status, body] = await answer(request.url, await json(request));
     response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  stand.url = `http://127.0.0.1:${server.address().port}`;
-  return stand;
+  return Object.assign(stand, { url, stop: close });
 }

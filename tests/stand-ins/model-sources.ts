@@ -1,19 +1,9 @@
 // Stand-ins for where models come from: an Ollama with its library behind it, and Hugging Face's file downloads.
 import { createHash } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
+import { serveOnLoopback } from "./loopback.js";
 
-export async function listen(handler: RequestListener) {
-  const http = createServer(handler);
-  await once(http.listen(0, "127.0.0.1"), "listening");
-  const close = () => {
-    http.closeAllConnections();
-    return new Promise((resolve) => http.close(resolve));
-  };
-  return { http, url: `http://127.0.0.1:${(http.address() as AddressInfo).port}`, close };
-}
+export { serveOnLoopback as listen };
 
 export const sha256 = (bytes: Buffer | string) => createHash("sha256").update(bytes).digest("hex");
 
@@ -31,7 +21,7 @@ const tagged = (name: string) => (name.includes(":") ? name : `${name}:latest`);
 export async function startOllamaStore(models: HeldModel[], library = (_model: string) => true, chatUrl?: string) {
   const requests: { path: string; model?: string }[] = [];
   const blobs = new Set<string>();
-  const server = await listen(async (request, response) => {
+  const server = await serveOnLoopback(async (request, response) => {
     const path = request.url ?? "";
     const bytes = await buffer(request);
     const body = bytes.length > 0 && !path.startsWith("/api/blobs/") ? JSON.parse(bytes.toString()) : {};
@@ -81,7 +71,7 @@ function shown({ embeds, remote_host }: HeldModel) {
 /** Serves `files` by path, with ranges. The first `drops` downloads of a large file break off half way. */
 export async function startHub(files: Record<string, Buffer>, drops = 0) {
   const ranges: (string | undefined)[] = [];
-  const server = await listen((request, response) => {
+  const server = await serveOnLoopback((request, response) => {
     const file = files[request.url?.split("/resolve/main/")[1] ?? ""];
     if (!file) return response.writeHead(404).end();
     const from = Number(/\d+/.exec(request.headers.range ?? "0"));

@@ -20,7 +20,7 @@ import type { Script } from "../stand-ins/model-server.js";
 import { tableHome } from "../stand-ins/table.js";
 import { BOT_TOKEN, startTelegram } from "../stand-ins/telegram.js";
 
-export const OWNER = 42;
+const OWNER = 42;
 const TOKEN = "the-token-of-this-sidecar";
 
 interface Options {

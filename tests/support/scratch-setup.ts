@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { listen } from "../stand-ins/model-sources.js";
+import { serveOnLoopback } from "../stand-ins/loopback.js";
 
 /** Closes a stand-in when the test ends. */
 export function closing<T extends { close(): Promise<unknown> }>(server: T): T {
@@ -15,7 +15,7 @@ export async function bareMachine() {
   const folder = mkdtempSync(join(tmpdir(), "setup-"));
   const [home, bin] = [join(folder, "home"), join(folder, "bin")];
   mkdirSync(bin);
-  const nothing = closing(await listen((_request, response) => response.writeHead(404).end()));
+  const nothing = closing(await serveOnLoopback((_request, response) => response.writeHead(404).end()));
   const env = {
     ROUNDTABLE_HOME: home,
     ROUNDTABLE_CACHE: join(folder, "cache"),

@@ -3,10 +3,11 @@ import { statusLine } from "../../chat/live.js";
 import { plainMarkup } from "../../chat/markup.js";
 import { waitsForRulings } from "../../chat/next-steps.js";
 import { nameOfSeat, showPreflight, showPrompts } from "../../chat/preflight.js";
-import { clipped, paragraphs } from "../../chat/style.js";
+import { clipped } from "../../chat/style.js";
 import { isOpen } from "../../protocol/ledger.js";
 import { blockMarkdown } from "../../protocol/report.js";
 import type { RoundView } from "../../protocol/view.js";
+import { paragraphs } from "../../text.js";
 import { withoutHome } from "../outward.js";
 import { type AgentDoor, operatorsWord } from "./door.js";
 

@@ -1,6 +1,6 @@
 import { inline } from "../../chat/markup.js";
-import { paragraphs } from "../../chat/style.js";
 import type { Handoff } from "../../clerk/handoff.js";
+import { paragraphs } from "../../text.js";
 import type { Network } from "../environment.js";
 import type { TelegramSettings } from "../settings.js";
 import { Bot } from "./bot.js";

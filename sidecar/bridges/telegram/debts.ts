@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { localDisk } from "../../../audit/local-disk.js";
+import { jsonOf } from "../../json.js";
 import { Refusal } from "../../refusal.js";
-import { jsonOf } from "../../seats/lines.js";
 
 const FORMAT = 1;
 /** Telegram sends again at most one batch of updates. */

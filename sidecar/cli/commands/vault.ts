@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { ensureHome, homePath } from "../../config/paths.js";
-import { isRefusal } from "../../refusal.js";
 
 async function init(): Promise<void> {
   const { initVault, vaultHasKey, vaultIsOn } = await import("../../../audit/vault.js");
@@ -34,12 +33,9 @@ async function list(): Promise<void> {
 
 async function open(id: string): Promise<void> {
   const { openArchive } = await import("../../../audit/archive.js");
-  const { readPassphrase } = await import("../passphrase.js");
+  const unlocking = (await import("../unlocking.js")).createUnlocking();
   const archive = openArchive({ home: homePath() });
-  const { lines } = await archive.read(id).catch(async (error: unknown) => {
-    if (!isRefusal(error) || error.code !== "locked") throw error;
-    return archive.read(id, await readPassphrase());
-  });
+  const { lines } = await unlocking((passphrase) => archive.read(id, passphrase));
   for (const line of lines) console.log(JSON.stringify(line));
 }
 

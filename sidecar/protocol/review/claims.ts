@@ -1,4 +1,5 @@
 import { type Item, withRulings } from "../ledger.js";
+import { remembered } from "../remembered.js";
 import { folded } from "../reply.js";
 import { HUMAN } from "../setup.js";
 import { actsOf, type Turn, turnsOf, type View } from "../state.js";
@@ -45,14 +46,8 @@ export interface ClaimsLedger {
 
 type Raised = Pick<Claim, "id" | "seat" | "turn" | "packet" | "evidence" | "history">;
 
-const ledgers = new WeakMap<View, ClaimsLedger>();
-
 /** Built from public turns only, whoever asks. */
-export function claimsLedger(view: View): ClaimsLedger {
-  const ledger = ledgers.get(view) ?? build(view);
-  ledgers.set(view, ledger);
-  return ledger;
-}
+export const claimsLedger = remembered(build);
 
 function build(view: View): ClaimsLedger {
   const byPacket: Turn[][] = [];

@@ -1,5 +1,7 @@
+import { oneLine, paragraphs } from "../../text.js";
 import { isOpen, rulingWord } from "../ledger.js";
-import { oneLine, paragraphs, shortenedMarker } from "../prompt.js";
+import { shortenedMarker } from "../prompt.js";
+import { remembered } from "../remembered.js";
 import { actsOf, type View } from "../state.js";
 import { countTokens, head } from "../tokens.js";
 import { type Claim, type ClaimsLedger, claimsLedger } from "./claims.js";
@@ -77,13 +79,7 @@ function rulingEntry(claim: Claim): string {
   return `${claimEntry(claim)} The operator ${rulingWord(claim)} it${note}`;
 }
 
-const vocabularies = new WeakMap<Fact, string[]>();
-
-function vocabularyOf(fact: Fact): string[] {
-  const words = vocabularies.get(fact) ?? [...new Set(wordsOf(fact.text))];
-  vocabularies.set(fact, words);
-  return words;
-}
+const vocabularyOf = remembered((fact: Fact) => [...new Set(wordsOf(fact.text))]);
 
 /** Those that share the rarest words with the packet come first, so that a fact returns when its subject does. */
 function factEntries({ facts }: ClaimsLedger, packet: Packet): string[] {

@@ -1,4 +1,4 @@
-import { oneLine } from "../prompt.js";
+import { oneLine } from "../../text.js";
 import { jsonReply, wordsIn } from "../reply.js";
 
 export interface Finding {

@@ -1,5 +1,7 @@
 import { Refusal } from "../../refusal.js";
+import { counted } from "../../text.js";
 import { promptRoom } from "../prompt.js";
+import { remembered } from "../remembered.js";
 import type { Participant, Setup } from "../setup.js";
 import { replay } from "../state.js";
 import { countTokens } from "../tokens.js";
@@ -31,13 +33,7 @@ const LEAST_ROOM = 300;
 /** Titles and fences around the packets. */
 const FRAME_TOKENS = 120;
 
-const plans = new WeakMap<Setup, ReviewPlan>();
-
-export function reviewPlan(setup: Setup): ReviewPlan {
-  const plan = plans.get(setup) ?? makePlan(setup);
-  plans.set(setup, plan);
-  return plan;
-}
+export const reviewPlan = remembered(makePlan);
 
 /** What a seat's every prompt holds besides the packets and claims. */
 function fixedTokens(setup: Setup, seat: Participant): number {
@@ -60,8 +56,6 @@ export function setAsideNotice(setAside: readonly SetAside[]): string[] {
   const parts = setAside.map(({ what, text }) => `the ${what} (${counted(text.split(/\s+/).length, "word")})`);
   return parts.length > 0 ? [`Set aside, and read by no seat: ${parts.join(", ")}.`] : [];
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** An estimate of all that a seat is sent, if every packet draws claims and notes grow with the text read so far. */
 export function expectedInput(setup: Setup, seat: Participant): number {

@@ -1,5 +1,6 @@
+import { paragraphs } from "../../text.js";
 import type { Prompt } from "../events.js";
-import { paragraphs, promptFor, promptRoom, quote } from "../prompt.js";
+import { promptFor, promptRoom, quote } from "../prompt.js";
 import { type Participant, participant } from "../setup.js";
 import type { View } from "../state.js";
 import { countTokens, fitsIn, largest } from "../tokens.js";

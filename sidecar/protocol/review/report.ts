@@ -1,3 +1,4 @@
+import { counted } from "../../text.js";
 import { rulingWord } from "../ledger.js";
 import { standingTurn } from "../procedure.js";
 import {
@@ -16,7 +17,7 @@ import { type Participant, participant } from "../setup.js";
 import { turnsOf, type View } from "../state.js";
 import { type Claim, claimsLedger, type Step } from "./claims.js";
 import { spanOf } from "./packets.js";
-import { counted, reviewPlan, setAsideNotice } from "./plan.js";
+import { reviewPlan, setAsideNotice } from "./plan.js";
 import { evidenceWords, readingOf } from "./readings.js";
 import { MOST_FAILURES, packetsBegun, readersOf } from "./stages.js";
 import { readAll, reviewOutcome, type Sight, sightOf } from "./standing.js";

@@ -1,4 +1,5 @@
-import { briefOf, objectSchema, paragraphs, WORDS_SCHEMA } from "../prompt.js";
+import { paragraphs } from "../../text.js";
+import { briefOf, objectSchema, WORDS_SCHEMA } from "../prompt.js";
 import type { Participant, Setup } from "../setup.js";
 
 const MOST_FINDINGS = 8;

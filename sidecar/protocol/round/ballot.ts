@@ -1,8 +1,9 @@
+import { oneLine } from "../../text.js";
 import { openingLines } from "../disposition.js";
 import type { Outcome, Reading } from "../events.js";
 import { type Item, isOpen, type Standing, type Tally } from "../ledger.js";
 import { standingTurn } from "../procedure.js";
-import { objectSchema, oneLine, WORDS_SCHEMA } from "../prompt.js";
+import { objectSchema, WORDS_SCHEMA } from "../prompt.js";
 import { afterReasoning, folded, jsonReply, wordsIn } from "../reply.js";
 import { type Block, list, type Section, section, text } from "../report.js";
 import { type Participant, participant, type Setup } from "../setup.js";

@@ -1,4 +1,5 @@
-import { objectSchema, oneLine, paragraphs, WORDS_SCHEMA } from "../prompt.js";
+import { oneLine, paragraphs } from "../../text.js";
+import { objectSchema, WORDS_SCHEMA } from "../prompt.js";
 import { afterReasoning, jsonReply, wordsIn } from "../reply.js";
 import type { Participant } from "../setup.js";
 

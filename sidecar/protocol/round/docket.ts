@@ -1,6 +1,7 @@
+import { paragraphs } from "../../text.js";
 import { rulingWord } from "../ledger.js";
 import { standingTurn } from "../procedure.js";
-import { paragraphs, quote } from "../prompt.js";
+import { quote } from "../prompt.js";
 import { participant } from "../setup.js";
 import { actsOf, type Turn, type View } from "../state.js";
 import { itemsOf, type Lettered, seatsOf, statementsOf, versionsOf } from "./statements.js";

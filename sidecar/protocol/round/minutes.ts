@@ -25,7 +25,7 @@ import {
   section,
   text,
 } from "../report.js";
-import { type Label, participant } from "../setup.js";
+import { HUMAN, type Label, participant } from "../setup.js";
 import { actsOf, type Turn, turnsOf, type View } from "../state.js";
 import { ballotSection, countCast, resultOf } from "./ballot.js";
 import { readDraft } from "./chair-draft.js";
@@ -36,7 +36,7 @@ import { itemsOf, seatsOf } from "./statements.js";
 /** The minutes are written afresh after anything that changes what they must say. This counts those changes. */
 export const editionOf = (view: View): number =>
   actsOf(view, "pass_ordered", "ruled").length +
-  turnsOf(view, (turn) => turn.seat === "operator" && turn.status === "finished").length;
+  turnsOf(view, (turn) => turn.seat === HUMAN.key && turn.status === "finished").length;
 
 export function minutesTurn(view: View): Turn | undefined {
   // The public view cannot count private rulings, but any such ruling makes the chair's later minutes private too.

@@ -1,9 +1,9 @@
+import { paragraphs } from "../../text.js";
 import { DISPOSITIONS, type Prompt, type Reading } from "../events.js";
 import {
   briefOf,
   fit,
   objectSchema,
-  paragraphs,
   promptFor,
   promptRoom,
   quote,
@@ -111,7 +111,7 @@ const lastSpoken = (view: View, seat: Participant): Turn | undefined =>
   turnsOf(view, (turn) => turn.seat === seat.key && turn.status === "finished" && turn.kind !== "minutes").at(-1);
 
 /** One field holds the disposition with its letters, so no other disposition can come with any, nor SUPPORT without. */
-export function dispositionSchema(letters: readonly string[]): Record<string, unknown> {
+function dispositionSchema(letters: readonly string[]): Record<string, unknown> {
   const others = DISPOSITIONS.filter((disposition) => disposition !== "SUPPORT");
   if (letters.length > LISTED_LETTERS) {
     const letter = `(${letters.join("|")})`;
@@ -124,7 +124,7 @@ export function dispositionSchema(letters: readonly string[]): Record<string, un
   return objectSchema({ disposition: { type: "string", enum: [...supports, ...others] }, reason: WORDS_SCHEMA });
 }
 
-export function dispositionForm(seat: Participant, support: string): string {
+function dispositionForm(seat: Participant, support: string): string {
   return paragraphs(
     `Take exactly one disposition:\n- ${support}\n${DISPOSITION_MENU}`,
     seat.constrained

@@ -1,4 +1,5 @@
 import type { Reply } from "../events.js";
+import { remembered } from "../remembered.js";
 import { folded } from "../reply.js";
 import { type Turn, turnsOf, type View } from "../state.js";
 
@@ -9,13 +10,7 @@ const LEAST_WORDS = 8;
 const REPEATED_SHARE = 0.85;
 const MOST_RUNS = 40;
 
-const samples = new WeakMap<Reply, string>();
-
-function sampleOf(reply: Reply): string {
-  const sample = samples.get(reply) ?? folded(reply.text.slice(0, SAMPLE_LENGTH * 2));
-  samples.set(reply, sample);
-  return sample;
-}
+const sampleOf = remembered((reply: Reply) => folded(reply.text.slice(0, SAMPLE_LENGTH * 2)));
 
 /** The opening or recent review whose words this review merely says again, if there is one. */
 export function repeatedTurn(view: View, review: Turn, reason: string): string | undefined {

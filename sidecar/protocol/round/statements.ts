@@ -26,7 +26,7 @@ export function seatsOf(view: View): Participant[] {
 }
 
 /** The models whose turns the public view waits for. */
-export const publicSeats = (view: View): Participant[] =>
+const publicSeats = (view: View): Participant[] =>
   view.setup.seats.filter((seat) => !(view.withheld && seat.key === view.setup.chair));
 
 export const openingOf = (view: View, seat: string): Turn | undefined => standingTurn(view, "opening", 0, seat);

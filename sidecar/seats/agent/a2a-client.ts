@@ -1,9 +1,9 @@
 import { AgentCard } from "@a2a-js/sdk";
 import { type Client, ClientFactory, JsonRpcTransportFactory, RestTransportFactory } from "@a2a-js/sdk/client";
 import { z } from "zod";
+import { jsonOf } from "../../json.js";
 import { SeatError } from "../failure.js";
 import { type Endpoint, type Outgoing, readBody, shaped } from "../http/endpoint.js";
-import { jsonOf } from "../lines.js";
 
 const BINDINGS = ["JSONRPC", "HTTP+JSON"];
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { jsonOf } from "../../json.js";
 import { problemOf, SeatError } from "../failure.js";
 import { Endpoint, shaped } from "../http/endpoint.js";
 import { type Peer, readComplaint, statusError } from "../http/status.js";
 import { readKey } from "../key.js";
-import { jsonOf } from "../lines.js";
 import { hasCloudTag, isLocalAddress } from "../locality.js";
 import type { Reply, Usage } from "../reply.js";
 import type { Seat, SeatEnvironment } from "../seat.js";

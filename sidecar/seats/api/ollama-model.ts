@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { jsonOf } from "../../json.js";
 import { type Endpoint, type Outgoing, readBody, shaped } from "../http/endpoint.js";
 import { readComplaint, statusError } from "../http/status.js";
-import { jsonOf } from "../lines.js";
 
 export interface ModelFacts {
   found: boolean;

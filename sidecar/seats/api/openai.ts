@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { jsonOf } from "../../json.js";
 import { AGENT_CAUTION } from "../agent/traits.js";
 import { problemOf, SeatError } from "../failure.js";
 import { Endpoint, shaped } from "../http/endpoint.js";
 import { type Peer, readComplaint, statusError } from "../http/status.js";
 import { bearer, readKey } from "../key.js";
-import { jsonOf } from "../lines.js";
 import { hasCloudTag, isLocalAddress } from "../locality.js";
 import type { Reply } from "../reply.js";
 import type { Seat, SeatEnvironment, SeatRequest, Traits } from "../seat.js";

@@ -1,4 +1,5 @@
 import TurndownService from "turndown";
+import { fence } from "../../text.js";
 
 const ALIGNMENT_RULES: Record<string, string> = { left: ":---", center: ":---:", right: "---:" };
 
@@ -26,9 +27,7 @@ converter.addRule("code", {
   filter: "pre",
   replacement(_content, node) {
     const code = (node.textContent ?? "").replace(/\n$/, "");
-    const longestRun = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-    const fence = "`".repeat(longestRun + 1);
-    return `\n\n${fence}${node.className}\n${code}\n${fence}\n\n`;
+    return `\n\n${fence(code, node.className)}\n\n`;
   },
 });
 

@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import type { z } from "zod";
 import { shippedPath } from "../../config/paths.js";
 import { decodeText } from "../../documents/decode.js";
+import { isObject } from "../../json.js";
 import { messageOf, Refusal } from "../../refusal.js";
 import { type Site, siteSchema } from "./site-schema.js";
 
@@ -32,7 +33,7 @@ export function loadSite(home: string, name: string): Site {
   const merged = { ...shipped, ...own };
   for (const section of SECTIONS) {
     const entries = own[section] ?? {};
-    if (isFields(entries)) merged[section] = { ...(shipped[section] as Fields | undefined), ...entries };
+    if (isObject(entries)) merged[section] = { ...(shipped[section] as Fields | undefined), ...entries };
   }
 
   const parsed = siteSchema.safeParse(merged);
@@ -59,7 +60,7 @@ function readFields(file: string): Fields {
     const cause = messageOf(error).split("\n")[0]?.replace(/:$/, "");
     throw new Refusal("invalid", `${file}: ${cause}. Indent with spaces, and put single quotes around each selector.`);
   }
-  if (isFields(fields)) return withPlainKeys(fields);
+  if (isObject(fields)) return withPlainKeys(fields);
   throw new Refusal("invalid", `${file} must hold keys such as "controls:". See docs/browser-seats.md.`);
 }
 
@@ -69,12 +70,8 @@ function withPlainKeys(fields: Fields): Fields {
   return Object.fromEntries(
     entries
       .filter(([key, value]) => value !== null || !SECTIONS.includes(key))
-      .map(([key, value]) => [key, isFields(value) ? withPlainKeys(value) : value]),
+      .map(([key, value]) => [key, isObject(value) ? withPlainKeys(value) : value]),
   );
-}
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function mistakesOf(issue: z.core.$ZodIssue): string[] {

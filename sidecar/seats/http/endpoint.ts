@@ -1,8 +1,8 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import type { z } from "zod";
+import { jsonOf } from "../../json.js";
 import { messageOf } from "../../refusal.js";
 import { SeatError } from "../failure.js";
-import { jsonOf } from "../lines.js";
 import { isLocalAddress } from "../locality.js";
 import { tooLarge, WIRE_LIMIT } from "../reply.js";
 import type { SeatEnvironment } from "../seat.js";

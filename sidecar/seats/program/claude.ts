@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { jsonOf } from "../../json.js";
 import { anthropicUsage } from "../api/anthropic.js";
 import { anthropicProviderOf } from "../api/presets.js";
 import { SeatError } from "../failure.js";
 import { statusError } from "../http/status.js";
-import { jsonOf, lines } from "../lines.js";
+import { lines } from "../lines.js";
 import type { Reply } from "../reply.js";
 import type { Seat, SeatEnvironment } from "../seat.js";
 import type { SettingsOf } from "../settings.js";

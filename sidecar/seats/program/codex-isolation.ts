@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { copyFile, link, lstat, mkdir, symlink, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { jsonOf } from "../lines.js";
+import { jsonOf } from "../../json.js";
 import { tooLarge, WIRE_LIMIT } from "../reply.js";
 import type { Turn } from "./program-seat.js";
 import { runProgram } from "./run.js";

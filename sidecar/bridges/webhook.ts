@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { oneLine } from "../chat/markup.js";
+import { shortLine } from "../chat/markup.js";
 import type { Handoff } from "../clerk/handoff.js";
 import { Endpoint } from "../seats/http/endpoint.js";
 import { type Network, readSecret } from "./environment.js";
@@ -32,7 +32,7 @@ export async function postHandoff(
       `${peer.name} answered with a redirect (${status}), which is never followed. Use its final address.`,
     );
   }
-  throw new Error(`${peer.name} answered ${status}${reply ? `: ${oneLine(reply)}` : "."}`);
+  throw new Error(`${peer.name} answered ${status}${reply ? `: ${shortLine(reply)}` : "."}`);
 }
 
 function addressOf({ url, url_env: variable = "" }: WebhookSettings, network: Network): URL {

@@ -1,6 +1,6 @@
 import type { RoundView, SeatState, SeatView, TurnView } from "../protocol/view.js";
 import { paragraphs } from "../text.js";
-import { oneLine, quoted } from "./markup.js";
+import { quoted, shortLine } from "./markup.js";
 import { nameOfSeat, titleOfSeat } from "./preflight.js";
 import { clipped, PRIVATE, type Style, sentence, showBlock } from "./style.js";
 
@@ -33,7 +33,7 @@ export function statusLine(view: RoundView): string {
     if (names.length === 0) return [];
     return `${names.length > MOST_NAMES ? `${names.length} seats` : names.join(", ")} ${STATE_WORDS[state]}`;
   });
-  return oneLine([view.phase, ...noticesOf(view), ...groups].join(" · "));
+  return shortLine([view.phase, ...noticesOf(view), ...groups].join(" · "));
 }
 
 /** Every seat's state and time, then the turns as they arrive, folded. `now` is in milliseconds since the epoch. */

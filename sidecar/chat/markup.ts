@@ -27,14 +27,14 @@ export function quoted(markdown: string): string {
 }
 
 /** One line of at most `most` characters. */
-export function oneLine(text: string, most = 300): string {
+export function shortLine(text: string, most = 300): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
   return line.length > most ? `${line.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
 
 /** A name or a message inside a sentence or a table's cell, where it can format nothing. */
 export function inline(text: string, most?: number): string {
-  return oneLine(text, most).replace(/[\\`*[\]|~$]|(?<![\p{L}\d])_/gu, "\\$&");
+  return shortLine(text, most).replace(/[\\`*[\]|~$]|(?<![\p{L}\d])_/gu, "\\$&");
 }
 
 /**

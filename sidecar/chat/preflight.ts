@@ -3,7 +3,7 @@ import type { Block } from "../protocol/report.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView, SeatView, Upcoming } from "../protocol/view.js";
 import { counted, countedWithCommas, paragraphs } from "../text.js";
-import { oneLine } from "./markup.js";
+import { shortLine } from "./markup.js";
 import { clipped, clock, count, foldBlocks, listed, PRIVATE, type Style, sentence, showBlock } from "./style.js";
 
 const PROCEDURE_NAMES = {
@@ -83,7 +83,7 @@ function estimateOf({ estimate }: RoundView): string | undefined {
 function showThread({ thread }: RoundView, style: Style): string | undefined {
   if (thread.length === 0) return undefined;
   const blocks = thread.map(
-    ({ question, decree }): Block => ({ type: "quote", by: oneLine(question), text: decree, label: "public" }),
+    ({ question, decree }): Block => ({ type: "quote", by: shortLine(question), text: decree, label: "public" }),
   );
   return foldBlocks(`The seats also get ${counted(thread.length, "earlier round")} of this thread`, blocks, style);
 }

@@ -4,7 +4,7 @@ import { HUMAN } from "../protocol/setup.js";
 import type { RoundView, TurnView } from "../protocol/view.js";
 import { counted, paragraphs } from "../text.js";
 import { showLive, statusLine } from "./live.js";
-import { oneLine } from "./markup.js";
+import { shortLine } from "./markup.js";
 import type { Reader, Reply } from "./message.js";
 import { awaitedTurns, buttonsOf, type NextStep, nextSteps, showSteps, waitsForRulings } from "./next-steps.js";
 import { openItemBlocks } from "./open-items.js";
@@ -13,7 +13,7 @@ import { clipped, clock, type Style, sentence, showSection } from "./style.js";
 
 /** A reply that shows no round. */
 export function plainReply(text: string, status: string, steps: readonly NextStep[] = []): Reply {
-  return { text: paragraphs(text, showSteps(steps)), status: oneLine(status), buttons: buttonsOf(steps) };
+  return { text: paragraphs(text, showSteps(steps)), status: shortLine(status), buttons: buttonsOf(steps) };
 }
 
 /** How the round stands: the answer first, then what waits for the reader, what they can say, and the record. */
@@ -27,7 +27,7 @@ export function replyOf(
   const body = view.status === "preflight" ? showPreflight(view, reader.style) : showProgress(view, reader.style);
   return {
     text: paragraphs(...notes, body, showSteps(steps), footer(view, reader)),
-    status: oneLine(standing(view)),
+    status: shortLine(standing(view)),
     buttons: buttonsOf(steps),
     view,
   };

@@ -1,4 +1,4 @@
-import { closeFence, fenced, type Markup, oneLine } from "../chat/markup.js";
+import { closeFence, fenced, type Markup, shortLine } from "../chat/markup.js";
 
 // Open WebUI loads images, frames and videos without a click, runs an html code block, fills in {{user}}, and ends a
 // fold at any </details>. It also decodes a fold's body once and parses it again, so escaping HTML is not enough.
@@ -17,7 +17,7 @@ function defuse(text: string): string {
 
 function fold(summary: string, markdown: string): string {
   const body = markdown.replace(/[&<>{*]/g, (character) => `&#${character.charCodeAt(0)};`);
-  return `<details>\n<summary>${defuse(oneLine(summary))}</summary>\n${body}\n</details>`;
+  return `<details>\n<summary>${defuse(shortLine(summary))}</summary>\n${body}\n</details>`;
 }
 
 export const webuiMarkup: Markup = {

@@ -4,20 +4,13 @@ import { join } from "node:path";
 import { openMemory } from "../../sidecar/memory/memory.js";
 import { memorySettings } from "../../tokenspace/settings.js";
 import { startEmbedder } from "../stand-ins/embedder.js";
+import { fractionsFrom } from "../support/seeded.js";
 
 const PASSAGES = Number(process.env.BENCH_PASSAGES ?? 100_000);
 const IN_A_FILE = 100;
 const QUERIES = 200;
 const VOCABULARY = 50_000;
 const DIMENSIONS = 384;
-
-function seeded(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-}
 
 /** About 600 characters that follow Zipf's law from the tenth rank on: the commonest word is in half of all passages. */
 function passageOf(random: () => number): string {
@@ -31,8 +24,8 @@ function passageOf(random: () => number): string {
 /** Near one of 500 topics, which the first word decides. */
 function vectorOf(text: string): number[] {
   const hash = (part: string) => [...part].reduce((sum, letter) => Math.imul(sum, 31) + letter.charCodeAt(0), 7) >>> 0;
-  const topic = seeded(Math.imul(hash(text.slice(0, 6)) % 500, 2654435761));
-  const own = seeded(hash(text));
+  const topic = fractionsFrom(Math.imul(hash(text.slice(0, 6)) % 500, 2654435761));
+  const own = fractionsFrom(hash(text));
   return Array.from({ length: DIMENSIONS }, () => Math.round(1000 * (topic() + own() - 1)));
 }
 
@@ -83,7 +76,7 @@ export async function run(): Promise<void> {
     // Installing and starting Chroma must not pad the first figure.
     await memory.remember("warming up", "start");
     await memory.reindex();
-    const random = seeded(1);
+    const random = fractionsFrom(1);
     const samples = [];
     const costs = [];
     for (let tenth = 1; tenth <= 10; tenth++) {

@@ -17,6 +17,8 @@ export interface Desk {
   handOff(id: string, target: string): Promise<RoundView>;
 }
 
+export type ClosableDesk = Desk & { close(): Promise<void> };
+
 export function deskOf(clerk: Clerk, caller: Caller): Desk {
   return {
     convene: (request) => clerk.convene(request, caller),

@@ -1,9 +1,10 @@
 import type { Outcome } from "../protocol/events.js";
 import { planOf, reportOf } from "../protocol/plan.js";
-import { paragraphs, quote } from "../protocol/prompt.js";
+import { quote } from "../protocol/prompt.js";
 import { type Action, reportMarkdown, todoMarkdown } from "../protocol/report.js";
 import { actsOf, type State } from "../protocol/state.js";
 import { messageOf, Refusal } from "../refusal.js";
+import { paragraphs } from "../text.js";
 import { callSeat, obstacle } from "./call-seat.js";
 import { within } from "./clock.js";
 import type { Parts } from "./parts.js";
@@ -35,7 +36,7 @@ export function handoffTargets({ config, courier }: Parts, table: string): strin
   return [...(config.tables[table]?.bridge ? [BRIDGE] : []), ...(courier?.targets ?? [])];
 }
 
-export function handoffOf(state: State): Handoff {
+function handoffOf(state: State): Handoff {
   const report = reportOf(state, "public");
   const sections = report.sections.filter(({ folded, title }) => !folded && title !== "Actions");
   const todo = report.actions.length > 0 && `## To do\n\n${todoMarkdown(report.actions)}`;

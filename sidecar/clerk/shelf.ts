@@ -47,7 +47,20 @@ export function shelfOf(
     if (!words.every((word) => searched.includes(word))) return [];
     const open = peek(id);
     const status = damage ? "damaged" : open ? planOf(open.state).status : (summary.status ?? "interrupted");
-    return [{ id, opened, updated, title, procedure, table, status, outcome, vault: encrypted, record: path }];
+    return [
+      {
+        id,
+        opened,
+        updated,
+        title,
+        procedure,
+        table,
+        status,
+        outcome,
+        vault: encrypted,
+        record: caller.role === "agent" ? "" : path,
+      },
+    ];
   });
   return { total: matches.length, rounds: matches.slice(offset, offset + limit) };
 }

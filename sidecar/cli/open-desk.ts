@@ -1,14 +1,12 @@
 import { agent, OPERATOR } from "../clerk/callers.js";
-import { type Desk, deskOf } from "../clerk/desk.js";
+import { type ClosableDesk, type Desk, deskOf } from "../clerk/desk.js";
 import { loadConfig } from "../config/load.js";
 import { ensureHome } from "../config/paths.js";
 import { findSidecar } from "../server/address.js";
 import { knownToken } from "../server/token.js";
 
-export type OpenDesk = Desk & { close(): Promise<void> };
-
 /** The running sidecar's clerk if there is one, else one in this process. `asAgent` gives up memory and private text. */
-export async function openDesk(home: string, asAgent?: string): Promise<OpenDesk> {
+export async function openDesk(home: string, asAgent?: string): Promise<ClosableDesk> {
   const sidecar = await findSidecar(home);
   if (sidecar) return (await import("../server/remote-desk.js")).remoteDesk(sidecar, asAgent);
 

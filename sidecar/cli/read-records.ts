@@ -69,7 +69,8 @@ export async function exportRecord(
 ): Promise<void> {
   const view = viewOf(await load(id), options.public ? "public" : "operator");
   const { format } = options;
-  const actions = view.report?.actions ?? [];
+  const { fitToPublish } = await import("../export/publish.js");
+  const actions = (options.public ? fitToPublish(view) : view).report?.actions ?? [];
   if (format === "todo-json") return printJson({ id, actions });
   if (format === "todo")
     return actions.length > 0 ? print(todoMarkdown(actions)) : say("These minutes hold no actions.");

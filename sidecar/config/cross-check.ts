@@ -7,9 +7,6 @@ export interface Mistake {
   message: string;
 }
 
-/** Open WebUI's picker lists the mentor beside the tables. */
-const RESERVED_TABLE = "mentor";
-
 /** The chair first, then the others, each once. */
 export function rosterOf(table: Pick<Table, "chair" | "seats">): string[] {
   return [...new Set(table.chair ? [table.chair, ...table.seats] : table.seats)];
@@ -27,12 +24,8 @@ export function crossCheck(config: Config): Mistake[] {
   mustName("tables", config.default_table, "default_table");
   mustName("seats", config.mentor, "mentor");
   mustName("tables", config.telegram?.table, "telegram", "table");
-  for (const [kind, name] of [
-    ["seats", HUMAN.key],
-    ["tables", RESERVED_TABLE],
-  ] as const) {
-    if (Object.hasOwn(config[kind], name)) mistakes.push({ path: [kind, name], message: "is reserved. Rename it." });
-  }
+  if (Object.hasOwn(config.seats, RESERVED_SEAT))
+    mistakes.push({ path: ["seats", RESERVED_SEAT], message: "is reserved. Rename it." });
   for (const [key, table] of Object.entries(config.tables)) {
     mustName("seats", table.chair, "tables", key, "chair");
     mustName("seats", table.bridge, "tables", key, "bridge");

@@ -5,8 +5,6 @@ import type { Attachment, Participant } from "./setup.js";
 import type { View } from "./state.js";
 import { fitsIn, head, largest } from "./tokens.js";
 
-export { paragraphs };
-
 /** Other tokenizers can need more tokens than GPT-2's, and chat templates add some. */
 const CONTEXT_SHARE = 0.9;
 const REPLY_ROOM = 8192;

@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { type Dispatcher, Pool } from "undici";
-import type { Desk } from "../clerk/desk.js";
+import type { ClosableDesk } from "../clerk/desk.js";
 import type { RoundView } from "../protocol/view.js";
 import { messageOf, Refusal, type RefusalCode } from "../refusal.js";
 import { AGENT_HEADER } from "./access.js";
@@ -10,7 +10,7 @@ import type { Address } from "./address.js";
 const SILENCE_MS = 6 * 60_000;
 
 /** The running sidecar's clerk, over its API. */
-export function remoteDesk({ url, token }: Address, agent?: string): Desk & { close(): Promise<void> } {
+export function remoteDesk({ url, token }: Address, agent?: string): ClosableDesk {
   const pool = new Pool(url, { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
   const headers = { authorization: `Bearer ${token}`, ...(agent ? { [AGENT_HEADER]: agent } : {}) };
   const lost = (cause: string): Refusal =>

@@ -59,8 +59,6 @@ interface WebuiPlan {
   home: string;
   /** Left out, it is the last one used, so that a bookmark lasts. */
   port?: number;
-  /** Open WebUI's own environment variables, which replace those chosen here. */
-  settings?: Record<string, string>;
 }
 
 async function choosePort(home: string, wanted: number | undefined): Promise<number> {
@@ -71,7 +69,7 @@ async function choosePort(home: string, wanted: number | undefined): Promise<num
 }
 
 /** Runs an Open WebUI on loopback whose data is in the home and whose only models are the tables. */
-export async function startPrivateWebui({ home, settings, ...plan }: WebuiPlan, say: Say): Promise<PrivateWebui> {
+export async function startPrivateWebui({ home, ...plan }: WebuiPlan, say: Say): Promise<PrivateWebui> {
   const program = await ensureOpenWebuiProgram(say);
   const port = await choosePort(home, plan.port);
   const { email, password, secret } = saveAccount(home, port);
@@ -98,7 +96,6 @@ export async function startPrivateWebui({ home, settings, ...plan }: WebuiPlan, 
       RAG_EMBEDDING_MODEL: "",
       BYPASS_EMBEDDING_AND_RETRIEVAL: "true",
       DEFAULT_INTERFACE_SETTINGS: JSON.stringify({ showChangelog: false }),
-      ...settings,
     },
     log: join(folder, "open-webui.log"),
     isReady: () => probe(`${url}/ready`),

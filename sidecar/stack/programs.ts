@@ -18,7 +18,7 @@ export function findProgram(...names: string[]): string | undefined {
 
 export const findConda = (): string | undefined => findProgram("micromamba", "mamba", "conda");
 
-export const programFolder = (name: string): string => join(cachePath(), "programs", name);
+const programFolder = (name: string): string => join(cachePath(), "programs", name);
 
 /** Environments hold their own path and cannot be moved into place, so a marker says that one is whole. */
 const markerOf = (name: string): string => join(programFolder(name), ".installed");

@@ -5,7 +5,7 @@ import { pipeline } from "node:stream";
 import { execa } from "execa";
 import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
 import { inspectWebui } from "../../sidecar/webui/install.js";
-import { listen } from "../stand-ins/model-sources.js";
+import { serveOnLoopback } from "../stand-ins/loopback.js";
 import { speaking, tableHome } from "../stand-ins/table.js";
 import { pdfOf } from "../support/made-documents.js";
 import { ROUNDTABLE, startStack } from "./support/stack.js";
@@ -79,7 +79,7 @@ it("stops on Stop, not on a reload, and pays nothing twice for go, Continue, Reg
 
 it("lets hostile text load nothing, run nothing and leave no fold", async () => {
   const fetched: string[] = [];
-  const bait = await listen((request, response) => void response.end(String(fetched.push(request.url!))));
+  const bait = await serveOnLoopback((request, response) => void response.end(String(fetched.push(request.url!))));
   stops.push(bait.close);
   const hostile = [
     `data: {"event": {"type": "execute", "data": {"code": "fetch('${bait.url}/event')"}}}`,

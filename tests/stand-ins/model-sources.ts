@@ -3,8 +3,6 @@ import { createHash } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { serveOnLoopback } from "./loopback.js";
 
-export { serveOnLoopback as listen };
-
 export const sha256 = (bytes: Buffer | string) => createHash("sha256").update(bytes).digest("hex");
 
 export interface HeldModel {

@@ -1,6 +1,6 @@
 import { withDeadline } from "../../../tokenspace/waiting.js";
 import { waitsForRulings } from "../../chat/next-steps.js";
-import type { Desk } from "../../clerk/desk.js";
+import type { ClosableDesk, Desk } from "../../clerk/desk.js";
 import { loadConfig } from "../../config/load.js";
 import type { Command } from "../../protocol/commands.js";
 import type { RoundView } from "../../protocol/view.js";
@@ -8,8 +8,6 @@ import { isRefusal, Refusal } from "../../refusal.js";
 
 /** A desk in this process is not told what another process does to a record, so it looks again this often. */
 const LOOK_AGAIN_SECONDS = 2;
-
-export type ClosableDesk = Desk & { close(): Promise<void> };
 
 export interface Waiting {
   seconds: number;

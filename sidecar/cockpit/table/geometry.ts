@@ -1,5 +1,5 @@
 /** The drawing is this large, with the table's centre as its origin. Angles are in turns, clockwise from the top. */
-export const STAGE = { width: 760, height: 650 };
+const STAGE = { width: 760, height: 650 };
 export const RADIUS = { hub: 88, orbits: 146, letters: 161, budget: 188, rim: 197, shields: 215, labels: 247 };
 
 export function point(angle: number, radius: number): { x: number; y: number } {

@@ -1,7 +1,8 @@
 import { chmodSync, cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { listen, startOllamaStore } from "../../../tests/stand-ins/model-sources.js";
+import { serveOnLoopback } from "../../../tests/stand-ins/loopback.js";
+import { startOllamaStore } from "../../../tests/stand-ins/model-sources.js";
 import { bareMachine, closing } from "../../../tests/support/scratch-setup.js";
 import { shippedPath } from "../../config/paths.js";
 import { accountPath, readAccount } from "../private-webui.js";
@@ -19,7 +20,7 @@ async function healthy() {
   const ollama = closing(await startOllamaStore([{ name: "chat" }, { name: "vectors", embeds: true }]));
   const asked: string[] = [];
   const other = closing(
-    await listen((request, response) => {
+    await serveOnLoopback((request, response) => {
       asked.push(request.url!);
       response.end("{}");
     }),

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { shippedPath } from "../../../sidecar/config/paths.js";
 import { findSidecar } from "../../../sidecar/server/address.js";
 import { readAccount } from "../../../sidecar/stack/private-webui.js";
-import { listen } from "../../stand-ins/model-sources.js";
+import { serveOnLoopback } from "../../stand-ins/loopback.js";
 
 export const ROUNDTABLE = shippedPath("bin", "roundtable.js");
 
@@ -16,7 +16,7 @@ const PACKAGE_SOURCES = "huggingface.co,.hf.co,.anaconda.org,pypi.org,.pythonhos
  * has. One server that refuses everything stands where their Ollama would, and is the proxy to the library.
  */
 export async function newcomer() {
-  const wall = await listen((_request, response) => response.writeHead(404).end());
+  const wall = await serveOnLoopback((_request, response) => response.writeHead(404).end());
   const folder = mkdtempSync(join(tmpdir(), "roundtable-newcomer-"));
   const home = join(folder, "home");
   const direct = `127.0.0.1,localhost,${PACKAGE_SOURCES}`;

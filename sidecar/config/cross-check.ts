@@ -24,8 +24,8 @@ export function crossCheck(config: Config): Mistake[] {
   mustName("tables", config.default_table, "default_table");
   mustName("seats", config.mentor, "mentor");
   mustName("tables", config.telegram?.table, "telegram", "table");
-  if (Object.hasOwn(config.seats, RESERVED_SEAT))
-    mistakes.push({ path: ["seats", RESERVED_SEAT], message: "is reserved. Rename it." });
+  if (Object.hasOwn(config.seats, HUMAN.key))
+    mistakes.push({ path: ["seats", HUMAN.key], message: "is reserved. Rename it." });
   for (const [key, table] of Object.entries(config.tables)) {
     mustName("seats", table.chair, "tables", key, "chair");
     mustName("seats", table.bridge, "tables", key, "bridge");

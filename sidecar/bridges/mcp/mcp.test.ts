@@ -6,9 +6,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { speaking } from "../../../tests/stand-ins/table.js";
 import { bridgedHome, held, toolsOf } from "../../../tests/support/bridged-home.js";
 import { OPERATOR } from "../../clerk/callers.js";
+import type { ClosableDesk } from "../../clerk/desk.js";
 import { shippedPath } from "../../config/paths.js";
 import { Refusal } from "../../refusal.js";
-import { AgentDoor, type ClosableDesk } from "./door.js";
+import { AgentDoor } from "./door.js";
 
 const ALLOWED = { table: { auto_confirm: ["mcp"] } };
 const question = "Tabs or spaces?";

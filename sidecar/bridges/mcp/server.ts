@@ -4,11 +4,12 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
 import { statusLine } from "../../chat/live.js";
+import type { ClosableDesk } from "../../clerk/desk.js";
 import { shippedPath } from "../../config/paths.js";
 import type { RoundView } from "../../protocol/view.js";
 import { messageOf } from "../../refusal.js";
 import { withoutHome } from "../outward.js";
-import { AgentDoor, type ClosableDesk } from "./door.js";
+import { AgentDoor } from "./door.js";
 import { TOOLS, type Tool } from "./tools.js";
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;

@@ -59,6 +59,25 @@ describe("the command", () => {
     expect(stdout).not.toContain("\u001b");
   });
 
+  it("takes Ctrl-C as STOP, even when npm sends it twice", async () => {
+    const { home, server } = await table({ hang: true });
+    const asking = roundtable(home, ["ask", "Which?", "--yes", "--json"]);
+    await server.waitForCalls(4);
+    asking.kill("SIGINT");
+    asking.kill("SIGINT");
+    const { stdout, stderr, exitCode } = await asking;
+    expect([exitCode, JSON.parse(stdout).outcome]).toEqual([130, "STOPPED"]);
+    expect(stderr).toContain("To go on:");
+  });
+
+  it("offers more of the limit that ran out", async () => {
+    const { run, json } = await table();
+    const { stderr } = await run("ask", "Which?", "--yes", "--budget-turns", "1");
+    expect(await json(.../To go on: roundtable (.*)/.exec(stderr)![1]!.split(" "))).toMatchObject({
+      outcome: "CONSENSUS",
+    });
+  });
+
   it("runs a series, with the prediction on record and in no prompt", async () => {
     const { json, server } = await table();
     const result = await json("ask", "Which?", "--yes", "--repeat", "3", "--predict", "They will agree");

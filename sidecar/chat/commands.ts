@@ -1,3 +1,5 @@
+import type { Budget } from "../protocol/setup.js";
+
 export type Ruling = "accept" | "reject" | "answer" | "defer";
 
 type Bare =
@@ -22,7 +24,7 @@ export type ChatCommand =
   | { type: "rule"; ruling: Ruling; items: string[] | "all"; note?: string; chairOnly: boolean }
   /** `what` is "opening", "review", "minutes", "summons" or a private item; `text` is the operator's edit of it. */
   | { type: "release"; what?: string; text?: string }
-  | { type: "budget"; tokens: number }
+  | { type: "budget"; budget: Budget }
   /** Without text, it means the words of the message before. */
   | { type: "say"; text: string; seat?: string; chairOnly: boolean }
   | { type: "correct"; claim: number; text: string }
@@ -187,7 +189,13 @@ function readNumbered(words: string): ChatCommand | undefined {
   const claim = /^correct (?:claim )?#?(\d{1,6})$/.exec(words)?.[1];
   if (claim) return { type: "correct", claim: Number(claim), text: "" };
   const [, digits, thousands] = /^budget (\d{1,3}(?:[, ]\d{3}){1,2}|\d{1,9})(k)?(?: tokens)?$/.exec(words) ?? [];
-  if (digits) return { type: "budget", tokens: Number(digits.replace(/\D/g, "")) * (thousands ? 1000 : 1) };
+  if (digits) return { type: "budget", budget: { tokens: Number(digits.replace(/\D/g, "")) * (thousands ? 1000 : 1) } };
+  const [, amount, unit] = /^budget (\d{1,6}(?:\.\d{1,6})?) (turn|pass|cost)(?:e?s)?$/.exec(words) ?? [];
+  if (unit)
+    return {
+      type: "budget",
+      budget: { [unit === "cost" ? unit : unit === "turn" ? "turns" : "passes"]: Number(amount) },
+    };
   const release = /^release(?: (?:the )?(?:chair's )?(opening|review|minutes|summons|p\d{1,4}))?$/.exec(words);
   if (!release) return undefined;
   return release[1] ? { type: "release", what: release[1].replace(/^p/, "P") } : { type: "release" };

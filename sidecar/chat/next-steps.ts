@@ -11,7 +11,8 @@ export interface NextStep {
 }
 
 const MOST_BUTTONS = 5;
-const BUDGET_TO_OFFER = 2000;
+/** How much more of a used-up limit to offer. */
+export const MORE = { tokens: 2000, turns: 2, passes: 2, cost: 1 } as const;
 
 export const awaitedTurns = (view: RoundView): TurnView[] => view.turns.filter(({ status }) => status === "relayed");
 
@@ -53,11 +54,7 @@ export function nextSteps(view: RoundView, targets: readonly string[]): NextStep
     case "halted":
       return [
         ...step(can("go"), "go", "to go on with the finished turns"),
-        ...step(
-          view.outcome === "TOPIC_DEFERRED_BUDGET",
-          `budget ${BUDGET_TO_OFFER}`,
-          "to give each seat that many more tokens",
-        ),
+        ...(view.used_up ? step(true, `budget ${MORE[view.used_up]} ${view.used_up}`, "to allow that much more") : []),
         ...step(can("minutes"), "minutes", "to end with what has been said"),
         ...step(true, "close", "to end it for good"),
       ];

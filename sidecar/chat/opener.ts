@@ -1,3 +1,4 @@
+import type { Budget } from "../protocol/setup.js";
 import { readCommands } from "./commands.js";
 
 const KINDS = ["question", "motion", "parley", "mentor", "ballot", "review", "prepare"] as const;
@@ -11,7 +12,7 @@ export interface Opener {
   /** A ballot's options. */
   options: string[];
   deliverable?: string;
-  budgetTokens?: number;
+  budget?: Budget;
   /** The attached files that only the chair may read, by name. */
   chairOnly: string[] | "all";
 }
@@ -54,7 +55,7 @@ function applySetting(line: string, opener: Opener): boolean {
   const [command, ...more] = readCommands(words) ?? [];
   if (deliverable) opener.deliverable = deliverable.trim();
   else if (chairOnly) opener.chairOnly = withNames(opener.chairOnly, chairOnly[1]?.trim());
-  else if (command?.type === "budget" && more.length === 0) opener.budgetTokens = command.tokens;
+  else if (command?.type === "budget" && more.length === 0) opener.budget = { ...opener.budget, ...command.budget };
   else if (/^step mode[.!]?$/i.test(words)) opener.step = true;
   else return words === "";
   return true;

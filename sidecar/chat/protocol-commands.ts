@@ -20,7 +20,7 @@ export function protocolCommands(command: ChatCommand, view: RoundView): Command
     case "another_pass":
       return [{ type: "pass" }];
     case "budget":
-      return [{ type: "budget", budget: { tokens: command.tokens } }];
+      return [command];
     case "rule": {
       const { ruling, items, note, chairOnly } = command;
       return (items === "all" ? [items] : items).map((item) => ({

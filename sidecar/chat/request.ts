@@ -25,7 +25,7 @@ export function openerOf(message: Message, current: RoundView | undefined): Open
 /** The round that a message asks for. `current` is the round that it follows in its thread. */
 export function requestOf(message: Message, current: RoundView | undefined): RoundRequest {
   const opener = openerOf(message, current);
-  const { kind, agenda, options, deliverable, budgetTokens } = opener;
+  const { kind, agenda, options, deliverable, budget } = opener;
   if (!agenda && kind !== "review") {
     throw new Refusal(
       "invalid",
@@ -47,7 +47,7 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
     options: kind === "ballot" ? options : undefined,
     files: filesOf(message, opener),
     step: opener.step || undefined,
-    budget: budgetTokens === undefined ? undefined : { tokens: budgetTokens },
+    budget,
     deliverable: deliverable === undefined ? undefined : { text: deliverable },
     follows: procedure === "mentor" ? undefined : current?.id,
     from: kind === "review" && offersFile(message, current) ? current?.id : undefined,

@@ -25,7 +25,7 @@ export const requestSchema = z.strictObject({
   motion: z.boolean().optional(),
   options: z
     .array(z.string().trim().min(1).max(2000))
-    .min(2)
+    .min(2, "a ballot needs at least two")
     .max(MOST_OPTIONS)
     .optional()
     .describe("Makes the round a ballot"),

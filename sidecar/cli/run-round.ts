@@ -1,5 +1,5 @@
 import { plainMarkup } from "../chat/markup.js";
-import { awaitedTurns, nextSteps, showSteps, waitsForRulings } from "../chat/next-steps.js";
+import { awaitedTurns, MORE, nextSteps, showSteps, waitsForRulings } from "../chat/next-steps.js";
 import { openItemBlocks } from "../chat/open-items.js";
 import { nameOfSeat, promptText, showPreflight, showPrompts } from "../chat/preflight.js";
 import type { Desk } from "../clerk/desk.js";
@@ -7,6 +7,7 @@ import type { RoundRequest } from "../clerk/request.js";
 import { blockMarkdown } from "../protocol/report.js";
 import type { RoundView } from "../protocol/view.js";
 import { isRefusal } from "../refusal.js";
+import { onSignal } from "../signals.js";
 import { typed } from "../stack/invocation.js";
 import { paragraphs } from "../text.js";
 import { showUntilRest } from "./progress.js";
@@ -71,7 +72,7 @@ export async function attend(desk: Desk, start: RoundView, options: RunOptions):
     process.exitCode = 130;
     desk.command(start.id, { type: "stop" }).catch(() => process.exit());
   };
-  process.once("SIGINT", stop);
+  const unlisten = onSignal(["SIGINT"], stop);
   try {
     let view = start;
     for (;;) {
@@ -83,7 +84,7 @@ export async function attend(desk: Desk, start: RoundView, options: RunOptions):
       view = moved;
     }
   } finally {
-    process.off("SIGINT", stop);
+    unlisten();
   }
 }
 
@@ -118,9 +119,9 @@ export async function resumeRound(desk: Desk, view: RoundView, options: RunOptio
   return attend(desk, allRuled && options.yes ? await desk.command(view.id, { type: "minutes" }) : view, options);
 }
 
-function whatNext({ id, status, outcome }: RoundView): string | undefined {
+function whatNext({ id, status, outcome, used_up: limit }: RoundView): string | undefined {
   if (status === "ended" || status === "closed" || status === "running") return undefined;
-  if (outcome === "TOPIC_DEFERRED_BUDGET") return `To go on: ${typed(`resume ${id} --budget-tokens 2000`)}`;
+  if (limit && outcome !== "STOPPED") return `To go on: ${typed(`resume ${id} --budget-${limit} ${MORE[limit]}`)}`;
   if (status === "paused" && outcome)
     return `To rule: ${typed(`tell ${id} "accept 1, then minutes"`)}\nTo leave the items deferred: ${typed(`resume ${id} --no-pause`)}`;
   if (status === "awaiting") return `To answer: ${typed(`tell ${id} "say: …"`)}`;

@@ -1,4 +1,5 @@
 import { isAssent, readCommands } from "../chat/commands.js";
+import { nextSteps, showSteps } from "../chat/next-steps.js";
 import { protocolCommands } from "../chat/protocol-commands.js";
 import type { Desk } from "../clerk/desk.js";
 import type { RoundView } from "../protocol/view.js";
@@ -10,15 +11,18 @@ export async function tell(desk: Desk, round: RoundView, text: string): Promise<
   const target = /^hand[ -]?off(?: to)? (\S+)$/i.exec(text.trim())?.[1];
   if (target) return handOff(desk, round.id, target);
   const said = isAssent(text) ? [{ type: "go" } as const] : readCommands(text, { seats: round.seats, targets: [] });
-  if (!said)
-    throw new Refusal(
-      "invalid",
-      'That is not a command. Try "go", "accept 1", "another pass", "minutes", "say: …" or "stop".',
-    );
+  if (!said) {
+    const mend =
+      round.status === "awaiting"
+        ? 'To give it as the awaited turn, begin it with "say: "'
+        : 'Say "help" for the words';
+    throw new Refusal("invalid", `That is not a command. ${mend}.`);
+  }
   let view = round;
   for (const words of said) {
+    if (words.type === "help") throw new Refusal("invalid", showSteps(nextSteps(view, [])) ?? "This round is closed.");
     const commands = protocolCommands(words, view);
-    if (commands.length === 0 && words.type !== "status" && words.type !== "help") {
+    if (commands.length === 0 && words.type !== "status") {
       throw new Refusal("invalid", 'That works only in a chat. For the terminal, see "roundtable --help".');
     }
     for (const command of commands) view = await desk.command(view.id, command);

@@ -1,6 +1,7 @@
 import { isRefusal, Refusal } from "../refusal.js";
 import { httpUrl } from "../seats/common-settings.js";
 import { serve } from "../server/serve.js";
+import { askedToEnd } from "../signals.js";
 import { under } from "../stack/network.js";
 import { accountPath, type PrivateWebui, startPrivateWebui } from "../stack/private-webui.js";
 import type { Stoppable } from "../stack/server-process.js";
@@ -9,8 +10,6 @@ import { usersWebui } from "../stack/users-webui.js";
 import type { WebuiAccess } from "../webui/admin.js";
 import { installPipe, type PipeInstallation } from "../webui/install.js";
 import { isAttended, print, say } from "./terminal.js";
-
-const STOP_SECONDS = 30;
 
 interface UpFlags {
   port?: number;
@@ -37,7 +36,7 @@ export async function up(home: string, { port, host, sidecarUrl, webuiPort }: Up
     const webui = users ?? keep(await startPrivateWebui({ home, port: webuiPort }, say));
     const headline = await connect({ ...webui, sidecar: { url: sidecarUrl ?? url, token }, config });
 
-    const signalled = untilSignal();
+    const signalled = askedToEnd();
     const own = isPrivateWebui(webui) ? webui : undefined;
     const lines = [weaknessOf(config), headline, own && signIn(home, own), `The sidecar is at ${url}`];
     print(`\n${lines.filter(Boolean).join("\n")}\nPress Ctrl-C to stop.`);
@@ -68,16 +67,4 @@ async function connect(installation: PipeInstallation): Promise<string> {
     if (!isRefusal(error)) throw error;
     return `The pipe was not installed or updated. ${error.message}`;
   }
-}
-
-/** The handlers stay, because npm passes on a Ctrl-C that this process has already had from the terminal. */
-function untilSignal(): Promise<undefined> {
-  return new Promise((resolve) => {
-    for (const signal of ["SIGINT", "SIGTERM"]) {
-      process.on(signal, () => {
-        setTimeout(() => process.exit(1), STOP_SECONDS * 1000).unref();
-        resolve(undefined);
-      });
-    }
-  });
 }

@@ -4,6 +4,7 @@ import { askOperator, isAttended, print, printJson, say } from "../cli/terminal.
 import { loadConfig } from "../config/load.js";
 import { textsIn } from "../config/texts.js";
 import { readDocument } from "../documents/read.js";
+import { onSignal } from "../signals.js";
 import { wholeEstimate, wholePreflight } from "./preflight.js";
 import { parseQuestions, type Question } from "./questions.js";
 import { recordsOf } from "./records.js";
@@ -69,7 +70,7 @@ async function run(sitting: Sitting, left: readonly Due[]): Promise<void> {
     stopping.abort();
     say("Stopping. Run the same command to go on.");
   };
-  process.once("SIGINT", stop);
+  const unlisten = onSignal(["SIGINT"], stop);
   let done = 0;
   try {
     for await (const [standing, result] of putQuestions(sitting, left, stopping.signal)) {
@@ -79,7 +80,7 @@ async function run(sitting: Sitting, left: readonly Due[]): Promise<void> {
       for (const failure of new Set(result.failures)) say(`  ${failure}`);
     }
   } finally {
-    process.off("SIGINT", stop);
+    unlisten();
   }
 }
 

@@ -14,6 +14,11 @@ export interface Spending {
   cost?: number;
 }
 
+export interface Shortfall {
+  limit: Exclude<keyof Budget, "turn_tokens">;
+  reason: string;
+}
+
 /** The most a seat may say in one turn, if the budget sets any bound on that. */
 export function fullTurn(budget: Budget): number | undefined {
   const bounded = budget.tokens !== undefined || budget.cost !== undefined;
@@ -50,24 +55,28 @@ export function shortfall(
   view: PublicView,
   pass: number,
   promptTokens: (seat: Participant) => number,
-): string | undefined {
+): Shortfall | undefined {
   const { budget, setup } = view;
-  if (budget.passes !== undefined && pass > budget.passes) return `The budget of ${budget.passes} passes is used up.`;
+  if (budget.passes !== undefined && pass > budget.passes) {
+    return { limit: "passes", reason: `The budget of passes, ${budget.passes}, is used up.` };
+  }
   const stages = new Set([...view.turns.values()].filter((turn) => turn.kind !== "minutes").map((turn) => turn.stage));
   if (budget.turns !== undefined && stages.size >= budget.turns) {
-    return `The budget of ${budget.turns} turns for each seat is used up.`;
+    return { limit: "turns", reason: `The budget of turns, ${budget.turns} for each seat, is used up.` };
   }
   const turn = fullTurn(budget) ?? 0;
   if (budget.tokens !== undefined) {
     for (const seat of setup.seats) {
       const withheld = view.withheld && seat.key === setup.chair;
-      const left = budget.tokens - (withheld ? stages.size * turn : spendingOf(view, seat).tokens);
-      if (left < turn) return `${seat.name} has ${Math.max(0, left)} tokens left, and a full turn takes ${turn}.`;
+      const left = Math.max(0, budget.tokens - (withheld ? stages.size * turn : spendingOf(view, seat).tokens));
+      if (left < turn)
+        return { limit: "tokens", reason: `${seat.name} has ${left} tokens left, and a full turn takes ${turn}.` };
     }
   }
   if (budget.cost === undefined) return undefined;
   const ahead = setup.seats.reduce((sum, seat) => sum + (costOf(seat, promptTokens(seat), turn) ?? 0), 0);
-  return totalCost(view) + ahead > budget.cost ? `A full pass could take the cost past ${budget.cost}.` : undefined;
+  if (totalCost(view) + ahead <= budget.cost) return undefined;
+  return { limit: "cost", reason: `A full pass could take the cost past ${budget.cost}.` };
 }
 
 /** Whether the cost cap has room for a call that no pass has allowed for: the minutes, or a second asking. */

@@ -92,7 +92,8 @@ function go(state: State, { no_pause: unattended = false, wait }: CommandOf<"go"
   const givesUpPauses = unattended && !state.public.unattended && ["paused", "awaiting", "ended"].includes(status);
   if (status === "ended" && !givesUpPauses) return [];
   if (state.gate === "open" && !givesUpPauses) {
-    if (status === "halted") throw new Refusal("conflict", `${shortfall} Give the round a new budget to go on.`);
+    if (status === "halted")
+      throw new Refusal("conflict", `${shortfall?.reason} Give the round a new budget to go on.`);
     if (status === "paused") {
       const mend = 'Rule on an item, or say "another pass" or "minutes"';
       throw new Refusal("conflict", `The round waits for your rulings. ${mend}.`);

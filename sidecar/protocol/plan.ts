@@ -1,4 +1,4 @@
-import { fullTurn, shortfall } from "./budget.js";
+import { fullTurn, type Shortfall, shortfall } from "./budget.js";
 import type { Call } from "./procedure.js";
 import { procedureOf } from "./procedures.js";
 import { promptRoom, textOf } from "./prompt.js";
@@ -35,7 +35,7 @@ export interface Plan {
   /** Those of them that every gate lets start now. */
   ready: Call[];
   /** Why the budget allows no further pass. */
-  shortfall?: string;
+  shortfall?: Shortfall;
   /** The procedure has nothing more to do, or waits for rulings. */
   rest?: "rulings" | "end";
 }
@@ -55,14 +55,14 @@ function makePlan(state: State): Plan {
     phase: step.phase,
     upcoming,
     ready,
-    shortfall: lacking?.reason,
+    shortfall: lacking?.lack,
     rest: "rest" in step ? step.rest : undefined,
   };
   return { ...plan, status: statusOf(state, plan) };
 }
 
 /** The passes that have not begun and that some seat cannot afford. The minutes are no pass. */
-function lackOf(state: State, due: readonly Call[]): { stages: string[]; reason: string } | undefined {
+function lackOf(state: State, due: readonly Call[]): { stages: string[]; lack: Shortfall } | undefined {
   const view = state.public;
   if (Object.keys(view.budget).length === 0) return undefined;
   const begun = new Set([...view.turns.values()].map(({ stage }) => stage));
@@ -78,8 +78,8 @@ function lackOf(state: State, due: readonly Call[]): { stages: string[]; reason:
     const growth = own ? 0 : view.setup.seats.length * (fullTurn(view.budget) ?? 0);
     return Math.min(promptRoom(view, seat), countTokens(textOf(known.prompt()), seat.context_tokens) + growth);
   };
-  const reason = shortfall(view, first.pass, promptTokens);
-  return reason ? { reason, stages: fresh.map(({ stage }) => stage) } : undefined;
+  const lack = shortfall(view, first.pass, promptTokens);
+  return lack ? { lack, stages: fresh.map(({ stage }) => stage) } : undefined;
 }
 
 function statusOf(state: State, plan: Omit<Plan, "status">): Status {
@@ -101,7 +101,8 @@ export function reportOf(state: State, audience: Audience): Report {
   const cutOff = status === "halted" || (status === "closed" && rest !== "end");
   if (!cutOff) return report;
   const outcome = lack && state.gate !== "stopped" ? "TOPIC_DEFERRED_BUDGET" : "STOPPED";
-  const why = outcome === "STOPPED" ? "The operator stopped this round." : `${lack} It can go on with a new budget.`;
+  const why =
+    outcome === "STOPPED" ? "The operator stopped this round." : `${lack?.reason} It can go on with a new budget.`;
   return {
     outcome,
     headline: report.headline.replace(report.outcome, outcome),

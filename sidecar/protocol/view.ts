@@ -1,5 +1,5 @@
 import { isRefusal } from "../refusal.js";
-import { costOf, fullTurn, type Spending, spendingOf } from "./budget.js";
+import { costOf, fullTurn, type Shortfall, type Spending, spendingOf } from "./budget.js";
 import type { Command } from "./commands.js";
 import { decide } from "./decide.js";
 import type { Outcome, Prompt, TurnName } from "./events.js";
@@ -87,6 +87,8 @@ export interface RoundView
   not_before?: string;
   notices: string[];
   budget: Budget;
+  /** The limit that allows no further pass. */
+  used_up?: Shortfall["limit"];
   files: { name: string; characters: number; chair_only: boolean }[];
   passages: Passage[];
   seats: SeatView[];
@@ -242,9 +244,12 @@ export function viewOf(state: State, audience: Audience): RoundView {
     not_before: state.notBefore,
     notices: [
       ...state.opened.notices,
-      ...[confided.memoryProblem, plan.status === "preflight" && plan.shortfall].flatMap((notice) => notice || []),
+      ...[confided.memoryProblem, plan.status === "preflight" && plan.shortfall?.reason].flatMap(
+        (notice) => notice || [],
+      ),
     ],
     budget: view.budget,
+    used_up: plan.shortfall?.limit,
     files: [...setup.files.map(fileView(false)), ...confided.chairFiles.map(fileView(true))],
     passages: confided.passages,
     seats: seatsOf(view).map((seat) => seatView(view, plan, seat, turns)),

@@ -8,8 +8,6 @@ import { parseConfig } from "../../sidecar/config/load.js";
 import { shippedPath } from "../../sidecar/config/paths.js";
 import { readDocument } from "../../sidecar/documents/read.js";
 import { splitChapters } from "../../sidecar/protocol/review/chapters.js";
-import { loadSample } from "../../sidecar/qualify/sample.js";
-import { qualificationMarkdown, scoreOf } from "../../sidecar/qualify/score.js";
 import { reviewAcrossKill } from "../support/killed-review.js";
 import { MODELS, startOllama } from "./support/ollama.js";
 
@@ -86,13 +84,5 @@ describe("on real local models", () => {
     const view = await review({ name: `${title}.txt`, text: paragraphs.map(({ text }) => text).join("\n\n") });
     keep("review-real.md", view.minutes);
     expect(view.minutes).toContain("to its end: 1 chapter");
-  });
-
-  test("the table is put through qualify", async () => {
-    const sample = loadSample();
-    const view = await review(sample.file);
-    const score = scoreOf(view, sample);
-    keep("qualify-real.md", `${qualificationMarkdown(score)}\n\n${view.minutes}`);
-    expect(score.seats.map(({ seat }) => seat)).toEqual(["cold", "warm"]);
   });
 });

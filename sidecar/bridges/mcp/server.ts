@@ -8,6 +8,7 @@ import type { ClosableDesk } from "../../clerk/desk.js";
 import { shippedPath } from "../../config/paths.js";
 import type { RoundView } from "../../protocol/view.js";
 import { messageOf } from "../../refusal.js";
+import { askedToEnd } from "../../signals.js";
 import { withoutHome } from "../outward.js";
 import { AgentDoor } from "./door.js";
 import { TOOLS, type Tool } from "./tools.js";
@@ -64,7 +65,7 @@ export async function serveOnStdio(home: string, openDesk: () => Promise<Closabl
   const gone = new Promise((resolve) => {
     process.stdin.once("end", resolve);
     process.stdout.on("error", resolve);
-    process.once("SIGINT", resolve).once("SIGTERM", resolve);
+    void askedToEnd().then(resolve);
   });
   await server.connect(new StdioServerTransport());
   await gone;

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { homePath } from "../../config/paths.js";
+import { askedToEnd } from "../../signals.js";
 import { port } from "../flags.js";
 
 async function show(sidecar: { url: string; token: string }): Promise<void> {
@@ -22,9 +23,7 @@ async function cockpit(flags: { port?: number }): Promise<void> {
     import("../../server/serve.js"),
     import("../../stack/services.js"),
   ]);
-  const signalled = new Promise((resolve) => {
-    process.once("SIGINT", resolve).once("SIGTERM", resolve);
-  });
+  const signalled = askedToEnd();
   const sidecar = await serve({ home, port: flags.port });
   try {
     const programs = await ensureServices(sidecar.services.config);

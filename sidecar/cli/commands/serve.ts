@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { ensureHome, homePath } from "../../config/paths.js";
+import { askedToEnd } from "../../signals.js";
 import { many, port } from "../flags.js";
 
 async function serve(flags: { port?: number; host?: string; allowHost?: string[] }): Promise<void> {
@@ -8,9 +9,7 @@ async function serve(flags: { port?: number; host?: string; allowHost?: string[]
     import("../../server/serve.js"),
     import("../../stack/services.js"),
   ]);
-  const signalled = new Promise((resolve) => {
-    process.once("SIGINT", resolve).once("SIGTERM", resolve);
-  });
+  const signalled = askedToEnd();
   const sidecar = await server.serve({ home, port: flags.port, host: flags.host, allowedHosts: flags.allowHost });
   try {
     const programs = await ensureServices(sidecar.services.config);

@@ -74,6 +74,10 @@ function progressOf(view: View): string {
   const next = packets.find((packet) =>
     view.setup.seats.every((seat) => ["failed", "not sent"].includes(sightOf(view, seat, packet))),
   );
+  const unread = packets.filter((packet) => view.setup.seats.every((seat) => sightOf(view, seat, packet) !== "read"));
+  if (!next && unread.length > 0) {
+    return `${name} was sent to its end, but for ${unread.length} of its ${counted(packets.length, "packet")} NO reply could be read.`;
+  }
   if (!next) return `The table read ${name} to its end: ${counted(chapters.length, "chapter")}.`;
   return `The table has read ${next.number - 1} of ${counted(packets.length, "packet")} of ${name}. It has NOT read from ¶${spanOf(next).first} (${next.title}) onwards.`;
 }

@@ -93,7 +93,8 @@ function quoteStatement(
   { letter, seat, text: words, label, supporters, ownSupport, turn }: Statement,
 ): Block {
   const name = (key: string): string => participant(view.setup, key).name;
-  const backers = [...supporters.map(name), ...(ownSupport ? ["its own author"] : [])].join(", ") || "no seat";
+  const backers =
+    [supporters.map(name).join(", "), ownSupport && "its author"].filter(Boolean).join(", and by ") || "no seat";
   const cut = view.turns.get(turn)?.reply?.cut ? ", cut short by a length cap" : "";
   const support = view.setup.form === "motion" && backers === "no seat" ? "" : `. Supported by ${backers}`;
   return { type: "quote", by: `Statement ${letter}, by ${name(seat)}${cut}${support}`, text: words, label };

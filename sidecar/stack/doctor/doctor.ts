@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { configPath, loadConfig } from "../../config/load.js";
 import type { Config } from "../../config/schema.js";
+import { textsIn } from "../../config/texts.js";
 import { isRefusal, Refusal } from "../../refusal.js";
 import { typed } from "../invocation.js";
 import { listModels } from "../ollama-models.js";
@@ -25,7 +26,12 @@ export async function* diagnose(home: string, seat?: string): AsyncGenerator<Fin
     yield problem("config", error.message);
     return;
   }
-  if (seat === undefined) yield* [checkConfig(home, config), checkHome(home)];
+  if (seat === undefined)
+    yield* [
+      checkConfig(home, config),
+      checkHome(home),
+      ...(await examine("roles", async () => checkTexts(home, config))),
+    ];
 
   let held: Stoppable | undefined;
   try {
@@ -65,6 +71,17 @@ function checkConfig(home: string, config: Config): Finding {
   return tables.length > 0
     ? ok("config", `${configPath(home)} (tables: ${tables.join(", ")})`)
     : problem("config", `${configPath(home)} has no table. Add one under tables; docs/configuration.md shows how.`);
+}
+
+/** Reads each brief and charter that the config names, as a round would. A missing or broken one throws. */
+function checkTexts(home: string, { seats, tables }: Config): Finding[] {
+  const texts = textsIn(home);
+  for (const { role } of Object.values(seats)) if (role) texts.role(role);
+  for (const { roles, charter } of Object.values(tables)) {
+    for (const role of Object.values(roles)) texts.role(role);
+    if (charter) texts.charter(charter);
+  }
+  return [];
 }
 
 function checkHome(home: string): Finding {

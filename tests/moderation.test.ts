@@ -29,6 +29,14 @@ describe("the gates", () => {
     expect(await world.command("go")).toMatchObject({ status: "ended" });
   });
 
+  it("ask for GO again if the operator sits down and so changes the dockets", async () => {
+    const world = new World();
+    const { id } = await world.convene({ step: true });
+    await Promise.all((["go", "take_seat"] as const).map((type) => world.clerk.command(id, { type }, OPERATOR)));
+    await world.command({ type: "speak", text: "Tape." });
+    expect(world.calls).toHaveLength(4);
+  });
+
   it("let running turns finish on PAUSE, and start none", async () => {
     const world = new World({ script: HANG });
     await world.convene();

@@ -138,6 +138,8 @@ function moveGate(state: State, event: Recorded): void {
       state.ended = false;
       break;
     case "released":
+    case "seat_taken":
+    case "seat_left":
       state.granted = [];
       break;
     case "turn_started":

@@ -5,7 +5,7 @@ import { termsOf } from "./terms.js";
 const LOOKED_UP = 5000;
 const USED = 32;
 /** Ranking by a word takes time for every passage that has it. Past this many, the commoner words only re-rank. */
-const MATCHES_RANKED = 15_000;
+const MATCHES_RANKED = 10_000;
 
 export interface Keyword {
   term: string;

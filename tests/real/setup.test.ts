@@ -23,7 +23,7 @@ const roundtable = (...args: string[]) =>
 /** The processes that were given this home, which each child inherits, or that work in it. Linux only. */
 async function processesOf(home: string) {
   const { stdout } = await execa("ps", ["-e", "e", "-ww", "-o", "args="]);
-  return stdout.split("\n").flatMap((line) => (line.includes(`=${home}`) ? [line.split(/ \w+=/)[0]] : []));
+  return stdout.split("\n").flatMap((line) => (line.includes(`=${home}`) ? [line.split(/ [A-Z_]+=/)[0]] : []));
 }
 
 test("start takes an empty home to the minutes of a real round", async () => {

@@ -17,7 +17,7 @@ fallback:
 # Models this small ramble and repeat themselves, so their seats get these settings.
 imported_seat:
   context_tokens: 4096
-  max_tokens: 128
+  max_tokens: 96
   options: { temperature: 0.3, repeat_penalty: 1.15 }
 imports:
   smollm2-360m:

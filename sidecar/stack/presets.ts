@@ -28,7 +28,8 @@ export function fitPreset(preset: Document, ollama: OllamaPlace, models: LocalMo
     isMap(value) && value.get("kind") === "ollama" ? [value] : [],
   );
   for (const [index, seat] of local.entries()) {
-    const model = models.chat[index % models.chat.length] ?? "";
+    // Seats on one Ollama take turns, so a seat with no model of its own gets the last, which is the quickest.
+    const model = models.chat[index] ?? models.chat.at(-1) ?? "";
     seat.set("model", model);
     seat.set("url", ollama.url);
     for (const [key, value] of Object.entries(importOf(model) ? importedSeat() : {})) {

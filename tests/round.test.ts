@@ -288,6 +288,13 @@ describe("the minutes", () => {
     expect(view.outcome).toBe("MIXED");
   });
 
+  it("flag a name whole, however many capitals it has", async () => {
+    const minutes = "Learn from YouTube, from McKinley or from The Great British Bake Off.";
+    const view = await table({ chair: { minutes } }).convene();
+    const names = [...view.minutes.matchAll(/The name "(.+)" is not in the record/g)].map(([, name]) => name);
+    expect(names).toEqual(["YouTube", "McKinley", "The Great British Bake Off"]);
+  });
+
   it("keep an owner that the record supports, and flag nothing that it holds", async () => {
     const minutes =
       'Buy mirrors for 1,250 euros by Friday.\n## Actions\n- Order disks | owner: Sam | quotation: "Sam will order the disks"\n- Test | owner: Kim | quotation: "Sam will order the disks"';

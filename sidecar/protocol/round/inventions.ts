@@ -26,9 +26,14 @@ const VOTE = new RegExp(
 const UNANIMITY =
   /\b(?:unanimous(?:ly)?|(?:all|every) (?:\w{1,9} )?(?:seats?|models?|members?) (?:agree[ds]?|support(?:ed|s)?)|everyone agree[ds]|no (?:objections?|dissent))\b/gi;
 const FIGURE = /(?<![\p{L}\d.,])\d[\d,]{0,20}(?:\.\d{1,12})?/gu;
-/** A capital inside a sentence, two capitalised words together, or a word that opens a sentence as someone who acts. */
-const NAME =
-  /(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,30}(?: \p{Lu}\p{Ll}{1,30})?|(?<![\p{L}])(?!The |This |That |They |You |Use )\p{Lu}\p{Ll}{2,30}(?: \p{Lu}\p{Ll}{2,30}|(?= (?:will|said|agreed|owns|volunteered)\b))/gu;
+const NAME_WORD = "\\p{Lu}\\p{Ll}\\p{L}{1,30}";
+const FURTHER_WORD = "(?: \\p{Lu}\\p{Ll}\\p{L}{0,30})";
+/** A capital inside a sentence, capitalised words together, or a word that opens a sentence as someone who acts. */
+const NAME = new RegExp(
+  `(?<=[\\p{Ll},] )${NAME_WORD}${FURTHER_WORD}{0,4}|(?<!\\p{L})(?!The |This |That |They |You |Use )${NAME_WORD}` +
+    `(?:${FURTHER_WORD}{1,4}|(?= (?:will|said|agreed|owns|volunteered)\\b))`,
+  "gu",
+);
 const PROTOCOL_WORDS = "statement statements operator chair seat seats round table recommendation option item motion";
 
 /** What the chair's minutes are checked against: everything in the round but the chair's own words. */

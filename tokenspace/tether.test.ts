@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { connect } from "node:net";
+import { text } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
 import { spawnTethered } from "./tether.js";
 
@@ -24,6 +25,28 @@ test("a child's own child ends when the owner is killed outright", async () => {
   expect(await listens(port)).toBe(true);
   owner.kill("SIGKILL");
   await gone(port);
+});
+
+test("a child ends when the owner is killed in the instant of starting it", async () => {
+  const script = `
+    import { ChildProcess } from "node:child_process";
+    import { spawnTethered } from ${JSON.stringify(new URL("./tether.ts", import.meta.url).href)};
+    const { spawn } = ChildProcess.prototype;
+    ChildProcess.prototype.spawn = function (options) {
+      const result = spawn.call(this, options);
+      if (options.args.includes("100")) process.kill(process.pid, "SIGKILL");
+      return result;
+    };
+    spawnTethered("sleep", ["100"], { stdio: "inherit" });`;
+  const owner = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script]);
+  // The child holds the owner's streams, which close only when it has gone too.
+  expect(await once(owner, "close")).toEqual([null, "SIGKILL"]);
+});
+
+test("arguments reach the program as they are", async () => {
+  const args = ["two words", "$(echo run)", "*", "", "--flag"];
+  const { child } = spawnTethered("printf", ["[%s]", ...args]);
+  expect(await text(child.stdout)).toBe("[two words][$(echo run)][*][][--flag]");
 });
 
 test("stop ends the whole group, and may be repeated", async () => {

@@ -1,6 +1,8 @@
-import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
+import { resolve } from "node:path";
+import which from "which";
 
 const GRACE_SECONDS = 5;
 
@@ -19,10 +21,22 @@ done
 kill -s KILL -- "-$group"
 `;
 
+// The child gives the watchdog its own number and only then becomes the program. If the owner gave it, a kill between
+// starting the child and telling of it would leave the child unwatched. The arguments are passed on, never parsed.
+const ENLIST = 'unset PWD; echo $$ >&3 && exec "$@" 3>&-';
+
 export interface Tethered {
   child: ChildProcess;
   /** Ends the child and all it started: SIGTERM, then SIGKILL after five seconds. Resolves once the child is gone. */
   stop(): Promise<void>;
+}
+
+type Stream = "pipe" | "ignore" | "inherit" | number;
+
+interface Options {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  stdio?: "pipe" | "inherit" | [Stream, Stream, Stream];
 }
 
 /**
@@ -30,9 +44,12 @@ export interface Tethered {
  * The child leads its own process group, so a terminal's Ctrl-C does not reach it directly.
  * As with `spawn`, listen for `error` on the child: a missing program is reported there.
  */
-export function spawnTethered(command: string, args: readonly string[], options: SpawnOptions = {}): Tethered {
-  if (process.platform === "win32") {
-    // There Node keeps its children in a job object, which the system ends together with their owner.
+export function spawnTethered(command: string, args: readonly string[], options: Options = {}): Tethered {
+  const named = command.includes("/") ? resolve(options.cwd ?? "", command) : command;
+  const program = which.sync(named, { path: options.env?.PATH, nothrow: true });
+  // On Windows Node keeps its children in a job object, which the system ends together with their owner.
+  // A program that cannot be run is left to `spawn` too, which says why.
+  if (process.platform === "win32" || !program) {
     const child = spawn(command, args, { ...options, detached: false, windowsHide: true });
     return { child, stop: () => stop(child, () => child.kill()) };
   }
@@ -48,9 +65,15 @@ export function spawnTethered(command: string, args: readonly string[], options:
   watchdog.unref();
   pipe.unref();
 
+  const { stdio = "pipe" } = options;
+  const streams = typeof stdio === "string" ? [stdio, stdio, stdio] : stdio;
   let child: ChildProcess;
   try {
-    child = spawn(command, args, { ...options, detached: true });
+    child = spawn("/bin/sh", ["-c", ENLIST, "sh", resolve(program), ...args], {
+      ...options,
+      stdio: [...streams, pipe],
+      detached: true,
+    });
   } catch (error) {
     release();
     throw error;
@@ -58,7 +81,6 @@ export function spawnTethered(command: string, args: readonly string[], options:
   // Without its watchdog the child could be left behind, so it does not run.
   for (const link of [watchdog, pipe]) link.on("error", () => child.kill("SIGKILL"));
   if (child.pid === undefined) release();
-  else pipe.write(`${child.pid}\n`);
   child.once("exit", release);
   return { child, stop: () => stop(child, release) };
 }

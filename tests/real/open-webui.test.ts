@@ -94,6 +94,10 @@ it("sits a whole round: pick, ask, confirm, watch, rule, read the minutes, verif
   await operator.press("minutes");
   const minutes = await operator.reads(/^Outcome: [A-Z_]+, \d of 3 seats/);
   await operator.button("new topic").waitFor();
+  await operator.reply.evaluate((reply) => {
+    reply.style.scrollMarginTop = "100px";
+    reply.scrollIntoView();
+  });
   await operator.screenshot("minutes");
   await operator.reads("🔒 Private: Recommendation");
   await operator.reads("Little Ougway, the chair");

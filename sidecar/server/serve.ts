@@ -11,6 +11,7 @@ import { ensureHome } from "../config/paths.js";
 import { messageOf, Refusal } from "../refusal.js";
 import { DEFAULT_PORT, findSidecar, publishAddress } from "./address.js";
 import { createApp } from "./app.js";
+import { burstOf } from "./burst.js";
 import { mentorToken, readToken } from "./token.js";
 
 export interface ServeOptions {
@@ -65,7 +66,10 @@ export async function serve({
     allowedHosts: [host, ...(allowedHosts ?? [])],
     listensOnLoopback,
   });
-  const server = createAdaptorServer({ fetch: app.fetch }) as Server;
+  const server = createAdaptorServer({
+    fetch: (request) => burst()?.then(() => app.fetch(request)) ?? app.fetch(request),
+  }) as Server;
+  const burst = burstOf(server);
 
   await once(server.listen({ port, host, backlog: 2048 }), "listening").catch((error: unknown) => {
     throw new Refusal(

@@ -70,6 +70,20 @@ test("each broken part is named with its mend, and none hides another", async ()
   expect(await troubles(home, "constructor")).toEqual([expect.stringContaining("Choose from: chair, outside, spare")]);
 });
 
+test("a bridge without its secret is named, and none is contacted", async () => {
+  const { home, config, configure, asked } = await healthy();
+  const webhooks = { sound: { url: config.seats.outside.url, key_env: "A_KEY" }, bare: { url_env: "A_HOOK" } };
+  configure({ ...config, webhooks, telegram: { token_env: "A_BOT", api_root: config.seats.outside.url } });
+  expect(await troubles(home)).toEqual([
+    expect.stringMatching(/^problem webhook bare: .*A_HOOK is not set/),
+    expect.stringMatching(/^problem Telegram: .*A_BOT is not set/),
+  ]);
+  vi.stubEnv("A_HOOK", config.seats.outside.url);
+  vi.stubEnv("A_BOT", "1:dummy");
+  expect(await troubles(home)).toEqual([expect.stringMatching(/^warning Telegram: .*telegram.users/)]);
+  expect(new Set(asked)).toEqual(new Set(["/api/v2/heartbeat"]));
+});
+
 test("a missing config, a mistake in one, and a private Ollama that is not installed", async () => {
   const { home, configure, nothing } = await bareMachine();
   expect(await troubles(home)).toEqual([expect.stringContaining("roundtable start")]);

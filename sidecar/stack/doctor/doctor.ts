@@ -9,6 +9,7 @@ import { findOllama } from "../ollama-program.js";
 import { holdPrivateOllama } from "../private-ollama.js";
 import { sayToStderr } from "../progress.js";
 import type { Stoppable } from "../server-process.js";
+import { checkBridges } from "./bridges.js";
 import { examine, type Finding, ok, problem, warning } from "./finding.js";
 import { checkMemory } from "./memory.js";
 import { checkNamedSeat, checkSeat } from "./seats.js";
@@ -53,6 +54,7 @@ export async function* diagnose(home: string, seat?: string): AsyncGenerator<Fin
     for (const key of Object.keys(config.seats))
       yield* await examine(`seat ${key}`, () => checkSeat(home, config, key));
     yield* await examine("memory", () => checkMemory(home, config));
+    yield* checkBridges(config);
     yield* await examine("Open WebUI", () => checkWebui(home, config));
   } finally {
     await held?.stop();

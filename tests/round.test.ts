@@ -288,6 +288,22 @@ describe("the minutes", () => {
     expect(view.outcome).toBe("MIXED");
   });
 
+  it.each([".", '{\n  "answer": ""\n}', "{ { {"])(
+    "lead with the best-supported statement when the chair's recommendation is %j",
+    async (recommendation) => {
+      const minutes = JSON.stringify({ recommendation, agreement: ['{ "answer": ""', "On cost"], actions: [] });
+      const { report } = await table({ chair: { minutes } }).convene();
+      expect(report?.sections.slice(0, 2).map(({ title }) => title)).toEqual([
+        "Best-supported statement",
+        "No recommendation",
+      ]);
+      expect(report?.sections[0]?.blocks[0]).toMatchObject({ text: report?.answer });
+      expect(report?.sections.find(({ title }) => title.startsWith("Agreement"))?.blocks).toMatchObject([
+        { items: ["On cost"] },
+      ]);
+    },
+  );
+
   it("flag a name whole, however many capitals it has", async () => {
     const minutes = "Learn from YouTube, from McKinley or from The Great British Bake Off.";
     const view = await table({ chair: { minutes } }).convene();

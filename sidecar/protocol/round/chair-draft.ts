@@ -1,6 +1,6 @@
 import { oneLine, paragraphs } from "../../text.js";
 import { objectSchema, WORDS_SCHEMA } from "../prompt.js";
-import { afterReasoning, jsonReply, wordsIn } from "../reply.js";
+import { afterReasoning, jsonReply, proseOf, wordsIn } from "../reply.js";
 import type { Participant } from "../setup.js";
 
 /** The chair's part of the minutes, as the chair wrote it and before code has checked it. */
@@ -41,7 +41,11 @@ const HEADINGS: [RegExp, Part][] = [
 const partNamed = (name: string): Part | undefined =>
   HEADINGS.find(([pattern]) => pattern.test(name.toLowerCase().replaceAll("_", " ").trim()))?.[1];
 
-const isSomething = (entry: string): boolean => !/^(?:none|n\/a|nothing|unassigned)?\.?$/i.test(entry);
+/** A small model that a schema holds to a field may fill it with punctuation, or with JSON that holds nothing. */
+const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(jsonReply(text) ? proseOf(text) : text);
+
+const isSomething = (entry: string): boolean =>
+  hasWords(entry) && !/^(?:none|n\/a|nothing|unassigned)\.?$/i.test(entry);
 
 function readAction(line: string): ChairDraft["actions"][number] {
   const plainLine = line.replaceAll("**", "");
@@ -72,8 +76,9 @@ export function readDraft(prose: string): ChairDraft {
   }
   const entries = (lines: string[]): string[] =>
     lines.map((line) => line.trim().replace(/^(?:[-*•]|\d+[.)])\s+/, "")).filter(isSomething);
+  const recommendation = parts.recommendation.join("\n").trim();
   return {
-    recommendation: parts.recommendation.join("\n").trim(),
+    recommendation: hasWords(recommendation) ? recommendation : "",
     agreement: entries(parts.agreement),
     questions: entries(parts.questions),
     actions: entries(parts.actions).map(readAction),

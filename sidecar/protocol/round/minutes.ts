@@ -72,10 +72,9 @@ function chairPart(view: View, outcome: Outcome): ChairPart {
     recommendation: draft.recommendation || undefined,
     actions,
     lead: [
-      ...section(
-        "Recommendation",
-        draft.recommendation ? [{ type: "quote", by, text: draft.recommendation, label }] : [],
-      ),
+      ...(draft.recommendation
+        ? section("Recommendation", [{ type: "quote", by, text: draft.recommendation, label }])
+        : section("No recommendation", [text("The chair's reply held none. The record has it whole.")], { label })),
       ...section("Flagged in the chair's words", list(inventionsIn(draft, evidence, outcome)), { label }),
     ],
     rest: [

@@ -84,10 +84,10 @@ export function createLister(folder: string, disk: Disk): () => Promise<Listing[
       // An empty file that was never sealed is a round that has yet to record anything.
       if (!state || (state.size === 0 && !(await disk.stat(transcriptPath(path))))) return undefined;
       const known = cache.get(name);
-      if (known?.size === state.size && known.modifiedMs === state.modifiedMs) return known.listing;
-      const listing = await describe(disk, id, path, state.size);
-      cache.set(name, { ...state, listing });
-      return listing;
+      const isCurrent = known?.size === state.size && known.modifiedMs === state.modifiedMs;
+      const listing = isCurrent ? known.listing : await describe(disk, id, path, state.size);
+      if (!isCurrent) cache.set(name, { ...state, listing });
+      return !listing.sealed && (await disk.isLocked(path)) ? { ...listing, beingWritten: true } : listing;
     } catch (error) {
       return damaged(id, path, error instanceof Error ? error.message : String(error));
     }

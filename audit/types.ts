@@ -26,6 +26,8 @@ export interface Listing {
   encrypted: boolean;
   /** True if the last line is a seal. */
   sealed: boolean;
+  /** Set if it is not sealed and a writer holds it, which tells a round under way from one that a crash cut off. */
+  beingWritten?: true;
   /** Both halves of the summary: the last line's if it is a seal, else the one the record was created with. */
   summary: Record<string, string>;
   /** Set if the file's ends cannot be read. One damaged record never hides the others. */

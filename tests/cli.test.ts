@@ -124,9 +124,11 @@ describe("the command", () => {
     const asking = roundtable(home, ["ask", `Why a ${phrase}?`, "--yes"]);
     await server.waitForCalls(8);
     expect(everythingIn(home)).not.toContain("aardvark");
+    expect((await run("list")).stdout).toContain("running");
     asking.kill("SIGKILL");
     await asking;
     expect(everythingIn(home)).not.toContain("aardvark");
+    expect((await run("list")).stdout).toContain("interrupted");
 
     const id = (await run("list")).stdout.split(" ")[0]!;
     const withPassphrase = (passphrase: string, ...args: string[]) => {

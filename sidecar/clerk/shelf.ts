@@ -31,6 +31,12 @@ export interface Shelf {
   rounds: ShelfEntry[];
 }
 
+function statusOf({ damage, beingWritten, summary }: Listing, open: Snapshot | undefined): string {
+  if (damage) return "damaged";
+  if (open) return planOf(open.state).status;
+  return beingWritten ? "running" : (summary.status ?? "interrupted");
+}
+
 export function shelfOf(
   listings: readonly Listing[],
   peek: (id: string) => Snapshot | undefined,
@@ -38,15 +44,15 @@ export function shelfOf(
   { q = "", limit = 50, offset = 0 }: ShelfQuery,
 ): Shelf {
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = listings.flatMap(({ id, opened, updated, encrypted, path, summary, damage }): ShelfEntry[] => {
+  const matches = listings.flatMap((listing): ShelfEntry[] => {
+    const { id, opened, updated, encrypted, path, summary } = listing;
     if (!owns(caller, summary.owner)) return [];
     const { title = "", procedure = "", table = "" } = summary;
     // With a withheld chair, the listed outcome and answer rest on private text.
     const { outcome = null, answer = "" } = caller.audience === "public" && summary.withheld ? {} : summary;
     const searched = words.length > 0 ? `${id} ${title} ${answer} ${outcome ?? ""}`.toLowerCase() : "";
     if (!words.every((word) => searched.includes(word))) return [];
-    const open = peek(id);
-    const status = damage ? "damaged" : open ? planOf(open.state).status : (summary.status ?? "interrupted");
+    const status = statusOf(listing, peek(id));
     return [
       {
         id,

@@ -31,9 +31,13 @@ describe("questions", () => {
     [line({ options: ["x"], answer: "x" }), /line 2: options/],
     [line({ options: ["x", "x"], answer: "x" }), /"x" is there twice/],
     ['{"input": "2 + 2", "target": "4"}', /Only multiple choice/],
-    ['{"question": ', /neither is its line 2/],
+    ['{"question": ', /line 2: It is not valid JSON/],
   ])("refuses %s", (bad, message) => {
     expect(() => parseQuestions("f", `${line({ answer: 7 })}\n${bad}`)).toThrow(message);
+  });
+
+  it("does not blame the first line of a list for a comma further on", () => {
+    expect(() => parseQuestions("f", `[\n${line({ answer: 7 })},\n]`)).toThrow(/^f is not valid JSON.*last entry/);
   });
 });
 

@@ -18,6 +18,7 @@ export interface Question {
 type Entry = [place: string, value: unknown];
 type Content = Pick<Question, "text" | "options" | "answer">;
 
+const CHECK = "Check its commas and quotation marks";
 const EXAMPLE = '{"question": "Which is larger?", "options": ["9.11", "9.9"], "answer": "9.9"}';
 const LETTER = /^\(?([a-z])\)?$/i;
 
@@ -50,12 +51,17 @@ function entriesOf(file: string, text: string): Entry[] {
   const list = listSchema.safeParse(withLowerKeys(whole)).data;
   if (list) return list.map((value, index) => [`question ${index + 1}`, value]);
   if (whole !== undefined) return [["question 1", whole]];
-  return text.split("\n").flatMap((line, index): Entry[] => {
+  const lines = text.split("\n");
+  const first = lines.find((line) => line.trim())?.trim() ?? "";
+  if (/^(?:\[|\{$)/.test(first) && jsonOf(first) === undefined) {
+    throw new Refusal("invalid", `${file} is not valid JSON. ${CHECK}, and that no comma follows a list's last entry.`);
+  }
+  return lines.flatMap((line, index): Entry[] => {
     if (!line.trim()) return [];
     const value = jsonOf(line.trim());
     if (value !== undefined) return [[`line ${index + 1}`, value]];
-    const mend = `Check its commas and quotation marks. Each line is one question, such as ${EXAMPLE}`;
-    throw new Refusal("invalid", `${file} is not JSON as a whole, and neither is its line ${index + 1}. ${mend}`);
+    const mend = `${CHECK}. Each line is one question, such as ${EXAMPLE}`;
+    throw new Refusal("invalid", `${file}, line ${index + 1}: It is not valid JSON. ${mend}`);
   });
 }
 

@@ -288,16 +288,17 @@ describe("the minutes", () => {
     expect(view.outcome).toBe("MIXED");
   });
 
-  it.each([".", '{\n  "answer": ""\n}', "{ { {"])(
+  it.each([".", '{\n  "answer": ""\n}', "{ { {", "B", "{SUPPORT A}"])(
     "lead with the best-supported statement when the chair's recommendation is %j",
     async (recommendation) => {
       const minutes = JSON.stringify({ recommendation, agreement: ['{ "answer": ""', "On cost"], actions: [] });
       const { report } = await table({ chair: { minutes } }).convene();
       expect(report?.sections.slice(0, 2).map(({ title }) => title)).toEqual([
         "Best-supported statement",
-        "No recommendation",
+        "The chair's recommendation, which does not stand alone",
       ]);
       expect(report?.sections[0]?.blocks[0]).toMatchObject({ text: report?.answer });
+      expect(report?.sections[1]?.blocks[0]).toMatchObject({ text: recommendation });
       expect(report?.sections.find(({ title }) => title.startsWith("Agreement"))?.blocks).toMatchObject([
         { items: ["On cost"] },
       ]);

@@ -99,7 +99,7 @@ it("sits a whole round: pick, ask, confirm, watch, rule, read the minutes, verif
     reply.scrollIntoView();
   });
   await operator.screenshot("minutes");
-  await operator.reads("🔒 Private: Recommendation");
+  await operator.reads(/🔒 Private: (Recommendation|The chair's recommendation)/);
   await operator.reads("Little Ougway, the chair");
 
   const record = recordIn(minutes);

@@ -24,10 +24,12 @@ export function minutesForm(chair: Participant): string {
   const task =
     "As the chair, write your part of the minutes. The recommendation is a complete answer to the question. Invent " +
     "no name, date, vote or figure. Give an action an owner only with the exact words above that assign it.";
+  const inFull =
+    "Write the recommendation out in full sentences: its reader has not seen the statements or their letters.";
   return chair.constrained
-    ? `${task} Reply in JSON: "recommendation", "agreement", "open_questions" and "actions".`
-    : `${task} Use the headings "Recommendation", "Agreement", "Open questions" and "Actions". Write each action on ` +
-        'one line: - what to do | owner: who | quotation: "the exact words"';
+    ? `${task} Reply in JSON: "recommendation", "agreement", "open_questions" and "actions". ${inFull}`
+    : `${task} ${inFull} Use the headings "Recommendation", "Agreement", "Open questions" and "Actions". Write each ` +
+        'action on one line: - what to do | owner: who | quotation: "the exact words"';
 }
 
 type Part = keyof ChairDraft;
@@ -43,6 +45,12 @@ const partNamed = (name: string): Part | undefined =>
 
 /** A small model that a schema holds to a field may fill it with punctuation, or with JSON that holds nothing. */
 const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(jsonReply(text) ? proseOf(text) : text);
+
+const LETTER_ALONE = /^\W{0,4}(?:(?:SUPPORT|[Ss]tatement) )?[A-Z]\W{0,4}$/;
+
+/** Whether a recommendation can lead the minutes. One that only names a statement tells its reader nothing. */
+export const standsAlone = (recommendation: string): boolean =>
+  hasWords(recommendation) && !LETTER_ALONE.test(recommendation);
 
 const isSomething = (entry: string): boolean =>
   hasWords(entry) && !/^(?:none|n\/a|nothing|unassigned)\.?$/i.test(entry);
@@ -76,9 +84,8 @@ export function readDraft(prose: string): ChairDraft {
   }
   const entries = (lines: string[]): string[] =>
     lines.map((line) => line.trim().replace(/^(?:[-*•]|\d+[.)])\s+/, "")).filter(isSomething);
-  const recommendation = parts.recommendation.join("\n").trim();
   return {
-    recommendation: hasWords(recommendation) ? recommendation : "",
+    recommendation: parts.recommendation.join("\n").trim(),
     agreement: entries(parts.agreement),
     questions: entries(parts.questions),
     actions: entries(parts.actions).map(readAction),

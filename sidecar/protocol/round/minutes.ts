@@ -28,7 +28,7 @@ import {
 import { HUMAN, type Label, participant } from "../setup.js";
 import { actsOf, type Turn, turnsOf, type View } from "../state.js";
 import { ballotSection, countCast, resultOf } from "./ballot.js";
-import { readDraft } from "./chair-draft.js";
+import { readDraft, standsAlone } from "./chair-draft.js";
 import { checkActions, evidenceOf, inventionsIn } from "./inventions.js";
 import { motionTarget, ranked, roundOutcome, standingOf } from "./standing.js";
 import { itemsOf, seatsOf } from "./statements.js";
@@ -68,13 +68,15 @@ function chairPart(view: View, outcome: Outcome): ChairPart {
   const actions = checkActions(draft, evidence);
   const by = `${participant(view.setup, view.setup.chair).name}, the chair${words.cut ? " (cut short by a length cap)" : ""}`;
   const rows = actions.map(({ action, owner, quotation }) => [action, owner, quotation ?? ""]);
+  const leads = standsAlone(draft.recommendation);
   return {
-    recommendation: draft.recommendation || undefined,
+    recommendation: leads ? draft.recommendation : undefined,
     actions,
     lead: [
-      ...(draft.recommendation
-        ? section("Recommendation", [{ type: "quote", by, text: draft.recommendation, label }])
-        : section("No recommendation", [text("The chair's reply held none. The record has it whole.")], { label })),
+      ...section(
+        leads ? "Recommendation" : "The chair's recommendation, which does not stand alone",
+        draft.recommendation ? [{ type: "quote", by, text: draft.recommendation, label }] : [],
+      ),
       ...section("Flagged in the chair's words", list(inventionsIn(draft, evidence, outcome)), { label }),
     ],
     rest: [

@@ -288,7 +288,7 @@ describe("the minutes", () => {
     expect(view.outcome).toBe("MIXED");
   });
 
-  it.each([".", '{\n  "answer": ""\n}', "{ { {", "B", "{SUPPORT A}"])(
+  it.each([".", '{\n  "answer": ""\n}', "{ { {", "B", "{SUPPORT A}", "SUPPORT A, B, C"])(
     "lead with the best-supported statement when the chair's recommendation is %j",
     async (recommendation) => {
       const minutes = JSON.stringify({ recommendation, agreement: ['{ "answer": ""', "On cost"], actions: [] });

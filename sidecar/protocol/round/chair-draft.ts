@@ -46,11 +46,11 @@ const partNamed = (name: string): Part | undefined =>
 /** A small model that a schema holds to a field may fill it with punctuation, or with JSON that holds nothing. */
 const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(jsonReply(text) ? proseOf(text) : text);
 
-const LETTER_ALONE = /^\W{0,4}(?:(?:SUPPORT|[Ss]tatement) )?[A-Z]\W{0,4}$/;
+const LETTERS_ALONE = /^\W{0,4}(?:(?:SUPPORT|[Ss]tatements?) )?[A-Z](?:(?:, ?| and )[A-Z]){0,24}\W{0,4}$/;
 
-/** Whether a recommendation can lead the minutes. One that only names a statement tells its reader nothing. */
+/** Whether a recommendation can lead the minutes. One that only names statements tells its reader nothing. */
 export const standsAlone = (recommendation: string): boolean =>
-  hasWords(recommendation) && !LETTER_ALONE.test(recommendation);
+  hasWords(recommendation) && !LETTERS_ALONE.test(recommendation);
 
 const isSomething = (entry: string): boolean =>
   hasWords(entry) && !/^(?:none|n\/a|nothing|unassigned)\.?$/i.test(entry);

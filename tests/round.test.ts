@@ -305,6 +305,14 @@ describe("the minutes", () => {
     },
   );
 
+  it.each(["4", "C++", "用C语言", '{"port": 8080}'])(
+    "lead with a recommendation as short as %s",
+    async (recommendation) => {
+      const { report } = await table({ chair: { minutes: JSON.stringify({ recommendation }) } }).convene();
+      expect(report?.answer).toBe(recommendation);
+    },
+  );
+
   it("flag a name whole, however many capitals it has", async () => {
     const minutes = "Learn from YouTube, from McKinley or from The Great British Bake Off.";
     const view = await table({ chair: { minutes } }).convene();

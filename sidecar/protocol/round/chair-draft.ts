@@ -46,7 +46,7 @@ const partNamed = (name: string): Part | undefined =>
 /** A small model that a schema holds to a field may fill it with punctuation, or with JSON that holds nothing. */
 const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(jsonReply(text) ? proseOf(text) : text);
 
-const LETTERS_ALONE = /^\W{0,4}(?:(?:SUPPORT|[Ss]tatements?) )?[A-Z](?:(?:, ?| and )[A-Z]){0,24}\W{0,4}$/;
+const LETTERS_ALONE = /^\p{P}{0,4}(?:(?:SUPPORT|[Ss]tatements?) )?[A-Z](?:(?:, ?| and )[A-Z]){0,24}\p{P}{0,4}$/u;
 
 /** Whether a recommendation can lead the minutes. One that only names statements tells its reader nothing. */
 export const standsAlone = (recommendation: string): boolean =>

@@ -3,9 +3,9 @@ import { connect, createServer } from "node:net";
 import { expect, it, onTestFinished } from "vitest";
 import { burstOf } from "./burst.js";
 
-async function listening() {
+async function listening(longestMs?: number) {
   const server = createServer((socket) => socket.destroy());
-  const burst = burstOf(server);
+  const burst = burstOf(server, longestMs);
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
   const knock = () => connect(server.address().port, "127.0.0.1").on("error", () => undefined);
@@ -13,7 +13,7 @@ async function listening() {
 }
 
 it("holds a request until all who came with it are accepted, and holds none afterwards", async () => {
-  const { server, burst, knock } = await listening();
+  const { server, burst, knock } = await listening(30_000);
   let accepted = 0;
   server.on("connection", () => accepted++);
   for (let client = 0; client < 50; client++) knock();

@@ -1,23 +1,23 @@
 import type { Server } from "node:net";
 import { setImmediate } from "node:timers/promises";
 
-/** A flood of connections must not keep requests waiting for longer than this many turns. */
-const MOST_TURNS = 256;
+/** Connections that keep coming must not hold up a request, such as a STOP, for much longer than this. */
+const LONGEST_HOLD_MS = 200;
 
 /**
  * Node accepts one connection in each turn of its event loop, and streaming rounds make the turns long, so the last
  * of many clients would wait seconds to be heard. The function returned gives what a request should wait for: it
  * resolves once the connections that came together are all accepted, which takes moments while no work has begun.
  */
-export function burstOf(server: Server): () => Promise<void> | undefined {
+export function burstOf(server: Server, longestMs = LONGEST_HOLD_MS): () => Promise<void> | undefined {
   let accepted = 0;
   let burst: Promise<void> | undefined;
   async function acceptAll(): Promise<void> {
-    let seen = 0;
-    for (let turn = 0; turn < MOST_TURNS && seen !== accepted; turn++) {
+    const deadline = performance.now() + longestMs;
+    // This one runs in the turn that accepted the first connection, before another could be.
+    await setImmediate();
+    for (let seen = 0; seen !== accepted && performance.now() < deadline; ) {
       seen = accepted;
-      // The first immediate of a burst runs in the turn that accepted, before another connection could be.
-      if (turn === 0) await setImmediate();
       await setImmediate();
     }
     burst = undefined;

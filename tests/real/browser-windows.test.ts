@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { chromium, type Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { openMonitor } from "../../sidecar/seats/browser/monitor.js";
 import { profilePath } from "../../sidecar/seats/browser/window.js";
 import { ChatSite } from "../stand-ins/chat-site/server.js";
@@ -42,6 +42,32 @@ test("a window stays open between turns, hides nothing about itself, and shares 
   expect(await seat.page()).toBe(page);
   expect(await page.evaluate(() => navigator.webdriver)).toBe(true);
   expect(site.bounds).toEqual([0, 0, SCREEN.width / 2, SCREEN.height]);
+});
+
+test("windows are tiled even while one of them is between two pages", async () => {
+  const [first, second] = [seatAt(desktop, "claude"), seatAt(desktop, "claude", {}, "the next seat")];
+  onTestFinished(second.close);
+  await first.close();
+  const loading = await first.page();
+  let arrive = () => {};
+  const opened = new Promise<void>((resolve) => {
+    arrive = resolve;
+  });
+  await loading.route("**/slow", (route) => opened.then(() => route.fulfill({ body: "Here at last" })));
+  const [asked, loaded] = [loading.waitForRequest("**/slow"), loading.goto(new URL("/slow", site.url).href)];
+  await asked;
+  const blank = await second.page();
+  arrive();
+  await loaded;
+
+  const half = SCREEN.width / 2;
+  const across = (page: Page) => page.evaluate(() => [screenX, outerWidth]);
+  await vi.waitFor(async () => {
+    expect([await across(loading), await across(blank)]).toEqual([
+      [0, half],
+      [half, half],
+    ]);
+  }, 20_000);
 });
 
 test("a minimised window still sends, once", async () => {

@@ -24,10 +24,12 @@ export function tileBounds(screen: Bounds, count: number, index: number): Bounds
   };
 }
 
-/** Shares the first window's screen among them all. A window that cannot be placed still works where it is. */
-export async function tile(pages: readonly Page[]): Promise<void> {
-  const screen = await pages[0]?.evaluate(usableScreen).catch(() => undefined);
-  if (!screen) return;
+/**
+ * Shares the newest window's screen among them all. Only that one is sure to answer: it is still blank, while the
+ * others may be between two pages. A window that cannot be placed still works where it is.
+ */
+export async function tile(pages: readonly Page[], newest: Page): Promise<void> {
+  const screen = await newest.evaluate(usableScreen);
   await Promise.allSettled(pages.map((page, index) => place(page, tileBounds(screen, pages.length, index))));
 }
 

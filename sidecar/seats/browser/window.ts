@@ -63,7 +63,7 @@ function show(name: string, open: () => Promise<Opened>): Promise<Opened> {
       (dialog.type() === "beforeunload" ? dialog.accept() : dialog.dismiss()).catch(() => {});
     });
     shown.set(name, opened.page);
-    await retile();
+    await retile(opened.page);
     return opened;
   });
   opening.catch(forget);
@@ -71,8 +71,8 @@ function show(name: string, open: () => Promise<Opened>): Promise<Opened> {
 }
 
 /** In order of name, so that a window that comes back takes its old place. */
-function retile(): Promise<void> {
+function retile(newest: Page): Promise<void> {
   const pages = () => [...shown].sort(([one], [other]) => one.localeCompare(other)).map(([, page]) => page);
-  tiling = tiling.then(() => bounded(tile(pages()), TILE_MS)).catch(() => {});
+  tiling = tiling.then(() => bounded(tile(pages(), newest), TILE_MS)).catch(() => {});
   return tiling;
 }

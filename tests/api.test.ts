@@ -39,6 +39,15 @@ describe("the API", () => {
     expect(prompt).toEqual(upcoming[1].prompt);
   });
 
+  it("gives a repeated key its round again, but not as the answer to another question", async () => {
+    const { json, send } = await sidecar();
+    const request = { agenda: ` Is sk-ant-api03-${"a1B2".repeat(12)} safe?\r\n`, key: "nightly" };
+    const { id } = await json("/api/rounds", request);
+    expect(await json("/api/rounds", request)).toMatchObject({ id, status: "preflight" });
+    const other = await send("/api/rounds", { ...request, agenda: "Is it raining?" });
+    expect([other.status, await other.text()]).toEqual([409, expect.stringContaining(`belongs to round ${id}`)]);
+  });
+
   it("streams redacted deltas, and resumes with nothing missing or doubled", async () => {
     const chunks = ["Key: sk-ant-", "api03-", "a1B2".repeat(12), " Done."];
     const { json, events, server } = await sidecar(speaking({ ann: { opening: { chunks, hang: true } } }));

@@ -3,6 +3,7 @@ import { verifyRecord } from "../../../audit/verify.js";
 import { requestSchema } from "../../clerk/request.js";
 import type { Services } from "../../clerk/services.js";
 import { commandSchema } from "../../protocol/commands.js";
+import { Refusal } from "../../refusal.js";
 import { eventStream } from "../event-stream.js";
 import { type Route, route } from "../route.js";
 
@@ -77,14 +78,19 @@ export const readingRoutes = ({ clerk, home }: Services): Route[] => [
   }),
 ];
 
-export const commandRoutes = ({ clerk }: Services): Route[] => [
+export const commandRoutes = ({ clerk, redactor }: Services): Route[] => [
   route({
     method: "post",
     path: "/api/rounds",
     summary: "Convene a round. It waits at its preflight unless go is set",
     body: requestSchema,
     gives: roundSchema,
-    handle: ({ body, caller }) => clerk.convene(body, caller),
+    async handle({ body, caller }) {
+      const view = await clerk.convene(body, caller);
+      // A key that is used again by mistake must not answer a new question with an old round.
+      if (!body.key || !body.agenda || redactor.redact(body.agenda).text === view.agenda) return view;
+      throw new Refusal("conflict", `That key belongs to round ${view.id}, which has another agenda. Use a new key.`);
+    },
   }),
   route({
     method: "post",

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { shortLine } from "../chat/markup.js";
 import type { Handoff } from "../clerk/handoff.js";
 import { Endpoint } from "../seats/http/endpoint.js";
-import { type Network, readSecret } from "./environment.js";
+import { type Network, readWebhook } from "./environment.js";
 import type { WebhookSettings } from "./settings.js";
 
 const FORMAT = 1;
@@ -16,12 +16,12 @@ export async function postHandoff(
   handoff: Handoff,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const url = addressOf(settings, network);
+  const { url, key } = readWebhook(settings, network);
   const body = JSON.stringify({ version: FORMAT, ...handoff });
   const peer = { name: `The webhook ${name}`, ifUnreachable: "Check its address, and that it and the network are up." };
   const headers = {
     "idempotency-key": createHash("sha256").update(body).digest("hex"),
-    ...authorization(url, settings, network),
+    ...authorization(url, key),
   };
   const response = await new Endpoint(peer, network).send(url.href, { headers, body, signal });
   const reply = await startOf(response.body);
@@ -35,18 +35,8 @@ export async function postHandoff(
   throw new Error(`${peer.name} answered ${status}${reply ? `: ${shortLine(reply)}` : "."}`);
 }
 
-function addressOf({ url, url_env: variable = "" }: WebhookSettings, network: Network): URL {
-  const address = url ?? readSecret(variable, "the webhook's address", network);
-  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address);
-  throw new Error(`The environment variable ${variable} must hold an address that begins with https:// or http://.`);
-}
-
-function authorization(
-  { username, password }: URL,
-  { key_env }: WebhookSettings,
-  network: Network,
-): Record<string, string> {
-  if (key_env) return { authorization: `Bearer ${readSecret(key_env, "the webhook's key", network)}` };
+function authorization({ username, password }: URL, key: string | undefined): Record<string, string> {
+  if (key) return { authorization: `Bearer ${key}` };
   if (!username && !password) return {};
   return { authorization: `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64")}` };
 }

@@ -4,7 +4,7 @@ import type { InlineKeyboardMarkup, Update } from "grammy/types";
 import { withDeadline } from "../../../tokenspace/waiting.js";
 import { messageOf, Refusal } from "../../refusal.js";
 import { Endpoint, readBody } from "../../seats/http/endpoint.js";
-import { type Network, readSecret } from "../environment.js";
+import { type Network, readBotToken } from "../environment.js";
 import type { TelegramSettings } from "../settings.js";
 import { type RichText, richText, split } from "./rich-text.js";
 
@@ -52,17 +52,13 @@ export class Bot {
   readonly #endpoint: Endpoint;
 
   constructor(
-    { token_env: variable, api_root: apiRoot }: TelegramSettings,
+    settings: TelegramSettings,
     network: Network,
     private readonly signal: AbortSignal,
   ) {
-    this.#token = readSecret(variable, "the token that @BotFather gave you", network);
-    const id = /^(\d+):[\w-]+$/.exec(this.#token)?.[1];
-    if (!id)
-      throw new Refusal(
-        "invalid",
-        `${variable} does not hold a bot token, which is digits, a colon and letters. Copy it again from @BotFather.`,
-      );
+    const { token, id } = readBotToken(settings, network);
+    const apiRoot = settings.api_root;
+    this.#token = token;
     this.id = id;
     this.#files = `${apiRoot}/file/bot${this.#token}`;
     this.#endpoint = new Endpoint(

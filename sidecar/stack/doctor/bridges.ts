@@ -1,20 +1,19 @@
-import { readSecret } from "../../bridges/environment.js";
+import { readBotToken, readWebhook } from "../../bridges/environment.js";
 import type { Config } from "../../config/schema.js";
 import { examine, type Finding, ok, warning } from "./finding.js";
 
 /** Whether each bridge's secrets are at hand. Nobody is contacted. */
 export async function* checkBridges({ webhooks, telegram, trusted_hosts }: Config): AsyncGenerator<Finding> {
   const network = { env: process.env, trustedHosts: trusted_hosts };
-  for (const [name, { url_env, key_env }] of Object.entries(webhooks)) {
+  for (const [name, settings] of Object.entries(webhooks)) {
     yield* await examine(`webhook ${name}`, async () => {
-      if (url_env) readSecret(url_env, "the webhook's address", network);
-      if (key_env) readSecret(key_env, "the webhook's key", network);
+      readWebhook(settings, network);
       return [ok(`webhook ${name}`, "set up; not contacted")];
     });
   }
   if (!telegram) return;
   yield* await examine("Telegram", async () => {
-    readSecret(telegram.token_env, "the token that @BotFather gave you", network);
+    readBotToken(telegram, network);
     const mend = "Write to the bot, then put the id from the sidecar's log under telegram.users.";
     return [
       telegram.users.length > 0

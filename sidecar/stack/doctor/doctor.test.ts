@@ -70,13 +70,19 @@ test("each broken part is named with its mend, and none hides another", async ()
   expect(await troubles(home, "constructor")).toEqual([expect.stringContaining("Choose from: chair, outside, spare")]);
 });
 
-test("a bridge without its secret is named, and none is contacted", async () => {
+test("a bridge whose secret is missing or malformed is named, and none is contacted", async () => {
   const { home, config, configure, asked } = await healthy();
   const webhooks = { sound: { url: config.seats.outside.url, key_env: "A_KEY" }, bare: { url_env: "A_HOOK" } };
   configure({ ...config, webhooks, telegram: { token_env: "A_BOT", api_root: config.seats.outside.url } });
   expect(await troubles(home)).toEqual([
     expect.stringMatching(/^problem webhook bare: .*A_HOOK is not set/),
     expect.stringMatching(/^problem Telegram: .*A_BOT is not set/),
+  ]);
+  vi.stubEnv("A_HOOK", "hooks.example/path");
+  vi.stubEnv("A_BOT", "my_bot");
+  expect(await troubles(home)).toEqual([
+    expect.stringMatching(/^problem webhook bare: .*A_HOOK must hold an address/),
+    expect.stringMatching(/^problem Telegram: A_BOT does not hold a bot token/),
   ]);
   vi.stubEnv("A_HOOK", config.seats.outside.url);
   vi.stubEnv("A_BOT", "1:dummy");

@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { urlToHttpOptions } from "node:url";
 
 const NEARBY_PORTS = 20;
 
@@ -22,6 +23,15 @@ async function borrow(wanted: number): Promise<number> {
 }
 
 const PROBE_MS = 5000;
+
+/** Whether anything takes a connection at the address. Nothing is sent. */
+export async function isListening(url: string): Promise<boolean> {
+  const { hostname, port, protocol } = urlToHttpOptions(new URL(url));
+  const socket = connect({ host: hostname ?? undefined, port: Number(port ?? (protocol === "https:" ? 443 : 80)) });
+  return once(socket, "connect", { signal: AbortSignal.timeout(PROBE_MS) })
+    .then(Boolean, () => false)
+    .finally(() => socket.destroy());
+}
 
 /** The JSON that an address answers with, or nothing if it is down, slow, refuses or is some other kind of server. */
 export async function probe(url: string): Promise<unknown> {

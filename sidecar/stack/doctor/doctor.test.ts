@@ -70,6 +70,16 @@ test("each broken part is named with its mend, and none hides another", async ()
   expect(await troubles(home, "constructor")).toEqual([expect.stringContaining("Choose from: chair, outside, spare")]);
 });
 
+test("a local server that is not running is named", async () => {
+  const { home, config, configure } = await healthy();
+  const stopped = await serveOnLoopback(() => {});
+  config.seats.outside.url = stopped.url;
+  configure(config);
+  expect(await troubles(home)).toEqual([]);
+  await stopped.close();
+  expect(await troubles(home)).toEqual([expect.stringMatching(/^problem seat outside: nothing listens at 127/)]);
+});
+
 test("a bridge whose secret is missing or malformed is named, and none is contacted", async () => {
   const { home, config, configure, asked } = await healthy();
   const webhooks = { sound: { url: config.seats.outside.url, key_env: "A_KEY" }, bare: { url_env: "A_HOOK" } };

@@ -2,11 +2,14 @@ import { seatEnvironment } from "../../clerk/services.js";
 import { rosterOf } from "../../config/cross-check.js";
 import type { Config } from "../../config/schema.js";
 import { Refusal } from "../../refusal.js";
+import { providerOf } from "../../seats/api/presets.js";
 import { createSeat } from "../../seats/create-seat.js";
+import { isLocalAddress } from "../../seats/locality.js";
 import type { Inspection, Traits } from "../../seats/seat.js";
 import type { SeatSettings } from "../../seats/settings.js";
 import { isPrivateOllama } from "../fetch-models.js";
 import { typed } from "../invocation.js";
+import { isListening } from "../network.js";
 import { hasModel } from "../ollama-models.js";
 import { type Finding, ok, problem, warning } from "./finding.js";
 
@@ -41,12 +44,18 @@ export async function checkSeat(home: string, config: Config, key: string): Prom
   const facts = await inspectSeat(home, config, key);
   const tables = Object.entries(config.tables);
   const findings: Finding[] = [];
+  const isUsed = config.mentor === key || tables.some(([, table]) => [...rosterOf(table), table.bridge].includes(key));
+  const fault = isUsed ? problem : warning;
 
   if (facts.problem) {
     const missing = settings.kind === "ollama" && (await missingPrivateModel(config, settings.url, settings.model));
-    const isUsed =
-      config.mentor === key || tables.some(([, table]) => [...rosterOf(table), table.bridge].includes(key));
-    findings.push((isUsed ? problem : warning)(part, missing || facts.problem));
+    findings.push(fault(part, missing || facts.problem));
+  } else if (settings.kind === "openai" && isLocalAddress(providerOf(settings).base, config.trusted_hosts)) {
+    findings.push(
+      (await isListening(providerOf(settings).base))
+        ? ok(part, `a server listens at ${facts.destination}; its model was not checked`)
+        : fault(part, `nothing listens at ${facts.destination}. Start that server, or mend the seat's url.`),
+    );
   } else if (facts.awake) {
     findings.push(ok(part, `answers at ${facts.destination}`));
   } else if (settings.kind === "ollama" && facts.local) {

@@ -87,6 +87,18 @@ describe("a ballot", () => {
     expect(view.minutes).toContain("| bo | ZFS | Btrfs | moved |");
   });
 
+  it("quotes as dissent the ballot that was outvoted, whichever statement each seat had supported", async () => {
+    const script = saying({
+      "*": { opening: "CHOICE: 1", review: "SUPPORT A" },
+      ann: { review: "SUPPORT B" },
+      bo: { ballot: "CHOICE: 2\nIt is in the kernel." },
+    });
+    const { report } = await new World({ script }).convene({ options });
+    expect(report?.sections.find(({ title }) => title === "Dissent")?.blocks).toMatchObject([
+      { by: 'bo: voted for "Btrfs"', text: "CHOICE: 2\nIt is in the kernel." },
+    ]);
+  });
+
   it.each([
     ["CHOICE: ABSTAIN", "ABSTAIN", "CONSENSUS"],
     ["Either will do.", "UNREADABLE", "MIXED"],

@@ -142,11 +142,11 @@ export function ledgerSection(view: View, { ledger, statements }: Pick<Standing,
   return section("Ledger", [table], { folded: true, label: labelOf(ledger) });
 }
 
-/** Each seat's own words, never a summary of them. */
-export function dissentSection(view: View, dissenters: readonly Position[]): Section[] {
+/** Each seat's own words, never a summary of them. `ballots` are those that were outvoted. */
+export function dissentSection(view: View, dissenters: readonly Position[], ballots: readonly Block[] = []): Section[] {
   const blocks = dissenters.flatMap(({ turn: id, name, disposition, supports }) => {
     const turn = view.turns.get(id ?? "");
     return turn ? [quoteTurn(view, turn, `${name}: ${disposition} ${supports.join(", ")}`.trim())] : [];
   });
-  return section("Dissent", blocks);
+  return section("Dissent", [...ballots, ...blocks]);
 }

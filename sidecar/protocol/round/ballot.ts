@@ -5,7 +5,7 @@ import { type Item, isOpen, type Standing, type Tally } from "../ledger.js";
 import { standingTurn } from "../procedure.js";
 import { objectSchema, WORDS_SCHEMA } from "../prompt.js";
 import { afterReasoning, folded, jsonReply, wordsIn } from "../reply.js";
-import { type Block, list, type Section, section, text } from "../report.js";
+import { type Block, list, quoteTurn, type Section, section, text } from "../report.js";
 import { type Participant, participant, type Setup } from "../setup.js";
 import { isSettled, type View } from "../state.js";
 import { currentPass, seatsOf } from "./statements.js";
@@ -88,6 +88,17 @@ export function resultOf(setup: Setup, { leaders, counts, choices }: Tally): str
   return names.length > 1
     ? `A tie between ${names.join(" and ")}, each with ${votes}.`
     : `${names[0]} leads with ${votes}.`;
+}
+
+/** The second ballots that no sole leader won, in their seats' own words. In a tie, that is every vote. */
+export function outvoted(view: View, { choices, leaders }: Tally): Block[] {
+  const winner = leaders.length === 1 ? leaders[0] : undefined;
+  return choices.flatMap(({ seat, choice }) => {
+    const turn = standingTurn(view, "ballot", currentPass(view), seat);
+    if (!turn || choice === winner || choice === "ABSTAIN" || choice === "UNAVAILABLE") return [];
+    const vote = choice === "UNREADABLE" ? "an unreadable ballot" : `voted for "${view.setup.options[choice - 1]}"`;
+    return [quoteTurn(view, turn, `${participant(view.setup, seat).name}: ${vote}`)];
+  });
 }
 
 export function ballotSection(view: View, { first, second }: NonNullable<Standing["ballots"]>): Section[] {

@@ -27,7 +27,7 @@ import {
 } from "../report.js";
 import { HUMAN, type Label, participant } from "../setup.js";
 import { actsOf, type Turn, turnsOf, type View } from "../state.js";
-import { ballotSection, countCast, resultOf } from "./ballot.js";
+import { ballotSection, countCast, outvoted, resultOf } from "./ballot.js";
 import { readDraft, standsAlone } from "./chair-draft.js";
 import { checkActions, evidenceOf, inventionsIn } from "./inventions.js";
 import { motionTarget, ranked, roundOutcome, standingOf } from "./standing.js";
@@ -114,7 +114,8 @@ function decree(
   const tie =
     level.length > 0 && hasSupport ? [text(`It is level with ${level.map(({ letter }) => letter).join(", ")}.`)] : [];
   const title = hasSupport ? "Best-supported statement" : "First statement (none has any support)";
-  const statement = best && (hasSupport || !motion) ? section(title, [quoteStatement(view, best), ...tie]) : [];
+  const statement =
+    best && (hasSupport || view.setup.form === "question") ? section(title, [quoteStatement(view, best), ...tie]) : [];
   const shown = statement.length > 0 ? best : undefined;
 
   if (motion !== undefined) {
@@ -156,13 +157,14 @@ export function roundReport(view: View): Report {
   const outcome = roundOutcome(view, standing, items);
   const chair = chairPart(view, outcome);
   const { answer, target, shown, sections } = decree(view, standing);
-  const differs = (position: Position): boolean =>
-    isDissent(position) ||
-    (position.disposition === "SUPPORT" &&
-      outcome !== "CONSENSUS" &&
-      (position.qualified || !position.supports.includes(target ?? "")));
-  const dissenters = standing.ledger.filter((position) => differs(position) || position.qualified === true);
-  const heard = standing.ballots?.second ? countCast(standing.ballots.second) : countHeard(standing.ledger);
+  const ballot = standing.ballots?.second;
+  // Once the seats have voted again, their ballots say which side they are on.
+  const backsAnother = ({ disposition, supports }: Position): boolean =>
+    !ballot && disposition === "SUPPORT" && outcome !== "CONSENSUS" && !supports.includes(target ?? "");
+  const dissenters = standing.ledger.filter(
+    (position) => isDissent(position) || backsAnother(position) || position.qualified,
+  );
+  const heard = ballot ? countCast(ballot) : countHeard(standing.ledger);
   const withheld = view.withheld && view.audience === "public" ? " (the chair is WITHHELD)" : "";
   const others = standing.statements.filter((statement) => statement !== shown);
   return {
@@ -172,7 +174,7 @@ export function roundReport(view: View): Report {
     actions: chair.actions,
     sections: [
       ...(chair.recommendation ? [...chair.lead, ...sections] : [...sections, ...chair.lead]),
-      ...dissentSection(view, dissenters),
+      ...dissentSection(view, dissenters, ballot && outvoted(view, ballot)),
       ...incidents(view),
       ...chair.rest,
       ...ledgerSection(view, standing),

@@ -34,7 +34,7 @@ export function parseConfig(text: string, fileName: string): Config {
     throw new Refusal("invalid", `${at(broken.pos[0])}: ${broken.message}. ${mend}`);
   }
 
-  const parsed = configSchema.safeParse(valuesOf(document, fileName), { error: missingKey });
+  const parsed = configSchema.safeParse(valuesOf(document, fileName), { error: wrongType });
   const mistakes = parsed.success ? crossCheck(parsed.data) : parsed.error.issues.flatMap(mistakesOf);
   if (parsed.success && mistakes.length === 0) return parsed.data;
   const lines = mistakes.map(
@@ -52,15 +52,28 @@ function valuesOf(document: Document, fileName: string): unknown {
   }
 }
 
-const missingKey: z.core.$ZodErrorMap = (issue) =>
-  issue.code === "invalid_type" && issue.input === undefined ? "is missing: add it" : undefined;
+const MENDS: Record<string, string> = {
+  boolean: "must be true or false",
+  array: "must be a list. Put it in square brackets, as in [a, b]",
+  number: "must be a number, with no quotes, commas or unit",
+  string: "must be text. Put quotes around it",
+};
+
+const wrongType: z.core.$ZodErrorMap = (issue) => {
+  if (issue.code !== "invalid_type") return undefined;
+  return issue.input === undefined ? "is missing: add it" : MENDS[issue.expected];
+};
+
+const SECRET_SETTING = /^(?:api[-_]?)?(?:key|token)$/i;
 
 function mistakesOf(issue: z.core.$ZodIssue): Mistake[] {
   if (issue.code === "invalid_key") return [{ path: issue.path, message: issue.issues[0]?.message ?? issue.message }];
   if (issue.code !== "unrecognized_keys") return [issue];
   return issue.keys.map((key) => ({
     path: [...issue.path, key],
-    message: "is not a setting here. Check its spelling and indentation against docs/configuration.md.",
+    message: SECRET_SETTING.test(key)
+      ? "is not a setting: secrets stay out of this file. Put it in an environment variable, and give that variable's name as key_env (token_env for Telegram)."
+      : "is not a setting here. Check its spelling and indentation against docs/configuration.md.",
   }));
 }
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { parse, stringify } from "yaml";
 import { initVault } from "../audit/vault.js";
 import { serve } from "../sidecar/server/serve.js";
 import { speaking, tableHome } from "./stand-ins/table.js";
@@ -76,6 +77,52 @@ describe("the command", () => {
     expect(await json(.../To go on: roundtable (.*)/.exec(stderr)![1]!.split(" "))).toMatchObject({
       outcome: "CONSENSUS",
     });
+  });
+
+  it("offers the rulings that are open now, also after the minutes", async () => {
+    const { run, json } = await table(
+      speaking({ ann: { review: "AMENDMENT\nMirror." }, bo: { review: "AMENDMENT\nScrub." } }),
+    );
+    const offered = ({ stderr }) => [...stderr.matchAll(/: roundtable tell \w+ "(.*)"/g)].map(([, words]) => words);
+    const { id } = await json("ask", "Which?", "--yes");
+    expect(offered(await run("tell", id, "reject 1"))).toEqual([
+      "accept 2",
+      "reject 2",
+      "defer 2",
+      "minutes",
+      "another pass",
+    ]);
+    expect(offered(await run("tell", id, "minutes"))).toEqual(["accept 2", "reject 2"]);
+    expect(await run("tell", id, "help")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("reject 2") });
+    expect(await json("tell", id, "reject 2, then minutes")).toMatchObject({ status: "ended", outcome: "MIXED" });
+  });
+
+  it("exits with 2 at a step that nobody let through", async () => {
+    const { run } = await table();
+    expect(await run("ask", "Which?", "--step", "--yes")).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("(gated)"),
+    });
+  });
+
+  it("shows what a seat saw by its name or as the chair, and says what a mistaken argument should be", async () => {
+    const { home, run, json, server } = await table();
+    const config = parse(readFileSync(join(home, "roundtable.yaml"), "utf8"));
+    config.seats.bo.name = "Sir Bors";
+    Object.assign(config.tables[Object.keys(config.tables)[0]!], { chair: "ann", seats: ["bo", "cy"] });
+    writeFileSync(join(home, "roundtable.yaml"), stringify(config));
+    const { id, record } = await json("ask", "Which?", "--yes");
+    const saw = async (seat: string) => (await json("show", id, "--saw", seat)).prompts.map(({ turn }) => turn);
+    expect([await saw("sir bors"), (await saw("chair")).length]).toEqual([
+      ["opening/0/bo", "review/1/bo"],
+      server.callsTo("ann").length,
+    ]);
+    expect((await run("show", id, "--saw", "kay")).stderr).toContain('no seat "kay". Choose from: ann, bo, cy.');
+    expect((await run("verify", record.replace(/jsonl$/, "md"))).stderr).toContain(
+      `Verify the record beside it: ${record}`,
+    );
+    expect((await run("ask", "Should", "I")).stderr).toContain("Put quotes around");
+    expect((await run("--version")).stdout).toBe(JSON.parse(readFileSync("package.json", "utf8")).version);
   });
 
   it("runs a series, with the prediction on record and in no prompt", async () => {

@@ -1,4 +1,4 @@
-import { isOpen } from "../protocol/ledger.js";
+import { type Item, isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView, TurnView } from "../protocol/view.js";
 import { sleepers } from "./preflight.js";
@@ -98,14 +98,21 @@ function toSpeak(view: RoundView, { seat, kind }: TurnView): NextStep[] {
   ];
 }
 
+/** The rulings to offer on the first of these items. */
+export function rulingSteps([first]: readonly Item[]): NextStep[] {
+  const asks = first?.kind === "REQUEST FOR CLARIFICATION";
+  return [
+    ...step(asks, `answer ${first?.id}: …`, `to answer item ${first?.id}`),
+    ...step(first && !asks, `accept ${first?.id}`, `to accept item ${first?.id}`),
+    ...step(first, `reject ${first?.id}`, "to reject it (a reason can follow a colon)"),
+  ];
+}
+
 function toRule(view: RoundView): NextStep[] {
   const unruled = view.items.filter(({ ruling }) => !ruling);
   const [first] = unruled;
-  const asks = first?.kind === "REQUEST FOR CLARIFICATION";
   return [
-    ...step(asks, `answer ${first?.id}: …`, "with your answer"),
-    ...step(first && !asks, `accept ${first?.id}`, "to accept it"),
-    ...step(first, `reject ${first?.id}`, "to reject it; a reason can follow a colon"),
+    ...rulingSteps(unruled),
     ...step(unruled.length > 1, "accept all", `to accept ${listed(view.items.filter(isOpen).map(({ id }) => id))}`),
     ...step(unruled.length === 1, `defer ${first?.id}`, "to leave it open"),
     ...step(
@@ -137,6 +144,7 @@ function afterTheEnd(view: RoundView, targets: readonly string[]): NextStep[] {
   return [
     ...retry,
     ...targets.flatMap((target) => step(true, `hand off ${target}`, "to send the decree there")),
+    ...(view.procedure === "round" ? rulingSteps(view.items.filter(isOpen)) : []),
     ...step(
       view.procedure === "round" && view.commands.includes("pass"),
       "another pass",

@@ -7,7 +7,8 @@ import { Refusal } from "../refusal.js";
 import { withDesk } from "./open-desk.js";
 import { attend, holdRound, printResult, type RunOptions, resumeRound } from "./run-round.js";
 import { runSeries } from "./series.js";
-import { tell } from "./tell.js";
+import { helpFor, tell } from "./tell.js";
+import { print } from "./terminal.js";
 import { viewUnlocked } from "./unlocking.js";
 
 export interface BudgetFlags {
@@ -102,7 +103,9 @@ export function resume(id: string, flags: RunOptions & BudgetFlags): Promise<voi
 export async function tellRound(id: string, words: string, flags: RunOptions): Promise<void> {
   const text = await textOrInput(words);
   await withDesk(homePath(), async (desk) => {
-    const view = await tell(desk, await viewUnlocked(desk, id), text);
+    const found = await viewUnlocked(desk, id);
+    if (/^help$/i.test(text.trim()) && !flags.json) return print(helpFor(found));
+    const view = await tell(desk, found, text);
     printResult(view.status === "running" || view.status === "waiting" ? await attend(desk, view, flags) : view, flags);
   });
 }

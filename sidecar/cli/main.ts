@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { shippedVersion } from "../config/paths.js";
 import { isRefusal } from "../refusal.js";
 import * as browser from "./commands/browser.js";
 import * as cockpit from "./commands/cockpit.js";
@@ -13,8 +14,14 @@ import * as setup from "./commands/setup.js";
 import * as vault from "./commands/vault.js";
 import * as webui from "./commands/webui.js";
 
+const QUOTES = 'Put quotes around text that has spaces, as in "Should I use ZFS?".\n';
+
 // Each module only declares its commands and imports their code when one runs, which keeps --help quick.
-const program = new Command("roundtable").description("Put one question to several models.").showHelpAfterError();
+const program = new Command("roundtable")
+  .description("Put one question to several models.")
+  .version(shippedVersion())
+  .showHelpAfterError("Add --help to see what it takes.")
+  .configureOutput({ outputError: (text, write) => write(text.includes("too many arguments") ? text + QUOTES : text) });
 for (const commands of [setup, rounds, records, serve, memory, vault, browser, cockpit, webui, mcp, qualify, evaluate])
   commands.register(program);
 

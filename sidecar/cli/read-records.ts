@@ -9,6 +9,7 @@ import { type Snapshot, stateView } from "../clerk/snapshot.js";
 import { homePath } from "../config/paths.js";
 import { differences } from "../protocol/compare.js";
 import { todoMarkdown } from "../protocol/report.js";
+import { HUMAN, type Participant } from "../protocol/setup.js";
 import type { Audience } from "../protocol/state.js";
 import { transcriptOf } from "../protocol/transcript.js";
 import type { RoundView } from "../protocol/view.js";
@@ -30,13 +31,14 @@ const viewOf = ({ state, path }: Snapshot, audience: Audience): RoundView => ({
 export async function list(search: string[], { limit, json }: { limit: number; json?: boolean }): Promise<void> {
   const shelf = shelfOf(await archive.list(), () => undefined, OPERATOR, { q: search.join(" "), limit });
   if (json) return printJson(shelf);
+  const width = shelf.rounds.reduce((widest, { outcome }) => Math.max(widest, outcome?.length ?? 0), 0);
   for (const { id, opened, status, outcome, title, vault } of shelf.rounds) {
     print(
       [
         id.padEnd(16),
         opened.slice(0, 16).replace("T", " "),
         status.padEnd(11),
-        (outcome ?? "").padEnd(9),
+        (outcome ?? "").padEnd(width),
         vault ? "(in the vault)" : title,
       ].join("  "),
     );
@@ -45,20 +47,31 @@ export async function list(search: string[], { limit, json }: { limit: number; j
   if (shelf.total > limit) say(`${shelf.total - limit} more. Raise --limit to see them.`);
 }
 
+/** By its key, by the name that the minutes show, or as "chair". */
+function seatCalled(given: string, seats: readonly Participant[], chair: string | undefined): Participant {
+  const is = (word: string): boolean => word.toLowerCase() === given.toLowerCase();
+  const seat =
+    seats.find(({ key }) => key === given) ??
+    seats.find(({ key, name }) => is(key) || is(name)) ??
+    seats.find(({ key }) => is("chair") && key === chair);
+  if (seat) return seat;
+  const keys = seats
+    .filter((each) => each !== HUMAN)
+    .map(({ key }) => key)
+    .join(", ");
+  throw new Refusal("not_found", `This round has no seat "${given}". Choose from: ${keys}.`);
+}
+
 export async function show(id: string, { json, saw }: { json?: boolean; saw?: string }): Promise<void> {
   const snapshot = await load(id);
   if (saw === undefined)
     return json ? printJson(viewOf(snapshot, "operator")) : print(transcriptOf(viewOf(snapshot, "operator")));
   const { turns, setup } = snapshot.state.operator;
+  const { key, name } = seatCalled(saw, [...setup.seats, HUMAN], setup.chair);
   const seen = [...turns.values()].flatMap(({ turn, seat, prompt }) =>
-    seat === saw && prompt ? [{ turn, prompt }] : [],
+    seat === key && prompt ? [{ turn, prompt }] : [],
   );
-  if (seen.length === 0) {
-    throw new Refusal(
-      "not_found",
-      `Nothing was sent to "${saw}" in this round. Its seats: ${setup.seats.map(({ key }) => key).join(", ")}.`,
-    );
-  }
+  if (seen.length === 0) throw new Refusal("not_found", `Nothing was sent to ${name} in this round.`);
   if (json) printJson({ prompts: seen });
   else print(seen.map(({ turn, prompt }) => `===== ${turn} =====\n${promptText(prompt)}`).join("\n\n"));
 }
@@ -79,6 +92,9 @@ export async function exportRecord(
 }
 
 export async function verify(file: string): Promise<void> {
+  const record = file.replace(/\.md$/i, ".jsonl");
+  if (record !== file && existsSync(record))
+    throw new Refusal("invalid", `That is a round's transcript. Verify the record beside it: ${record}`);
   const path = !existsSync(file) && /^[a-z0-9]+$/.test(file) ? await archive.locate(file) : file;
   const { ok, lines, sealed, problems, notices } = await verifyRecord(path, { home: homePath() });
   print(

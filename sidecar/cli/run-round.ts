@@ -1,5 +1,5 @@
 import { plainMarkup } from "../chat/markup.js";
-import { awaitedTurns, MORE, nextSteps, showSteps, waitsForRulings } from "../chat/next-steps.js";
+import { awaitedTurns, nextSteps, showSteps, waitsForRulings } from "../chat/next-steps.js";
 import { openItemBlocks } from "../chat/open-items.js";
 import { nameOfSeat, promptText, showPreflight, showPrompts } from "../chat/preflight.js";
 import type { Desk } from "../clerk/desk.js";
@@ -8,11 +8,11 @@ import { blockMarkdown } from "../protocol/report.js";
 import type { RoundView } from "../protocol/view.js";
 import { isRefusal } from "../refusal.js";
 import { onSignal } from "../signals.js";
-import { typed } from "../stack/invocation.js";
 import { paragraphs } from "../text.js";
 import { showUntilRest } from "./progress.js";
 import { tell } from "./tell.js";
 import { askOperator, isAttended, print, printJson, say } from "./terminal.js";
+import { whatNext } from "./what-next.js";
 
 const STYLE = { markup: plainMarkup };
 /** The exit code of a round that still waits for a GO which nobody was there to give. */
@@ -26,8 +26,8 @@ export interface RunOptions {
   json?: boolean;
 }
 
-/** What the operator must read before they can answer. */
-function situation(view: RoundView): string {
+/** What the operator must read before they can answer. Minutes that are printed already hold the answer so far. */
+function situation(view: RoundView, afterMinutes = false): string {
   if (view.status === "preflight") return showPreflight(view, STYLE);
   const items = openItemBlocks(view, ({ label }) => (label === "private" ? " (private)" : "")).map(blockMarkdown);
   const awaited = awaitedTurns(view).map(({ seat, relay, prompt }) =>
@@ -37,10 +37,10 @@ function situation(view: RoundView): string {
     ),
   );
   const cutOff = view.turns.filter(({ status }) => status === "interrupted").map(({ seat }) => nameOfSeat(view, seat));
+  const soFar = [...(view.report?.sections[0]?.blocks ?? []).map(blockMarkdown), `So far: ${view.report?.headline}`];
+  const lead = afterMinutes ? ["The round is paused, so these minutes are not final."] : soFar;
   return paragraphs(
-    ...(waitsForRulings(view)
-      ? [...(view.report?.sections[0]?.blocks ?? []).map(blockMarkdown), `So far: ${view.report?.headline}`, ...items]
-      : []),
+    ...(waitsForRulings(view) ? [...lead, ...items] : []),
     ...awaited,
     ...(view.status === "interrupted" ? view.notices : []),
     cutOff.length > 0 &&
@@ -119,22 +119,13 @@ export async function resumeRound(desk: Desk, view: RoundView, options: RunOptio
   return attend(desk, allRuled && options.yes ? await desk.command(view.id, { type: "minutes" }) : view, options);
 }
 
-function whatNext({ id, status, outcome, used_up: limit }: RoundView): string | undefined {
-  if (status === "ended" || status === "closed" || status === "running") return undefined;
-  if (limit && outcome !== "STOPPED") return `To go on: ${typed(`resume ${id} --budget-${limit} ${MORE[limit]}`)}`;
-  if (status === "paused" && outcome)
-    return `To rule: ${typed(`tell ${id} "accept 1, then minutes"`)}\nTo leave the items deferred: ${typed(`resume ${id} --no-pause`)}`;
-  if (status === "awaiting") return `To answer: ${typed(`tell ${id} "say: …"`)}`;
-  return `To go on: ${typed(`resume ${id} --yes`)}`;
-}
-
 /** The result on standard output; where the record is, and the next step, on standard error. */
 export function printResult(view: RoundView, options: RunOptions): void {
-  const waitsForGo = ["preflight", "interrupted"].includes(view.status) && !options.dryRun;
+  const waitsForGo = ["preflight", "gated", "interrupted"].includes(view.status) && !options.dryRun;
   if (options.json) printJson(view);
   else if (view.status === "preflight" && options.dryRun) print(situation(view));
   else if (view.minutes) print(view.minutes);
-  if (!isAttended() && !isOver(view) && !(options.dryRun && !options.json)) say(situation(view));
+  if (!isAttended() && !isOver(view) && !(options.dryRun && !options.json)) say(`\n${situation(view, !options.json)}`);
   say(`\n${paragraphs(`Round ${view.id} (${view.status}). Record: ${view.record}`, whatNext(view))}`);
   if (waitsForGo) process.exitCode ||= UNCONFIRMED;
 }

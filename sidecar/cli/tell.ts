@@ -6,6 +6,8 @@ import type { RoundView } from "../protocol/view.js";
 import { Refusal } from "../refusal.js";
 import { say } from "./terminal.js";
 
+export const helpFor = (view: RoundView): string => showSteps(nextSteps(view, [])) ?? "This round is closed.";
+
 /** Carries out the chat's plain words, such as "accept 1, then minutes". */
 export async function tell(desk: Desk, round: RoundView, text: string): Promise<RoundView> {
   const target = /^hand[ -]?off(?: to)? (\S+)$/i.exec(text.trim())?.[1];
@@ -20,7 +22,7 @@ export async function tell(desk: Desk, round: RoundView, text: string): Promise<
   }
   let view = round;
   for (const words of said) {
-    if (words.type === "help") throw new Refusal("invalid", showSteps(nextSteps(view, [])) ?? "This round is closed.");
+    if (words.type === "help") throw new Refusal("invalid", helpFor(view));
     const commands = protocolCommands(words, view);
     if (commands.length === 0 && words.type !== "status") {
       throw new Refusal("invalid", 'That works only in a chat. For the terminal, see "roundtable --help".');

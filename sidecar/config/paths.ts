@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -30,3 +30,5 @@ export function shippedPath(...parts: string[]): string {
   const above = resolve(dirname(fileURLToPath(import.meta.url)), "..", "..");
   return join(existsSync(join(above, "package.json")) ? above : dirname(above), ...parts);
 }
+
+export const shippedVersion = (): string => JSON.parse(readFileSync(shippedPath("package.json"), "utf8")).version;

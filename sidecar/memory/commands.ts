@@ -3,12 +3,14 @@ import { printJson } from "../cli/terminal.js";
 import { loadConfig } from "../config/load.js";
 import { homePath } from "../config/paths.js";
 import { isRefusal } from "../refusal.js";
+import { typed } from "../stack/invocation.js";
 import { sayToStderr } from "../stack/progress.js";
 import { countedWithCommas } from "../text.js";
 import { type Memory, openMemory } from "./memory.js";
 import { withProgressBar } from "./progress-bar.js";
 
 const SKIPPED_SHOWN = 5;
+const EMPTY = `Memory is empty. Fill it with "${typed("memory add PATH")}".`;
 
 /** A note must not be able to steer the terminal that shows it. */
 const print = (text: string): void => void process.stdout.write(`${text.replace(/(?![\n\t])\p{Cc}/gu, "\ufffd")}\n`);
@@ -58,7 +60,7 @@ export function search(text: string, { limit, json }: { limit?: number; json?: b
       );
     }
     if (json) printJson({ hits });
-    else if (passages === 0) print('Memory is empty. Fill it with "roundtable memory add PATH".');
+    else if (passages === 0) print(EMPTY);
     else if (hits.length === 0) print("Nothing in memory is relevant to that.");
     else print(hits.map((hit, index) => `${index + 1}. ${hit.source}\n${hit.text.replace(/^/gm, "   ")}`).join("\n\n"));
   });
@@ -68,7 +70,7 @@ export function list({ json }: { json?: boolean }): Promise<void> {
   return withMemory(false, async (memory) => {
     const sources = await memory.list();
     if (json) return printJson({ sources });
-    if (sources.length === 0) return print('Memory is empty. Fill it with "roundtable memory add PATH".');
+    if (sources.length === 0) return print(EMPTY);
     const rows = sources.map(
       ({ source, passages, added }) => `${String(passages).padStart(8)}  ${added.slice(0, 10)}  ${source}`,
     );

@@ -1,11 +1,10 @@
-import { readFileSync } from "node:fs";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
 import { statusLine } from "../../chat/live.js";
 import type { ClosableDesk } from "../../clerk/desk.js";
-import { shippedPath } from "../../config/paths.js";
+import { shippedVersion } from "../../config/paths.js";
 import type { RoundView } from "../../protocol/view.js";
 import { messageOf } from "../../refusal.js";
 import { askedToEnd } from "../../signals.js";
@@ -21,7 +20,7 @@ const INSTRUCTIONS =
   'then confirm; or consult_mentor for one model\'s advice. Every result says under "next" what can be done now.';
 
 export function mcpServer(door: AgentDoor): McpServer {
-  const { version } = JSON.parse(readFileSync(shippedPath("package.json"), "utf8")) as { version: string };
+  const version = shippedVersion();
   const server = new McpServer({ name: "round-table", title: "Round Table", version }, { instructions: INSTRUCTIONS });
   for (const [name, tool] of Object.entries(TOOLS)) {
     const { description, input: inputSchema, output: outputSchema, effect } = tool;

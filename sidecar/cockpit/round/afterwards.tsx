@@ -37,6 +37,12 @@ export function Afterwards(): VNode {
   }
   return (
     <section class="stack" aria-label="What next">
+      {view.procedure === "round" && view.status === "ended" && view.outcome === "DEFERRED" && (
+        <p class="notice warn">
+          Deferred, because a seat raised an item on which you have not ruled. You still can,{" "}
+          <a href={roundPage(view.id, "ledger")}>with the open items</a>.
+        </p>
+      )}
       <div class="row">
         {view.procedure === "preparation" ? (
           <Summons />

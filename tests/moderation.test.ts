@@ -127,6 +127,14 @@ describe("a budget", () => {
     await fc.assert(property, { seed: 5, numRuns: 80 });
   });
 
+  it("that is too small to begin with still shows the prompts, which a larger one then sends", async () => {
+    const world = new World({ script: HANG });
+    const { upcoming } = await world.convene({ budget: { tokens: 10 }, go: false });
+    expect([upcoming.length, (await world.command("go")).outcome]).toEqual([4, "TOPIC_DEFERRED_BUDGET"]);
+    await world.command({ type: "budget", budget: { tokens: 2000 } });
+    expect(world.calls.map(({ request }) => request.messages)).toEqual(upcoming.map(({ prompt }) => prompt.messages));
+  });
+
   it("halts with no conclusion, and goes on with a new one", async () => {
     const world = new World({
       script: saying({ ann: { opening: "word ".repeat(400) } }),

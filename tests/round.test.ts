@@ -159,7 +159,12 @@ describe("rulings", () => {
     const amended = await world.command({ type: "rule", item: "1", ruling: "accept", wording: "Use ZFS." }, "minutes");
     expect(amended).toMatchObject({ outcome: "MIXED", versions: ["Use Btrfs.", "Use ZFS."] });
     expect(positions(amended)[0]).toBe("SUPPORT motion v1");
+    expect(amended.minutes).toContain("An amendment was accepted after the last review.");
+    expect(amended.report?.sections.find(({ title }) => title === "Dissent")?.blocks).toMatchObject([
+      { by: "bo: AMENDMENT" },
+    ]);
     const thinned = await world.command("pass");
+    expect([amended.amended, thinned.amended]).toEqual([true, false]);
     expect(thinned.report?.headline).toBe("MIXED, 3 of 4 seats");
     expect(positions(thinned)[2]).toBe("AMENDMENT");
     expect(await world.command("pass")).toMatchObject({ outcome: "CONSENSUS" });
@@ -192,6 +197,7 @@ describe("rulings", () => {
     const world = table({ bo: { review: AMENDS } });
     const { version } = await world.convene();
     await expect(world.command({ type: "rule", item: "7", ruling: "accept" })).rejects.toThrow("Open: 1");
+    await expect(world.command({ type: "rule", item: "1", ruling: "reject", wording: "ZFS." })).rejects.toThrow("note");
     await expect(world.clerk.command(world.id, { type: "minutes" }, OPERATOR, version - 1)).rejects.toThrow("moved on");
     expect(await world.settle()).toMatchObject({ version });
   });

@@ -1,6 +1,6 @@
 import type { RoundRequest } from "../clerk/request.js";
 import type { Command } from "../protocol/commands.js";
-import { rulingWord } from "../protocol/ledger.js";
+import { type Item, rulingWord } from "../protocol/ledger.js";
 import type { RoundView } from "../protocol/view.js";
 import { isRefusal, Refusal } from "../refusal.js";
 import type { ChatCommand } from "./commands.js";
@@ -12,6 +12,13 @@ import { requestOf } from "./request.js";
 import { foldBlocks, listed, sentence } from "./style.js";
 
 const CALLS_SEATS: readonly Command["type"][] = ["go", "pass", "retry"];
+
+function afterRulingOnAll(items: readonly Item[]): string {
+  const left = items.filter(({ ruling }) => !ruling).map(({ id }) => id);
+  return left.length > 0
+    ? `Left open, since the text does not hold the quotation: ${listed(left)}. The rest have their ruling.`
+    : "Every open item has its ruling.";
+}
 
 export interface Setting {
   services: ChatServices;
@@ -107,7 +114,7 @@ export class Exchange {
     const released = this.view?.acts.findLast(({ type }) => type === "released");
     if (order.type === "rule") {
       const item = this.view?.items.find(({ id }) => id === order.item);
-      this.note(item ? `Item ${item.id} is ${rulingWord(item)}.` : "Every open item has its ruling.");
+      this.note(item ? `Item ${item.id} is ${rulingWord(item)}.` : afterRulingOnAll(this.view?.items ?? []));
     } else if (order.type === "remark") {
       this.note(`Your remark is on the record, for ${order.chair_only ? "the chair's" : "every seat's"} next turn.`);
     } else if (order.type === "release" && released?.type === "released") {

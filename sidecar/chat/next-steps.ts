@@ -65,11 +65,14 @@ export function nextSteps(view: RoundView, targets: readonly string[]): NextStep
   }
 }
 
+/** Whether the one attached file is too long for some seat, and could be reviewed instead. */
+export const needsReview = ({ files, procedure, upcoming }: RoundView): boolean =>
+  files.length === 1 && !files[0]?.chair_only && procedure !== "review" && upcoming.some(({ fits }) => !fits);
+
 function atPreflight(view: RoundView): NextStep[] {
   const asleep = sleepers(view).length > 0;
-  const tooLong = view.files.length === 1 && view.procedure !== "review" && view.upcoming.some(({ fits }) => !fits);
   return [
-    ...step(tooLong && !view.files[0]?.chair_only, "review", "to have the file read chapter by chapter"),
+    ...step(needsReview(view), "review", "to have the file read chapter by chapter"),
     ...step(true, "go", asleep ? "to go on without the sleepers" : "to send it"),
     ...step(asleep, "wait", "to begin when they wake"),
     ...step(view.commands.includes("take_seat"), "take a seat", "to speak and review as well"),
@@ -111,16 +114,22 @@ export function rulingSteps([first]: readonly Item[]): NextStep[] {
 function toRule(view: RoundView): NextStep[] {
   const unruled = view.items.filter(({ ruling }) => !ruling);
   const [first] = unruled;
+  const founded = view.items.filter((item) => isOpen(item) && !item.unfounded).map(({ id }) => id);
+  const minutes = step(
+    view.commands.includes("minutes"),
+    "minutes",
+    first ? "to end now, with the open items deferred" : "to end the round",
+  );
+  const pass = step(
+    view.commands.includes("pass"),
+    "another pass",
+    view.amended ? "so that the seats can support the amendment" : "to have the seats review again",
+  );
   return [
     ...rulingSteps(unruled),
-    ...step(unruled.length > 1, "accept all", `to accept ${listed(view.items.filter(isOpen).map(({ id }) => id))}`),
+    ...step(unruled.length > 1 && founded.length > 1, "accept all", `to accept ${listed(founded)}`),
     ...step(unruled.length === 1, `defer ${first?.id}`, "to leave it open"),
-    ...step(
-      view.commands.includes("minutes"),
-      "minutes",
-      first ? "to end now, with the open items deferred" : "to end the round",
-    ),
-    ...step(view.commands.includes("pass"), "another pass", "to have the seats review again"),
+    ...(view.amended ? [...pass, ...minutes] : [...minutes, ...pass]),
     ...step(view.commands.includes("release"), "release", "to show the chair's latest private text to the other seats"),
   ];
 }

@@ -39,7 +39,9 @@ export interface Item {
   kind: string;
   text: string;
   label: Label;
-  ruling?: { ruling: Ruling; note?: string; label: Label };
+  /** It rests on a quotation that is not in the text, so it is accepted only by its number. */
+  unfounded?: boolean;
+  ruling?: { ruling: Ruling; note?: string; wording?: string; label: Label };
 }
 
 export interface Tally {
@@ -58,6 +60,8 @@ export interface Standing {
   statements: Statement[];
   /** A motion's wording, version by version. */
   versions: string[];
+  /** An amendment was accepted after the latest review, so no seat has been able to support it. */
+  amended?: boolean;
   ballots?: { first: Tally; second?: Tally };
 }
 
@@ -109,7 +113,9 @@ export function withRulings(view: View, items: readonly Item[]): Item[] {
   const latest = new Map(actsOf(view, "ruled").map((act) => [act.item, act]));
   return items.map((item) => {
     const act = latest.get(item.id);
-    return act ? { ...item, ruling: { ruling: act.ruling, note: act.note, label: act.label } } : item;
+    if (!act) return item;
+    const { ruling, note, wording, label } = act;
+    return { ...item, ruling: { ruling, note, wording, label } };
   });
 }
 

@@ -30,7 +30,9 @@ export type Status =
 export interface Plan {
   status: Status;
   phase: string;
-  /** Due, affordable and not under way. */
+  /** Due and not under way. */
+  due: Call[];
+  /** Those of them that the budget allows. */
   upcoming: Call[];
   /** Those of them that every gate lets start now. */
   ready: Call[];
@@ -53,6 +55,7 @@ function makePlan(state: State): Plan {
   const ready = state.gate === "open" && !state.notBefore ? upcoming.filter(mayStart) : [];
   const plan = {
     phase: step.phase,
+    due,
     upcoming,
     ready,
     shortfall: lacking?.lack,

@@ -1,6 +1,6 @@
 import { Refusal } from "../refusal.js";
 import type { CommandOf } from "./commands.js";
-import type { Event } from "./events.js";
+import type { Event, Ruling } from "./events.js";
 import { type Item, isOpen, rulingWord } from "./ledger.js";
 import { procedureOf } from "./procedures.js";
 import { type Audience, actsOf, isSettled, type State, turnsOf } from "./state.js";
@@ -32,16 +32,29 @@ export function confide({ public: view }: State): Event[] {
   return [{ type: "chair_withheld", label: "public" }];
 }
 
+function allItems(state: State, audience: Audience, ruling: Ruling): Item[] {
+  const open = itemsOf(state, audience).filter(isOpen);
+  const items = open.filter(({ unfounded }) => !(unfounded && ruling === "accept"));
+  if (items.length > 0) return items;
+  if (open.length === 0) throw new Refusal("conflict", "No item is open.");
+  const ids = open.map(({ id }) => id).join(", ");
+  throw new Refusal(
+    "conflict",
+    `The open claims (${ids}) quote nothing that is in the text. Accept one by its number.`,
+  );
+}
+
 export function rule(state: State, audience: Audience, command: CommandOf<"rule">): Event[] {
   const { ruling, note, wording, chair_only: chairOnly } = command;
   const all = command.item.toLowerCase() === "all";
-  const items = all ? itemsOf(state, audience).filter(isOpen) : [itemNamed(state, audience, command.item)];
-  if (items.length === 0) throw new Refusal("conflict", "No item is open.");
+  const items = all ? allItems(state, audience, ruling) : [itemNamed(state, audience, command.item)];
+  if (wording && (ruling !== "accept" || items.some(({ kind }) => kind !== "AMENDMENT")))
+    throw new Refusal("invalid", "Only an amendment that you accept takes a wording. Give these words as the note.");
   if (ruling === "answer" && !note)
     throw new Refusal("invalid", `An answer needs its words, as in "answer ${items[0]?.id}: …".`);
 
   const events = items.flatMap((item): Event[] => {
-    if (item.ruling?.ruling === ruling && item.ruling.note === note) return [];
+    if (item.ruling?.ruling === ruling && item.ruling.note === note && item.ruling.wording === wording) return [];
     if (!isOpen(item))
       throw new Refusal("conflict", `Item ${item.id} is already ${rulingWord(item)}, and a ruling stands.`);
     const label = chairOnly ? "private" : item.label;
@@ -81,8 +94,8 @@ export function release(state: State, { what, text }: CommandOf<"release">): Eve
   }
   const raised = items.find((candidate) => candidate.turn === turn.turn);
   const as = raised && binds(raised) ? "amendment" : (RELEASED_AS[turn.kind as keyof typeof RELEASED_AS] ?? "remark");
-  const accepted = actsOf(state.operator, "ruled").findLast((act) => act.item === raised?.id)?.wording;
-  const words = text ?? (as === "amendment" ? (accepted ?? raised?.text) : item?.text) ?? turn.reply.text;
+  const words =
+    text ?? (as === "amendment" ? (raised?.ruling?.wording ?? raised?.text) : item?.text) ?? turn.reply.text;
   const isOut = released.some((act) => act.turn === turn.turn && act.as === as && act.text === words);
   return isOut ? [] : [{ type: "released", label: "public", turn: turn.turn, as, text: words }];
 }

@@ -167,9 +167,10 @@ export function isBlind({ public: view }: State): boolean {
 }
 
 function upcomingOf(state: State, audience: Audience): Upcoming[] {
-  const { status, upcoming } = planOf(state);
+  const { status, due, upcoming } = planOf(state);
   if (status === "running" || status === "closed") return [];
-  return upcoming
+  // A GO at the preflight also covers the openings that only a larger budget will let start.
+  return (status === "preflight" ? due : upcoming)
     .filter((call) => audience === "operator" || call.label === "public")
     .map((call) => {
       const prompt = call.prompt();

@@ -92,6 +92,15 @@ describe("the claims ledger", () => {
     );
   });
 
+  test("such a claim is accepted by its number, and not with all the others", () => {
+    const table = sit({ "reading/1/a": `${APRIL}\n\nFINDING: No such ship.\nQUOTE: "the good ship Hope"` });
+    const accept = (item) => table.say({ type: "rule", item, ruling: "accept" }).items.map(({ ruling }) => !!ruling);
+    table.say({ type: "go" });
+    expect(accept("all")).toEqual([true, false]);
+    expect(() => accept("all")).toThrow("Accept one by its number");
+    expect(accept("2")).toEqual([true, true]);
+  });
+
   test("a dispute is carried on, pauses the end, and outlives its ruling", () => {
     const table = sit({
       "reading/1/a": APRIL,

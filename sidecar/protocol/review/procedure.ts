@@ -87,6 +87,7 @@ function items(view: View): Item[] {
       kind: `${status.toUpperCase()} CLAIM`,
       text: `${text} ${evidenceWords(evidence)}`,
       label,
+      unfounded: !evidence.found,
       ruling,
     }));
 }

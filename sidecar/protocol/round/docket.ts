@@ -66,6 +66,10 @@ export function debateExhibits(view: View, reviewer: string, lastPass: number): 
         title: `Item ${item.id}, ${item.kind} by ${author(item.seat)}, which the operator ${rulingWord(item)}`,
         text: item.text,
       },
+      // Public wording is on the docket already, as a statement or as the motion.
+      ...(item.ruling?.wording && item.ruling.label === "private"
+        ? [{ title: `The wording in which the operator accepted item ${item.id}`, text: item.ruling.wording }]
+        : []),
       ...(item.ruling?.note ? [{ title: `The operator's words on item ${item.id}`, text: item.ruling.note }] : []),
     ]);
   const remarks = actsOf(view, "remarked", "released").flatMap((act) => {

@@ -33,6 +33,8 @@ import { checkActions, evidenceOf, inventionsIn } from "./inventions.js";
 import { motionTarget, ranked, roundOutcome, standingOf } from "./standing.js";
 import { itemsOf, seatsOf } from "./statements.js";
 
+const UNREVIEWED = "An amendment was accepted after the last review. It takes another pass for any seat to support it.";
+
 /** The minutes are written afresh after anything that changes what they must say. This counts those changes. */
 export const editionOf = (view: View): number =>
   actsOf(view, "pass_ordered", "ruled").length +
@@ -140,9 +142,10 @@ function decree(
 function rulingsSection(view: View, items: readonly Item[]): Section[] {
   const blocks = items.flatMap((item): Block[] => {
     const by = `Item ${item.id}, ${item.kind} by ${participant(view.setup, item.seat).name}: ${rulingWord(item)}`;
-    const { note, label = "public" } = item.ruling ?? {};
+    const { note, wording, label = "public" } = item.ruling ?? {};
     return [
       { type: "quote", by, text: item.text, label: labelOf([item, { label }]) },
+      ...(wording ? [{ type: "quote" as const, by: "As the operator worded it", text: wording, label }] : []),
       ...(note ? [{ type: "quote" as const, by: "The operator", text: note, label }] : []),
     ];
   });
@@ -159,8 +162,10 @@ export function roundReport(view: View): Report {
   const { answer, target, shown, sections } = decree(view, standing);
   const ballot = standing.ballots?.second;
   // Once the seats have voted again, their ballots say which side they are on.
+  // And support for a motion is no dissent from a later wording that the seat never saw.
+  const takesSides = !ballot && !(standing.amended && view.setup.form === "motion");
   const backsAnother = ({ disposition, supports }: Position): boolean =>
-    !ballot && disposition === "SUPPORT" && outcome !== "CONSENSUS" && !supports.includes(target ?? "");
+    takesSides && disposition === "SUPPORT" && outcome !== "CONSENSUS" && !supports.includes(target ?? "");
   const dissenters = standing.ledger.filter(
     (position) => isDissent(position) || backsAnother(position) || position.qualified,
   );
@@ -174,6 +179,7 @@ export function roundReport(view: View): Report {
     actions: chair.actions,
     sections: [
       ...(chair.recommendation ? [...chair.lead, ...sections] : [...sections, ...chair.lead]),
+      ...section("Not yet reviewed", standing.amended && !ballot ? [text(UNREVIEWED)] : []),
       ...dissentSection(view, dissenters, ballot && outvoted(view, ballot)),
       ...incidents(view),
       ...chair.rest,

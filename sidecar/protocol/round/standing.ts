@@ -3,7 +3,15 @@ import { type Item, outcomeOf, type Position, positionOf, type Standing, type St
 import { standingTurn } from "../procedure.js";
 import { isSettled, type Turn, type View } from "../state.js";
 import { ballotOutcome, ballotsOf } from "./ballot.js";
-import { currentPass, openingOf, PRIVATE_LETTER, seatsOf, statementsOf, versionsOf } from "./statements.js";
+import {
+  currentPass,
+  isAmendedSinceReview,
+  openingOf,
+  PRIVATE_LETTER,
+  seatsOf,
+  statementsOf,
+  versionsOf,
+} from "./statements.js";
 
 export const motionTarget = (version: number): string => `motion v${version}`;
 
@@ -39,7 +47,8 @@ export function standingOf(view: View): Standing {
     };
   });
   const ballots = view.setup.form === "ballot" ? ballotsOf(view) : undefined;
-  return { ledger, passes, statements, versions: versions.map(({ text }) => text), ballots };
+  const amended = isAmendedSinceReview(view);
+  return { ledger, passes, statements, versions: versions.map(({ text }) => text), amended, ballots };
 }
 
 export function roundOutcome(view: View, standing: Standing, items: readonly Item[]): Outcome {

@@ -89,6 +89,12 @@ function additions(view: View): Addition[] {
   });
 }
 
+export function isAmendedSinceReview(view: View): boolean {
+  const amendment = additions(view).findLast(({ amends }) => amends);
+  if (!amendment) return false;
+  return turnsOf(view, (turn) => turn.kind === "review" && turn.order > amendment.order).length === 0;
+}
+
 /** The motion as put, then each version. An amendment is added to the wording unless the operator rewrote the whole. */
 export function versionsOf(view: View): { text: string; order: number }[] {
   if (view.setup.form !== "motion") return [];

@@ -146,6 +146,28 @@ describe("private text", () => {
     expect(sentToOthers(world).join()).not.toContain("ZEBRA");
   });
 
+  it("includes a wording for the chair only, which the chair and the minutes get", async () => {
+    const world = new World({ script: saying({ bo: { review: "AMENDMENT\nMirror it." } }) });
+    await world.convene({ motion: true });
+    await world.command({ type: "rule", item: "1", ruling: "accept", wording: "ZEBRA it.", chair_only: true }, "pass");
+    const view = await world.command("minutes");
+    expect(world.callsTo("chair").at(-1)!.prompt).toContain("accepted item 1:\n```\nZEBRA it.");
+    expect(view.minutes).toContain("**As the operator worded it**\n\n> ZEBRA it.");
+    expect(JSON.stringify([sentToOthers(world), await world.settle(agent("mcp"))])).not.toContain("ZEBRA");
+  });
+
+  it("follows a question that its owner takes up at the same table, and goes nowhere else", async () => {
+    const world = new World();
+    const files = [{ name: "own.txt", text: "ZEBRA file", chair_only: true }];
+    const { id: from } = await world.convene({ files });
+    await world.convene({ from });
+    expect(world.callsTo("chair").at(-1)!.request.messages[0]!.content).toContain("ZEBRA file");
+    expect(sentToOthers(world).join()).not.toContain("ZEBRA");
+    await world.convene({ from, go: false }, agent("mcp"));
+    expect((await world.settle()).files).toEqual([]);
+    expect((await world.convene({ from, procedure: "parley", go: false })).files).toEqual([]);
+  });
+
   it("makes a chair without memory private from the moment it is told something alone", async () => {
     const world = new World({
       script: saying({ chair: { review: ({ prompt }) => (prompt.includes("ZEBRA") ? "OBJECTION\nZEBRA" : "PASS") } }),

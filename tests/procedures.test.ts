@@ -120,6 +120,7 @@ describe("a preparation", () => {
     await expect(world.convene({ agenda: "", from: id })).rejects.toThrow("release");
     await world.command({ type: "release", text: "Summons." });
     expect(await world.convene({ agenda: "", from: id })).toMatchObject({ agenda: "Summons.", procedure: "round" });
+    expect((await world.convene({ agenda: "Be brief.", from: id })).agenda).toBe("Summons.\n\nBe brief.");
     expect(sent(world, "cy")).not.toContain("ZEBRA");
   });
 });

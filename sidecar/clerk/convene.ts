@@ -8,6 +8,7 @@ import type { Attachment, Participant, Precedent, ProcedureName, Setup } from ".
 import type { State } from "../protocol/state.js";
 import { head } from "../protocol/tokens.js";
 import { isRefusal, messageOf, Refusal } from "../refusal.js";
+import { paragraphs } from "../text.js";
 import type { Caller } from "./callers.js";
 import { within } from "./clock.js";
 import type { Parts } from "./parts.js";
@@ -41,19 +42,32 @@ function inherit(request: CheckedRequest, from: State | undefined): CheckedReque
   const { procedure, agenda, table, form, options, files } = from.public.setup;
   const summons = procedure === "preparation" ? summonsOf(from.public) : agenda;
   if (summons === undefined) {
-    throw new Refusal(
-      "conflict",
-      'That preparation has no public summons. A draft written with memory needs your "release" first.',
-    );
+    const mend = from.public.withheld
+      ? 'A draft written with memory or a chair-only file needs your "release" first'
+      : "Let it finish first, or retry it";
+    throw new Refusal("conflict", `That preparation has no public summons. ${mend}.`);
   }
   return {
     ...request,
-    agenda: request.agenda || summons,
+    agenda: procedure === "preparation" ? paragraphs(summons, request.agenda) : request.agenda || summons,
     table: request.table ?? table,
     motion: request.motion ?? form === "motion",
     options: request.options ?? (form === "ballot" ? options : undefined),
     files: [...files, ...request.files],
   };
+}
+
+/** What a chair was confided goes only to that same chair again, and only through a door that may read it. */
+function confidedBefore(
+  from: State | undefined,
+  caller: Caller,
+  procedure: ProcedureName,
+  chair?: Participant,
+): Attachment[] {
+  if (!from || !chair || procedure !== "round" || caller.audience !== "operator") return [];
+  const before = from.public.setup.seats.find(({ key }) => key === from.public.setup.chair);
+  const isSame = before?.key === chair.key && before.destination === chair.destination && before.local === chair.local;
+  return isSame ? from.operator.chairFiles : [];
 }
 
 function check(request: CheckedRequest, procedure: ProcedureName, caller: Caller): void {
@@ -144,11 +158,12 @@ export async function openingEvents(
   const { keys, chair } = rosterFor(parts.config, table, procedure, request.seats);
   const filesFor = (chairOnly: boolean): Attachment[] =>
     request.files.filter((file) => Boolean(file.chair_only) === chairOnly).map(({ name, text }) => ({ name, text }));
-  const confided = filesFor(true);
-  if (confided.length > 0 && !chair)
+  if (filesFor(true).length > 0 && !chair)
     throw new Refusal("invalid", "This table has no chair, so no file can be for the chair only.");
 
   const seated = redacted(parts.redactor, await Promise.all(keys.map((key) => seatFor(parts, table, key)))).value;
+  const inChair = seated.find(({ seat }) => seat.key === chair)?.seat;
+  const confided = [...confidedBefore(earlier.from, caller, procedure, inChair), ...filesFor(true)];
   const parley = procedure === "parley" ? parleyTerms(parts, table, request, keys) : undefined;
   const setup: Setup = {
     procedure,

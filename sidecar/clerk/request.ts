@@ -47,7 +47,9 @@ export const requestSchema = z.strictObject({
   from: z
     .string()
     .optional()
-    .describe("A preparation whose summons is the agenda, or a round whose question is taken up"),
+    .describe(
+      "A preparation whose summons leads the agenda, or a round whose question is put again unless there is a new one",
+    ),
   prediction: z.string().max(10_000).optional(),
   go: z.boolean().optional().describe("Confirms the preflight unseen"),
   no_pause: z.boolean().optional().describe("With go: leaves open items deferred"),

@@ -88,7 +88,8 @@ export const commandRoutes = ({ clerk, redactor }: Services): Route[] => [
     async handle({ body, caller }) {
       const view = await clerk.convene(body, caller);
       // A key that is used again by mistake must not answer a new question with an old round.
-      if (!body.key || !body.agenda || redactor.redact(body.agenda).text === view.agenda) return view;
+      const agenda = body.key && redactor.redact(body.agenda).text;
+      if (!agenda || (body.from ? view.agenda.endsWith(agenda) : view.agenda === agenda)) return view;
       throw new Refusal("conflict", `That key belongs to round ${view.id}, which has another agenda. Use a new key.`);
     },
   }),

@@ -94,7 +94,23 @@ describe("the command", () => {
     ]);
     expect(offered(await run("tell", id, "minutes"))).toEqual(["accept 2", "reject 2"]);
     expect(await run("tell", id, "help")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("reject 2") });
+    expect((await run("tell", id, "reject 2: …")).stderr).toContain('Put your own words in place of "…"');
     expect(await json("tell", id, "reject 2, then minutes")).toMatchObject({ status: "ended", outcome: "MIXED" });
+  });
+
+  it("offers the meeting after a preparation, a retry after a failure, and a review of a file that is too long", async () => {
+    const { home, run, json, server } = await table();
+    const [, meeting] = /To hold the meeting: roundtable (.*)/.exec(
+      (await run("prepare", "NAS full", "--yes")).stderr,
+    )!;
+    expect(await json(...meeting!.split(" "), "--dry-run")).toMatchObject({ procedure: "round", status: "preflight" });
+    writeFileSync(join(home, "long.txt"), "A sentence of the book. ".repeat(60_000));
+    expect(await run("ask", "Which?", "--file", join(home, "long.txt"), "--dry-run")).toMatchObject({
+      stdout: expect.stringMatching(/⚠️ The prompt is too long for .*ann/i),
+      stderr: expect.stringContaining("roundtable review FILE"),
+    });
+    server.script = speaking({ chair: { minutes: { status: 400 } } });
+    expect((await run("ask", "Which?", "--yes")).stderr).toMatch(/roundtable tell \w+ "retry chair"/);
   });
 
   it("exits with 2 at a step that nobody let through", async () => {

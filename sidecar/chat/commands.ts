@@ -61,7 +61,7 @@ const LONGEST_HEAD = 200;
 const MOST_COMMANDS = 100;
 const CHAIR_ONLY = /,? \(?(?:for (?:the )?)?chair[ -]only\)?$/;
 const CHAIR_ONLY_AROUND = /^\(?(?:for (?:the )?)?chair[ -]only\b[):,.]*|\(?\b(?:for (?:the )?)?chair[ -]only[).]*$/gi;
-const ITEMS = String.raw`(?:items? )?(all|#?p?\d{1,4}(?:(?:,? and |, ?| )#?p?\d{1,4})*)`;
+const ITEMS = String.raw`(?:(?:item|claim)s? )?(all|#?p?\d{1,4}(?:(?:,? and |, ?| )#?p?\d{1,4})*)`;
 const RULE = new RegExp(`^(accept|reject|answer|defer) ${ITEMS}$`);
 const BETWEEN_COMMANDS = /(?:[;,.] ?(?:and then |then |and )?| and then | then | and )(?=[a-oq-z]|p[a-z])/;
 

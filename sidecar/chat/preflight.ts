@@ -52,7 +52,11 @@ function readinessOf({ key, presence, wakes }: SeatView): string {
 }
 
 function warningsOf(view: RoundView): string[] {
-  return [...view.notices, ...view.seats.flatMap(({ name, caution }) => (caution ? [`${name}: ${caution}`] : []))];
+  const cautions = view.seats.flatMap(({ name, caution }) => (caution ? [`${name}: ${caution}`] : []));
+  const tooSmall = view.upcoming.filter(({ fits }) => !fits).map(({ seat }) => nameOfSeat(view, seat));
+  const mend = view.files.length > 0 ? "A document review reads a long file in parts" : "Shorten the text";
+  const tooLong = `The prompt is too long for ${listed(tooSmall)}, which will not be called. Nothing is cut to fit. ${mend}.`;
+  return [...(tooSmall.length > 0 ? [tooLong] : []), ...view.notices, ...cautions];
 }
 
 function factsOf(view: RoundView): string[] {

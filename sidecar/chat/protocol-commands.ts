@@ -1,10 +1,19 @@
 import type { Command } from "../protocol/commands.js";
 import type { RoundView } from "../protocol/view.js";
+import { Refusal } from "../refusal.js";
 import type { ChatCommand } from "./commands.js";
 import { awaitedTurns } from "./next-steps.js";
 
+/** The hints write "…" where words belong, and a hint can be pasted whole. */
+function refusePlaceholder(command: ChatCommand): void {
+  const words = "text" in command ? command.text : "note" in command ? command.note : undefined;
+  if (words && /^(?:…|\.{3}|-)$/.test(words))
+    throw new Refusal("invalid", `Put your own words in place of "${words}". Nothing was recorded.`);
+}
+
 /** What a person's command tells the round. Nothing if it is for the door itself, as "help" and "remember" are. */
 export function protocolCommands(command: ChatCommand, view: RoundView): Command[] {
+  refusePlaceholder(command);
   switch (command.type) {
     case "go":
     case "pause":

@@ -88,7 +88,10 @@ export async function handOff(parts: Parts, room: Room, target: string): Promise
     throw new Refusal("not_found", `There is nowhere called "${target}" to hand off to. ${mend}`);
   }
   if (planOf(state).status !== "ended")
-    throw new Refusal("conflict", "Only a round that has ended, and is not closed, has a decree to hand off.");
+    throw new Refusal(
+      "conflict",
+      'A decree is handed off after the minutes and before "close". At a pause, say "minutes" first.',
+    );
   const handoff = handoffOf(state);
   const text = target === BRIDGE ? bridgePrompt(handoff) : handoff.decree;
   await room.act((head) => {

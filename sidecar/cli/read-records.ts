@@ -85,8 +85,9 @@ export async function exportRecord(
   const { fitToPublish } = await import("../export/publish.js");
   const actions = (options.public ? fitToPublish(view) : view).report?.actions ?? [];
   if (format === "todo-json") return printJson({ id, actions });
-  if (format === "todo")
-    return actions.length > 0 ? print(todoMarkdown(actions)) : say("These minutes hold no actions.");
+  const isOver = view.status === "ended" || view.status === "closed";
+  const none = isOver ? "These minutes hold no actions." : "This round has no minutes yet, and so no actions.";
+  if (format === "todo") return actions.length > 0 ? print(todoMarkdown(actions)) : say(none);
   const { exportRound } = await import("../export/export.js");
   print(await exportRound(view, { format }));
 }

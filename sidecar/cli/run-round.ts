@@ -1,5 +1,5 @@
 import { plainMarkup } from "../chat/markup.js";
-import { awaitedTurns, nextSteps, showSteps, waitsForRulings } from "../chat/next-steps.js";
+import { awaitedTurns, showSteps, waitsForRulings } from "../chat/next-steps.js";
 import { openItemBlocks } from "../chat/open-items.js";
 import { nameOfSeat, promptText, showPreflight, showPrompts } from "../chat/preflight.js";
 import type { Desk } from "../clerk/desk.js";
@@ -12,7 +12,7 @@ import { paragraphs } from "../text.js";
 import { showUntilRest } from "./progress.js";
 import { tell } from "./tell.js";
 import { askOperator, isAttended, print, printJson, say } from "./terminal.js";
-import { whatNext } from "./what-next.js";
+import { reviewHint, terminalSteps, whatNext } from "./what-next.js";
 
 const STYLE = { markup: plainMarkup };
 /** The exit code of a round that still waits for a GO which nobody was there to give. */
@@ -53,7 +53,7 @@ const isOver = ({ status }: RoundView): boolean => status === "ended" || status 
 
 /** Asks until the operator says something that moves the round. Undefined if they leave it as it is. */
 async function steer(desk: Desk, view: RoundView): Promise<RoundView | undefined> {
-  say(`\n${paragraphs(situation(view), showSteps(nextSteps(view, []).filter((step) => step.say !== "help")))}`);
+  say(`\n${paragraphs(situation(view), reviewHint(view), showSteps(terminalSteps(view)))}`);
   for (;;) {
     const words = await askOperator("> ");
     if (words === undefined || /^(?:n|no|quit|exit)$/i.test(words)) return undefined;

@@ -1,17 +1,21 @@
 import { isAssent, readCommands } from "../chat/commands.js";
-import { nextSteps, showSteps } from "../chat/next-steps.js";
+import { showSteps } from "../chat/next-steps.js";
 import { protocolCommands } from "../chat/protocol-commands.js";
 import type { Desk } from "../clerk/desk.js";
 import type { RoundView } from "../protocol/view.js";
 import { Refusal } from "../refusal.js";
 import { say } from "./terminal.js";
+import { terminalSteps, whatNext } from "./what-next.js";
 
-export const helpFor = (view: RoundView): string => showSteps(nextSteps(view, [])) ?? "This round is closed.";
+export const helpFor = (view: RoundView): string =>
+  showSteps(terminalSteps(view)) ?? whatNext(view) ?? `This round is ${view.status === "closed" ? "closed" : "over"}.`;
 
 /** Carries out the chat's plain words, such as "accept 1, then minutes". */
 export async function tell(desk: Desk, round: RoundView, text: string): Promise<RoundView> {
   const target = /^hand[ -]?off(?: to)? (\S+)$/i.exec(text.trim())?.[1];
   if (target) return handOff(desk, round.id, target);
+  if (/^hand[ -]?off$/i.test(text.trim()))
+    throw new Refusal("invalid", 'Say where to: "hand off bridge", "hand off telegram" or a webhook\'s name.');
   const said = isAssent(text) ? [{ type: "go" } as const] : readCommands(text, { seats: round.seats, targets: [] });
   if (!said) {
     const mend =

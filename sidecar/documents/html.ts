@@ -2,7 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { Parser } from "htmlparser2";
 import { decodeText } from "./decode.js";
 
-const UNSEEN = new Set(["title", "script", "style", "template", "noscript", "iframe", "rp"]);
+/** Deleted words are left out, as in a Word file with its changes accepted. */
+const UNSEEN = new Set(["title", "script", "style", "template", "noscript", "iframe", "rp", "del"]);
 const BLOCKS = new Set(
   `p div section article aside header footer main nav blockquote pre hr table caption figure figcaption address
   ul ol dl form fieldset details summary center h1 h2 h3 h4 h5 h6`.split(/\s+/),

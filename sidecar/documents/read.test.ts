@@ -17,7 +17,7 @@ const FULL = "The ferry left the quay at noon with forty crates of lamp oil and 
 
 describe("HTML", () => {
   test("keeps headings, lists, rows and code, and drops what no reader sees", async () => {
-    const page = `<title>Tab</title><style>p{}</style><h2>Fees<br>&amp; <i>dues</i></h2><p>Pay  a_b *now*,
+    const page = `<title>Tab</title><style>p{}</style><h2>Fees<br>&amp; <i>dues</i></h2><p>Pay <del>ten</del> a_b *now*,
       or 10<sup>3</sup> later.<script>steal()</script><ol start=4><li><p>one</p><li>two<ul><li>inner</ul></ol>
       <table><tr><th>Who<th>Owes<tr><td><p>Ada</p><td>5</table><pre>if x:\n  y</pre>`;
     expect(await textOf("FEES.HTM", page)).toBe(

@@ -30,6 +30,7 @@ export interface Action {
   problem?: string;
   /** Says whether the work succeeded. */
   run(work: () => Promise<unknown>): Promise<boolean>;
+  dismiss(): void;
 }
 
 export function useAction(): Action {
@@ -48,7 +49,21 @@ export function useAction(): Action {
       setRunning((count) => count - 1);
     }
   }
-  return { busy: running > 0, problem, run };
+  return { busy: running > 0, problem, run, dismiss: () => setProblem(undefined) };
+}
+
+/** In this page's memory alone: a draft may be private, or belong to a round in the vault. */
+const drafts = new Map<string, unknown>();
+
+/** State that outlasts its component, so that a draft is still there when its form comes back. `undefined` drops it. */
+export function useDraft<T>(key: string, initial: T): [T, (value: T | undefined) => void] {
+  const [, show] = useState({});
+  function keep(value: T | undefined): void {
+    if (value === undefined) drafts.delete(key);
+    else drafts.set(key, value);
+    show({});
+  }
+  return [drafts.has(key) ? (drafts.get(key) as T) : initial, keep];
 }
 
 /** The time, renewed at each interval. With none, the clock rests. */

@@ -87,6 +87,7 @@ export function MemoryPage(): VNode {
         </div>
         <div class="card stack">
           <Editor
+            draft="note"
             label="A note to remember"
             action="Remember it"
             onSend={(text) => run(() => remember(text, `note of ${new Date().toISOString()}`))}

@@ -79,5 +79,6 @@ export const nameOf = (view: RoundView, key: string): string =>
 
 export function turnTitle({ kind, pass, turn }: Pick<TurnView, "kind" | "pass" | "turn">): string {
   const numbered = pass > 0 && kind !== "minutes" ? ` ${pass}` : "";
-  return `${capital(kind)}${numbered}${turn.endsWith("/again") ? ", asked again" : ""}`;
+  const title = kind === "ballot" ? "Second ballot" : `${capital(kind)}${numbered}`;
+  return `${title}${turn.endsWith("/again") ? ", asked again" : ""}`;
 }

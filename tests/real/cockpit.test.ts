@@ -114,10 +114,16 @@ test("a reload and a restart in mid-round come back to the same view, with nothi
   await expect.poll(() => page.getByText("The opening of").count(), { timeout: 30_000 }).toBe(3);
   await photograph(page, "streaming");
 
-  await hall.restart(() => page.getByText("Round Table is not answering").waitFor());
+  await hall.restart(async () => {
+    await page.getByText("Round Table is not answering").waitFor();
+    await Promise.all([
+      page.waitForEvent("requestfailed", (sent) => sent.method() === "POST"),
+      button(page, "PAUSE").click(),
+    ]);
+  });
   await reached(page, "interrupted");
   expect(await page.getByText("The opening of").count()).toBe(3);
-  expect(await page.getByRole("alert").count()).toBe(0);
+  await expect.poll(() => page.getByRole("alert").count(), { timeout: 30_000 }).toBe(0);
   hall.models.script = knights();
   await button(page, "GO").click();
   await reached(page, "ended");
@@ -150,9 +156,20 @@ test("a round begun at the chat's door is ruled on here, and the chat picks up t
   const page = await hall.visit(`#/rounds/${id}`);
   await button(page, "Reword").click();
   await page.getByLabel("The whole motion").fill("We ride at dawn.");
+  await page.getByLabel("For the chair only").check();
+  await page.goto(`${hall.url}/#/`);
+  await page.getByText("We ride tomorrow.").click();
+  await page.getByLabel("For the chair only").waitFor();
+  const draft = [
+    await page.getByLabel("The whole motion").inputValue(),
+    await page.getByLabel("For the chair only").isChecked(),
+  ];
+  expect(draft).toEqual(["We ride at dawn.", true]);
+  await page.getByLabel("For the chair only").uncheck();
   await button(page, "Accept this wording").click();
   await page.locator("ins").first().waitFor();
   expect((await page.locator("del").allInnerTexts()).join()).toBe("tomorrow");
+  expect(await page.locator(".desk .primary").innerText()).toBe("Another pass");
   await photograph(page, "motion");
   await button(page, "Go to the minutes").click();
   await reached(page, "ended");

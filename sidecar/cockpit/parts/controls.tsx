@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useDraft } from "../hooks.js";
 import { spaced, type Tone, toneOf } from "../words.js";
 
 type Children = { children?: ComponentChildren };
@@ -69,6 +70,8 @@ export function Check({
 }
 
 interface EditorProps extends Children {
+  /** Names the draft, which is kept until it is sent or cancelled. */
+  draft: string;
   label: string;
   action: string;
   initial?: string;
@@ -80,8 +83,17 @@ interface EditorProps extends Children {
   onClose?(): void;
 }
 
-export function Editor({ label, action, initial = "", optional, onSend, onClose, children }: EditorProps): VNode {
-  const [text, setText] = useState(initial);
+export function Editor({
+  draft,
+  label,
+  action,
+  initial = "",
+  optional,
+  onSend,
+  onClose,
+  children,
+}: EditorProps): VNode {
+  const [text, setText] = useDraft(draft, initial);
   const [sending, setSending] = useState(false);
   const area = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
@@ -93,8 +105,10 @@ export function Editor({ label, action, initial = "", optional, onSend, onClose,
     setSending(true);
     const taken = await onSend(text.trim());
     setSending(false);
-    if (!taken) return;
-    setText("");
+    if (taken) close();
+  }
+  function close(): void {
+    setText(undefined);
     onClose?.();
   }
   return (
@@ -114,7 +128,7 @@ export function Editor({ label, action, initial = "", optional, onSend, onClose,
         <button type="submit" class="primary" aria-disabled={sending}>
           {action}
         </button>
-        {onClose && <Button onClick={onClose}>Cancel</Button>}
+        {onClose && <Button onClick={close}>Cancel</Button>}
       </div>
     </form>
   );

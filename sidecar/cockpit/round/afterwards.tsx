@@ -39,7 +39,7 @@ export function Afterwards(): VNode {
     <section class="stack" aria-label="What next">
       {view.procedure === "round" && view.status === "ended" && view.outcome === "DEFERRED" && (
         <p class="notice warn">
-          Deferred, because a seat raised an item on which you have not ruled. You still can,{" "}
+          Deferred, because an item that a seat raised is still open. You can rule on it now,{" "}
           <a href={roundPage(view.id, "ledger")}>with the open items</a>.
         </p>
       )}

@@ -41,7 +41,7 @@ export function Ballot({ ballots: { first, second } }: { ballots: NonNullable<St
           {view.options.map((option, index) => (
             <tr key={index}>
               <th scope="row">
-                {option}{" "}
+                <span class="soft">{index + 1}.</span> {option}{" "}
                 {leaders.includes(index + 1) && (
                   <Chip word={leaders.length > 1 ? "tied" : "leads"} tone={leaders.length > 1 ? "warn" : "good"} />
                 )}

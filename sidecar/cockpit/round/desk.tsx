@@ -14,15 +14,17 @@ import { Relay } from "./relay.js";
 
 function Orders(): VNode {
   const { view, send, can, busy } = useRound();
+  const ending = view.form === "ballot" ? "Go to the second ballot" : "Go to the minutes";
+  const needsPass = view.amended && can("pass");
   return (
     <div class="row">
       {can("minutes") && (
-        <Button kind="primary" off={busy} onClick={() => send({ type: "minutes" })}>
-          {view.procedure === "parley" ? "End the talk" : "Go to the minutes"}
+        <Button kind={needsPass ? undefined : "primary"} off={busy} onClick={() => send({ type: "minutes" })}>
+          {view.procedure === "parley" ? "End the talk" : view.ballots?.second ? "Go to the minutes" : ending}
         </Button>
       )}
       {can("pass") && view.procedure === "round" && (
-        <Button off={busy} onClick={() => send({ type: "pass" })}>
+        <Button kind={needsPass ? "primary" : undefined} off={busy} onClick={() => send({ type: "pass" })}>
           Another pass
         </Button>
       )}
@@ -52,13 +54,14 @@ function Rulings(): VNode {
       ) : (
         <p>Rule on them under Claims, or go to the minutes and leave them open.</p>
       )}
+      {view.amended && <p>It takes another pass for the seats to support what you accepted.</p>}
       <Orders />
     </section>
   );
 }
 
 function OutOfBudget(): VNode {
-  const { send } = useRound();
+  const { view, send } = useRound();
   const [typed, setTyped] = useState<TypedBudget>({});
   function renew(event: Event): void {
     event.preventDefault();
@@ -66,7 +69,7 @@ function OutOfBudget(): VNode {
   }
   return (
     <form class="card call stack" onSubmit={renew}>
-      <h2>The budget is used up</h2>
+      <h2>The budget is used up ({view.used_up})</h2>
       <p>No conclusion was made up. Add to the budget, the same for every seat, and the round goes on.</p>
       <BudgetFields typed={typed} onChange={setTyped} />
       <div class="row">

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { Ruling } from "../../protocol/events.js";
 import type { Item } from "../../protocol/ledger.js";
+import { useDraft } from "../hooks.js";
 import { Button, Check, Chip, Editor, PrivateChip } from "../parts/controls.js";
 import { Excerpt } from "../parts/prose.js";
 import { Shield } from "../parts/shield.js";
@@ -17,7 +17,8 @@ export const isOpen = ({ ruling }: Item): boolean => ruling === undefined || rul
 
 function WrittenRuling({ item, writing, onClose }: { item: Item; writing: Writing; onClose(): void }): VNode {
   const { view, send } = useRound();
-  const [chairOnly, setChairOnly] = useState(false);
+  const draft = `${view.id} item ${item.id} ${writing}`;
+  const [chairOnly, setChairOnly] = useDraft(`${draft} for the chair`, false);
   const rule = (ruling: Ruling, words: { note?: string; wording?: string }): Promise<boolean> =>
     send({ type: "rule", item: item.id, ruling, ...words, chair_only: chairOnly || undefined });
   const motion = view.versions.at(-1);
@@ -38,11 +39,14 @@ function WrittenRuling({ item, writing, onClose }: { item: Item; writing: Writin
     },
   };
   return (
-    <Editor {...forms[writing]} onClose={onClose}>
+    <Editor draft={draft} {...forms[writing]} onClose={onClose}>
       {view.procedure === "round" && item.label === "public" && view.seats.some(({ chair }) => chair) && (
         <Check checked={chairOnly} onChange={setChairOnly}>
           For the chair only
         </Check>
+      )}
+      {chairOnly && writing === "wording" && (
+        <p class="soft">This wording will bind only the minutes. The other seats will go on without the amendment.</p>
       )}
     </Editor>
   );
@@ -50,7 +54,7 @@ function WrittenRuling({ item, writing, onClose }: { item: Item; writing: Writin
 
 function Rulings({ item }: { item: Item }): VNode {
   const { view, send } = useRound();
-  const [writing, setWriting] = useState<Writing>();
+  const [writing, setWriting] = useDraft<Writing | undefined>(`${view.id} item ${item.id}`, undefined);
   if (writing) return <WrittenRuling item={item} writing={writing} onClose={() => setWriting(undefined)} />;
   const rule = (word: string, ruling: Ruling): VNode => (
     <Button label={`${word} item ${item.id}`} onClick={() => send({ type: "rule", item: item.id, ruling })}>
@@ -62,13 +66,18 @@ function Rulings({ item }: { item: Item }): VNode {
       {words}
     </Button>
   );
+  const asks = item.kind === "REQUEST FOR CLARIFICATION";
+  const answer = (
+    <Button label={`Answer item ${item.id}`} onClick={() => setWriting("answer")}>
+      Answer
+    </Button>
+  );
   return (
     <div class="row">
+      {asks && answer}
       {rule("Accept", "accept")}
       {rule("Reject", "reject")}
-      <Button label={`Answer item ${item.id}`} onClick={() => setWriting("answer")}>
-        Answer
-      </Button>
+      {!asks && answer}
       {!item.ruling && rule("Defer", "defer")}
       {item.kind === "AMENDMENT" && write("Reword", "wording")}
       {view.procedure === "review" && write("Correct", "correction")}
@@ -93,6 +102,11 @@ export function ItemEntry({ item, children }: { item: Item; children?: Component
         </div>
         <Excerpt text={text} />
         {children}
+        {ruling?.wording && (
+          <p class="notice">
+            <PrivateChip label={ruling.label} /> As you worded it: {ruling.wording}
+          </p>
+        )}
         {ruling?.note && <p class="notice">You: {ruling.note}</p>}
         {isOpen(item) && isAtRest(view) && <Rulings item={item} />}
         {label === "private" && <Release what={id} text={text} />}

@@ -73,7 +73,7 @@ function Matrix(): VNode {
         <tfoot hidden={targets.length === 0}>
           <tr>
             <th scope="row">Support</th>
-            <td class="soft">Hollow: its own</td>
+            <td class="soft">A hollow tick is a seat’s own statement</td>
             {targets.map(({ id }) => (
               <td key={id}>{view.ledger.filter(({ supports }) => supports.includes(id)).length}</td>
             ))}

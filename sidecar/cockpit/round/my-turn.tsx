@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { DISPOSITIONS, type Disposition } from "../../protocol/events.js";
 import type { TurnView } from "../../protocol/view.js";
+import { useDraft } from "../hooks.js";
 import { Button, Check, Editor, Fold } from "../parts/controls.js";
 import { Excerpt, Prose } from "../parts/prose.js";
 import { livery, OPERATOR } from "../parts/shield.js";
@@ -23,11 +23,11 @@ function useSpeak(): (...lines: string[]) => Promise<boolean> {
   return (...lines) => send({ type: "speak", seat: OPERATOR, text: lines.filter(Boolean).join("\n\n") });
 }
 
-function Review(): VNode {
+function Review({ draft }: { draft: string }): VNode {
   const { view } = useRound();
   const speak = useSpeak();
-  const [disposition, setDisposition] = useState<Disposition>();
-  const [letters, setLetters] = useState<string[]>([]);
+  const [disposition, setDisposition] = useDraft<Disposition | undefined>(`${draft} disposition`, undefined);
+  const [letters, setLetters] = useDraft<string[]>(`${draft} letters`, []);
   const statements = view.statements.filter(({ label }) => label === "public");
   const motion = view.versions.at(-1);
   const supports = disposition === "SUPPORT";
@@ -81,6 +81,7 @@ function Review(): VNode {
       {disposition && (
         <div hidden={lacksTarget}>
           <Editor
+            draft={draft}
             label={ASKS[disposition]}
             action="Give my review"
             optional={supports || disposition === "PASS"}
@@ -92,13 +93,14 @@ function Review(): VNode {
   );
 }
 
-function Choice(): VNode {
+function Choice({ draft }: { draft: string }): VNode {
   const { options } = useRound().view;
   const speak = useSpeak();
-  const [choice, setChoice] = useState("");
+  const [choice, setChoice] = useDraft(`${draft} choice`, "");
   const choices = [...options.map((option, index) => [String(index + 1), option]), ["ABSTAIN", "Abstain"]];
   return (
     <Editor
+      draft={draft}
       label="Your reasons, if you like"
       action="Cast my ballot"
       optional
@@ -120,7 +122,8 @@ function Choice(): VNode {
 export function MyTurn({ turn }: { turn: TurnView }): VNode {
   const { view, send } = useRound();
   const speak = useSpeak();
-  const opening = <Editor label="Your opening" action="Give my opening" onSend={speak} />;
+  const draft = `${view.id} ${turn.turn}`;
+  const opening = <Editor draft={draft} label="Your opening" action="Give my opening" onSend={speak} />;
   return (
     <section class="card call stack">
       <h2>Your turn</h2>
@@ -128,7 +131,7 @@ export function MyTurn({ turn }: { turn: TurnView }): VNode {
       {turn.turn.endsWith("/again") && (
         <p class="notice warn">Your last answer could not be read. Please give it once more.</p>
       )}
-      {turn.kind === "review" ? <Review /> : view.form === "ballot" ? <Choice /> : opening}
+      {turn.kind === "review" ? <Review draft={draft} /> : view.form === "ballot" ? <Choice draft={draft} /> : opening}
       {turn.prompt && (
         <Fold title="The prompt, as a model would get it">
           <ExactPrompt prompt={turn.prompt} />

@@ -133,6 +133,8 @@ export function RoundPage({ id, tab, seat }: { id: string; tab?: string; seat?: 
   const { view, problem } = useFollowed(id);
   const action = useAction();
   const [acknowledged, setAcknowledged] = useState(0);
+  // A command that failed for want of a connection is no news once the connection is back.
+  useEffect(action.dismiss, [problem?.code]);
   if (!view || problem?.code === "locked") return <Absent id={id} problem={problem} />;
 
   const send = (command: Command): Promise<boolean> =>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import type { OrderedAct } from "../../protocol/state.js";
 import type { TurnView } from "../../protocol/view.js";
+import { useDraft } from "../hooks.js";
 import { Check, Editor, Fold, PrivateChip } from "../parts/controls.js";
 import { Prose } from "../parts/prose.js";
 import { counted, isUnderWay, turnTitle } from "../words.js";
@@ -12,9 +13,11 @@ const OPEN_TURNS = 40;
 
 function Interjection(): VNode {
   const { view, send } = useRound();
-  const [chairOnly, setChairOnly] = useState(false);
+  const draft = `${view.id} interjection`;
+  const [chairOnly, setChairOnly] = useDraft(`${draft} for the chair`, false);
   return (
     <Editor
+      draft={draft}
       label="Your words, which every later turn will read"
       action="Interject"
       onSend={(text) => send({ type: "remark", text, chair_only: chairOnly || undefined })}
@@ -28,14 +31,37 @@ function Interjection(): VNode {
   );
 }
 
-function Stage({ turns, folded }: { turns: TurnView[]; folded: boolean }): VNode {
+type Remark = Extract<OrderedAct, { type: "remarked" | "released" }>;
+
+function RemarkEntry({ remark: { type, text, label } }: { remark: Remark }): VNode {
+  return (
+    <blockquote>
+      <p class="eyebrow">
+        {type === "released" ? "You released" : "You interjected"} <PrivateChip label={label} />
+      </p>
+      <Prose text={text} />
+    </blockquote>
+  );
+}
+
+/** `after` gives the remarks that were made after a turn began and before the next one did. */
+function Stage({
+  turns,
+  folded,
+  after,
+}: {
+  turns: TurnView[];
+  folded: boolean;
+  after(turn: TurnView): VNode[];
+}): VNode {
   const [first] = turns;
   const title = first?.kind === "opening" ? "Openings" : first && turnTitle(first);
   const entries = (
     <ul class="stack">
-      {turns.map((turn) => (
-        <TurnEntry key={turn.turn} turn={turn} />
-      ))}
+      {turns.flatMap((turn) => [
+        <TurnEntry key={turn.turn} turn={turn} />,
+        ...after(turn).map((remark) => <li key={remark.key}>{remark}</li>),
+      ])}
     </ul>
   );
   if (folded) return <Fold title={`${title}: ${counted(turns.length, "turn")}`}>{entries}</Fold>;
@@ -51,28 +77,32 @@ function Stage({ turns, folded }: { turns: TurnView[]; folded: boolean }): VNode
 export function Proceedings(): VNode {
   const { view } = useRound();
   const inOrder = [...new Set(view.turns.map(({ stage }) => stage))];
-  const stages = view.procedure === "parley" ? inOrder : inOrder.toReversed();
+  const isParley = view.procedure === "parley";
+  const stages = isParley ? inOrder : inOrder.toReversed();
   const recent = new Set(
     [...view.turns.slice(-OPEN_TURNS), ...view.turns.filter(isUnderWay)].map(({ stage }) => stage),
   );
   const remarks = view.acts.filter((act) => act.type === "remarked" || act.type === "released");
-  const listens = view.status !== "closed" && (view.procedure === "round" || view.procedure === "parley");
+  const after = (turn: TurnView | undefined): VNode[] =>
+    remarks
+      .filter(({ order }) => view.turns.findLast((each) => each.order < order) === turn)
+      .map((remark) => <RemarkEntry key={remark.order} remark={remark} />);
+  const listens = view.status !== "closed" && (view.procedure === "round" || isParley);
   return (
     <div class="stack loose">
       {stages.length === 0 && <p class="empty">Nobody has spoken yet.</p>}
+      {isParley && after(undefined)}
       {stages.map((stage) => (
-        <Stage key={stage} turns={view.turns.filter((turn) => turn.stage === stage)} folded={!recent.has(stage)} />
+        <Stage
+          key={stage}
+          turns={view.turns.filter((turn) => turn.stage === stage)}
+          folded={!recent.has(stage)}
+          after={after}
+        />
       ))}
-      {remarks.map(({ order, type, text, label }) => (
-        <blockquote key={order}>
-          <p class="eyebrow">
-            {type === "released" ? "You released" : "You interjected"} <PrivateChip label={label} />
-          </p>
-          <Prose text={text} />
-        </blockquote>
-      ))}
+      {!isParley && after(undefined)}
       {listens &&
-        (view.procedure === "parley" ? (
+        (isParley ? (
           <Interjection />
         ) : (
           <Fold title="Say something to the table">

@@ -7,7 +7,7 @@ import { useRound } from "./context.js";
 import { ExactPrompt } from "./prompt.js";
 
 /** A turn that the operator carries by hand: the prompt goes out by the clipboard, and the answer comes back by it. */
-export function Relay({ turn: { seat, prompt = { messages: [] }, relay } }: { turn: TurnView }): VNode {
+export function Relay({ turn: { turn, seat, prompt = { messages: [] }, relay } }: { turn: TurnView }): VNode {
   const { view, send } = useRound();
   const [copying, setCopying] = useState("");
   const name = nameOf(view, seat);
@@ -33,6 +33,7 @@ export function Relay({ turn: { seat, prompt = { messages: [] }, relay } }: { tu
         <ExactPrompt prompt={prompt} />
       </Fold>
       <Editor
+        draft={`${view.id} ${turn}`}
         label={`The answer of ${name}`}
         action="Hand in the answer"
         onSend={(text) => send({ type: "speak", seat, text })}

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useDraft } from "../hooks.js";
 import { Button, Editor } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import { isAtRest, useRound } from "./context.js";
@@ -7,10 +7,12 @@ import { isAtRest, useRound } from "./context.js";
 /** Makes a private text public, once the operator has read it over and cut what they like. */
 export function Release({ what, text }: { what: string; text: string }): VNode | null {
   const { view, send } = useRound();
-  const [editing, setEditing] = useState(false);
+  const draft = `${view.id} release ${what}`;
+  const [editing, setEditing] = useDraft(`${draft} open`, false);
   if (!isAtRest(view)) return null;
   return editing ? (
     <Editor
+      draft={draft}
       label="What the other seats may read. Cut anything that must stay private: a release cannot be taken back."
       action="Release this text"
       initial={text}

@@ -6,6 +6,7 @@ import { OPERATOR } from "../parts/shield.js";
 import { type Tone, timeOf, toneOf } from "../words.js";
 
 const SHORT: Record<string, string> = { "REQUEST FOR CLARIFICATION": "CLARIFICATION" };
+const LONGEST_OPTION = 12;
 
 export function budgetUsed(
   { budget }: RoundView,
@@ -15,6 +16,12 @@ export function budgetUsed(
   const most = budget[unit];
   if (most === undefined || key === OPERATOR) return undefined;
   return { share: Math.min(1, spent[unit] / most), words: `${spent[unit]}/${most} ${unit}` };
+}
+
+function voteWords({ options }: RoundView, vote: number | string): string {
+  if (typeof vote === "string") return vote;
+  const option = options[vote - 1] ?? "";
+  return option.length <= LONGEST_OPTION ? `For ${option}` : `For option ${vote}`;
 }
 
 /** What the seat is doing, or once it is quiet, where it stands. */
@@ -30,6 +37,8 @@ export function stateOf(view: RoundView, seat: SeatView): { word: string; tone: 
   if (seat.state === "queued") return { word: "Queued", tone: "plain" };
   if (seat.state === "interrupted") return { word: "Interrupted", tone: "warn" };
   if (seat.state === "failed") return { word: "UNAVAILABLE", tone: "bad" };
+  const vote = view.ballots?.second?.choices.find((each) => each.seat === seat.key)?.choice;
+  if (vote !== undefined) return { word: voteWords(view, vote), tone: "plain" };
   if (disposition === "PENDING") return { word: seat.state === "done" ? "Has spoken" : "Seated", tone: "plain" };
   const targets = supports.length <= 3 ? supports.map((target) => target.replace(/^(?:motion|claim) /, "")) : [];
   return { word: `${SHORT[disposition] ?? disposition} ${targets.join(", ")}`.trim(), tone: toneOf(disposition) };

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { parse, stringify } from "yaml";
@@ -92,6 +92,7 @@ describe("the command", () => {
       "minutes",
       "another pass",
     ]);
+    expect((await run("list", "paused")).stdout).toContain(id);
     expect(offered(await run("tell", id, "minutes"))).toEqual(["accept 2", "reject 2"]);
     expect(await run("tell", id, "help")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("reject 2") });
     expect((await run("tell", id, "reject 2: …")).stderr).toContain('Put your own words in place of "…"');
@@ -139,6 +140,13 @@ describe("the command", () => {
     );
     expect((await run("ask", "Should", "I")).stderr).toContain("Put quotes around");
     expect((await run("--version")).stdout).toBe(JSON.parse(readFileSync("package.json", "utf8")).version);
+  });
+
+  it("names a mend as it is typed in a checkout", async () => {
+    const { home } = await table();
+    rmSync(join(home, "roundtable.yaml"));
+    const { stderr } = await roundtable(home, ["ask", "Which?"], { env: { npm_lifecycle_event: "roundtable" } });
+    expect(stderr).toContain('"npm run -s roundtable -- init"');
   });
 
   it("runs a series, with the prediction on record and in no prompt", async () => {

@@ -20,7 +20,7 @@ export interface ShelfEntry {
 }
 
 export interface ShelfQuery {
-  /** Words that the title, the answer, the outcome or the id must all hold. */
+  /** Words that the title, the answer, the outcome, the status or the id must all hold. */
   q?: string;
   limit?: number;
   offset?: number;
@@ -50,9 +50,9 @@ export function shelfOf(
     const { title = "", procedure = "", table = "" } = summary;
     // With a withheld chair, the listed outcome and answer rest on private text.
     const { outcome = null, answer = "" } = caller.audience === "public" && summary.withheld ? {} : summary;
-    const searched = words.length > 0 ? `${id} ${title} ${answer} ${outcome ?? ""}`.toLowerCase() : "";
-    if (!words.every((word) => searched.includes(word))) return [];
     const status = statusOf(listing, peek(id));
+    const searched = words.length > 0 ? `${id} ${title} ${answer} ${outcome ?? ""} ${status}`.toLowerCase() : "";
+    if (!words.every((word) => searched.includes(word))) return [];
     return [
       {
         id,

@@ -3,6 +3,7 @@ import { ensureHome } from "../config/paths.js";
 import { Refusal } from "../refusal.js";
 import { DEFAULT_PORT, findSidecar } from "../server/address.js";
 import { readToken } from "../server/token.js";
+import { typed } from "../stack/invocation.js";
 import { readAccount } from "../stack/private-webui.js";
 import type { WebuiAccess } from "../webui/admin.js";
 import { installPipe } from "../webui/install.js";
@@ -29,7 +30,7 @@ export async function runInstall(options: Options): Promise<void> {
   const { updated, models } = await installPipe({ ...access, sidecar, config });
   console.log(`Round Table is ${updated ? "updated" : "installed"}. Open ${access.url}/?model=${models[0]}`);
   if (!running)
-    console.error(`Open WebUI will look for the sidecar at ${sidecar.url}. Start it with "roundtable serve".`);
+    console.error(`Open WebUI will look for the sidecar at ${sidecar.url}. Start it with "${typed("serve")}".`);
 }
 
 function webAddress(given: string): string {

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { shippedVersion } from "../config/paths.js";
 import { isRefusal } from "../refusal.js";
+import { asTyped } from "../stack/invocation.js";
 import * as browser from "./commands/browser.js";
 import * as cockpit from "./commands/cockpit.js";
 import * as evaluate from "./commands/eval.js";
@@ -34,6 +35,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!isRefusal(error)) throw error;
-  process.stderr.write(`${error.message}\n`);
+  process.stderr.write(`${asTyped(error.message)}\n`);
   process.exitCode = 1;
 }

@@ -15,7 +15,8 @@ const REFRESH_MS = 5000;
 const wordFor = (words: Record<string, string>, key: string): string => words[key] ?? capital(key);
 
 function Row({ round: { id, title, vault, opened, procedure, table, status, outcome } }: { round: ShelfEntry }): VNode {
-  const over = status === "ended" || status === "closed" || status === "halted";
+  // STOPPED would suggest that a closed round can go on.
+  const over = status === "ended" || status === "halted" || (status === "closed" && outcome !== "STOPPED");
   return (
     <li>
       <a href={roundPage(id)}>

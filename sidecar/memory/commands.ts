@@ -56,7 +56,7 @@ export function search(text: string, { limit, json }: { limit?: number; json?: b
     const { passages, pending } = await memory.status();
     if (pending > 0) {
       sayToStderr(
-        `Not yet indexed, so found by their words alone: ${countedWithCommas(pending, "passage")}. Any "roundtable memory add" finishes them.`,
+        `Not yet indexed, so found by their words alone: ${countedWithCommas(pending, "passage")}. Any "${typed("memory add")}" finishes them.`,
       );
     }
     if (json) printJson({ hits });

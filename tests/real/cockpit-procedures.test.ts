@@ -49,6 +49,11 @@ test("a parley in step mode sends only what was shown, takes an interjection, an
   await button(page, "Close the round").click();
   await reached(page, "closed");
   expect(hall.models.calls).toHaveLength(2);
+  await tab(page, "Proceedings").click();
+  await page.getByText("You interjected").waitFor();
+  expect(await page.locator(".side").innerText()).toMatch(/Well met\.[\s\S]*Speak of fear\.[\s\S]*Gawain/);
+  await tab(page, "Shelf").click();
+  await page.getByRole("link", { name: /What is courage\?.*Closed/is }).waitFor();
 });
 
 test("a ballot halts at its budget, goes on with more, and shows who moved", async () => {
@@ -68,6 +73,7 @@ test("a ballot halts at its budget, goes on with more, and shows who moved", asy
   expect(await page.getByLabel("The ballot").innerText()).toMatch(
     /North LEADS\s+1\s+2[\s\S]*Gawain\s+South\s+North MOVED/,
   );
+  expect(await page.locator(".seats").getByText("For North").count()).toBe(2);
   await photograph(page, "ballot");
 });
 

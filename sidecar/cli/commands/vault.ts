@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { ensureHome, homePath } from "../../config/paths.js";
+import { typed } from "../../stack/invocation.js";
 
 async function init(): Promise<void> {
   const { initVault, vaultHasKey, vaultIsOn } = await import("../../../audit/vault.js");
@@ -27,7 +28,7 @@ async function list(): Promise<void> {
     console.log([id, opened, sealed ? "sealed  " : "unsealed", summary.status ?? ""].join("  ").trimEnd());
   }
   for (const { id, damage } of listings) if (damage) console.error(`Round ${id} cannot be listed. ${damage}`);
-  if (!(await vaultIsOn(home))) console.error('The vault is off. "roundtable vault init" turns it on.');
+  if (!(await vaultIsOn(home))) console.error(`The vault is off. "${typed("vault init")}" turns it on.`);
   else if (encrypted.length === 0) console.error("The vault holds no rounds yet.");
 }
 

@@ -41,6 +41,13 @@ export class Store {
     return this.#database.rows<{ name: string }>(sql, withSeparator(folder)).map(({ name }) => name);
   }
 
+  /** Whether some passage names this file or folder as its source but came from elsewhere, as a restored one did. */
+  holdsCopiesOf(path: string): boolean {
+    const sql = `SELECT count(*) FROM passages WHERE (source = ?1 OR instr(source, ?2) = 1)
+      AND origin IN (SELECT id FROM origins WHERE name != ?1 AND instr(name, ?2) != 1)`;
+    return this.#database.value<number>(sql, path, withSeparator(path)) > 0;
+  }
+
   /** Makes these the origin's passages. Those it already had keep their ids, and with them their vectors. */
   replace(name: string, digest: string | null, passages: readonly Passage[]): Change {
     const database = this.#database;

@@ -72,6 +72,16 @@ test("an export reads back in order, a line to a passage", async () => {
   expect([...space.export()]).toEqual(notes);
 });
 
+test("copies restored from an export are pointed out, and forgetting their folder clears them", async () => {
+  const { add, write, space, notes } = await memorySpace();
+  const source = write("lease.md", "It ends in June.");
+  expect((await add(write("../export.jsonl", jsonl([{ text: "It ends in March.", source }])))).copied).toEqual([]);
+  expect((await add()).copied).toEqual([notes]);
+  await space.forget(notes);
+  expect((await add()).copied).toEqual([]);
+  expect([...space.export()]).toEqual([{ text: "It ends in June.", source }]);
+});
+
 test("a passage that was added twice is found once", async () => {
   const { write, add, found } = await memorySpace();
   for (const name of ["a.jsonl", "b.jsonl"]) write(name, jsonl([{ text: "Twice said.", source: "diary" }]));

@@ -17,6 +17,8 @@ export interface AddReport extends Change {
   failed: { path: string; reason: string }[];
   /** Files in the folders that are of no kind that memory reads. */
   skipped: string[];
+  /** The given paths of which memory also holds copies from an export. Adding never updates or erases those. */
+  copied: string[];
 }
 
 export async function addFiles(
@@ -26,7 +28,7 @@ export async function addFiles(
   progress?: OnProgress,
 ): Promise<AddReport> {
   const { files, roots, skipped, failed } = await findFiles(paths, home);
-  const report: AddReport = { files: 0, added: 0, unchanged: 0, removed: 0, failed, skipped };
+  const report: AddReport = { files: 0, added: 0, unchanged: 0, removed: 0, failed, skipped, copied: [] };
   const tally = (change: Change) => {
     for (const key of ["added", "unchanged", "removed"] as const) report[key] += change[key];
   };
@@ -49,6 +51,8 @@ export async function addFiles(
       if (!files.has(path) && (await isGone(path))) tally(space.store.replace(path, null, []));
     }
   }
+
+  report.copied = roots.filter((root) => space.store.holdsCopiesOf(root));
 
   await space.settle(progress).catch((error: unknown) => {
     if (!isRefusal(error) || error.code !== "unavailable") throw error;

@@ -31,7 +31,7 @@ async function withMemory(embeds: boolean, use: (memory: Memory) => Promise<void
 
 export function add(paths: string[]): Promise<void> {
   return withMemory(true, async (memory) => {
-    const { files, added, unchanged, removed, failed, skipped } = await withProgressBar((show) =>
+    const { files, added, unchanged, removed, failed, skipped, copied } = await withProgressBar((show) =>
       memory.add(paths, show),
     );
     for (const { reason } of failed) sayToStderr(reason);
@@ -39,6 +39,12 @@ export function add(paths: string[]): Promise<void> {
       const names = skipped.slice(0, SKIPPED_SHOWN).join(", ") + (skipped.length > SKIPPED_SHOWN ? ", …" : "");
       sayToStderr(
         `Passed over ${countedWithCommas(skipped.length, "file")} of a kind that memory does not read: ${names}`,
+      );
+    }
+    for (const path of copied) {
+      sayToStderr(
+        `Memory also holds passages of ${path} that came from an export, and they may be out of date. To keep only ` +
+          `what is there now, give that path to "${typed("memory forget")}", then add it again.`,
       );
     }
     print(

@@ -28,6 +28,17 @@ async function sidecar(...given: Parameters<typeof tableHome>) {
 }
 
 describe("the API", () => {
+  it("answers a handoff that did not arrive with its cause", async () => {
+    const { json, send, server } = await sidecar(speaking(), { table: { bridge: "cy" } });
+    const { id } = await json("/api/rounds", { agenda: "Which?", go: true });
+    await json(`/api/rounds/${id}?wait=true`);
+    server.script = { status: 400 };
+    const failed = await send(`/api/rounds/${id}/handoffs`, { target: "bridge" });
+    expect([failed.status, await failed.text()]).toEqual([503, expect.stringContaining("did not reach bridge")]);
+    server.script = "On it.";
+    expect((await send(`/api/rounds/${id}/handoffs`, { target: "bridge" })).status).toBe(200);
+  });
+
   it("makes no connection at the preflight, and sends byte for byte the prompt that it gave", async () => {
     const { json, server } = await sidecar();
     const { id, upcoming } = await json("/api/rounds", { agenda: 'Is "😀"\r\n\tsafe?' });

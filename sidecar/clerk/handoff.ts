@@ -3,6 +3,7 @@ import { planOf, reportOf } from "../protocol/plan.js";
 import { quote } from "../protocol/prompt.js";
 import { type Action, reportMarkdown, todoMarkdown } from "../protocol/report.js";
 import { actsOf, type State } from "../protocol/state.js";
+import type { RoundView } from "../protocol/view.js";
 import { messageOf, Refusal } from "../refusal.js";
 import { paragraphs } from "../text.js";
 import { callSeat, obstacle } from "./call-seat.js";
@@ -122,4 +123,11 @@ export async function handOff(parts: Parts, room: Room, target: string): Promise
   await room.act(() => [
     { type: "delivered", label: "public", target, ok, reply: reply && parts.redactor.redact(reply).text },
   ]);
+}
+
+/** For doors that answer with success or failure. It refuses if the latest delivery failed, and else gives its reply. */
+export function mustHaveArrived({ acts }: RoundView): string | undefined {
+  const act = acts.findLast((each) => each.type === "delivered");
+  if (act && !act.ok) throw new Refusal("unavailable", `The decree did not reach ${act.target}. ${act.reply}`);
+  return act?.reply;
 }

@@ -2,6 +2,7 @@ import { isAssent, readCommands } from "../chat/commands.js";
 import { showSteps } from "../chat/next-steps.js";
 import { protocolCommands } from "../chat/protocol-commands.js";
 import type { Desk } from "../clerk/desk.js";
+import { mustHaveArrived } from "../clerk/handoff.js";
 import type { RoundView } from "../protocol/view.js";
 import { Refusal } from "../refusal.js";
 import { say } from "./terminal.js";
@@ -38,9 +39,6 @@ export async function tell(desk: Desk, round: RoundView, text: string): Promise<
 
 async function handOff(desk: Desk, id: string, target: string): Promise<RoundView> {
   const view = await desk.handOff(id, target);
-  const act = view.acts.at(-1);
-  if (act?.type !== "delivered") return view;
-  if (!act.ok) throw new Refusal("unavailable", `The decree did not reach ${target}. ${act.reply}`);
-  say(`The decree was delivered to ${target}. ${act.reply ?? ""}`);
+  say(`The decree was delivered to ${target}. ${mustHaveArrived(view) ?? ""}`);
   return view;
 }

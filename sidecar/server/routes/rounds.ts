@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { verifyRecord } from "../../../audit/verify.js";
+import { mustHaveArrived } from "../../clerk/handoff.js";
 import { requestSchema } from "../../clerk/request.js";
 import type { Services } from "../../clerk/services.js";
 import { commandSchema } from "../../protocol/commands.js";
@@ -108,7 +109,11 @@ export const commandRoutes = ({ clerk, redactor }: Services): Route[] => [
     summary: "Hand the public decree to the table's bridge, a webhook or Telegram",
     body: z.strictObject({ target: z.string() }),
     gives: roundSchema,
-    handle: ({ id, body, caller }) => clerk.handOff(id, body.target, caller),
+    async handle({ id, body, caller }) {
+      const view = await clerk.handOff(id, body.target, caller);
+      mustHaveArrived(view);
+      return view;
+    },
   }),
   route({
     method: "post",

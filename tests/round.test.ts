@@ -27,6 +27,12 @@ describe("the outcome", () => {
     expect(await world.convene({ no_pause: true })).toMatchObject({ status: "ended", outcome });
   });
 
+  it("says so when the consensus on a motion is for a statement, which may be against it", async () => {
+    const view = await table({ chair: { opening: "Reject it.", minutes: DEAD } }).convene({ motion: true });
+    expect(view).toMatchObject({ outcome: "CONSENSUS", report: { answer: "Reject it." } });
+    expect(view.minutes).toContain("The consensus is on statement A. It is no vote for the motion.");
+  });
+
   it("takes nine calls at a table of four, and shows a seat's support for itself apart", async () => {
     const world = table();
     const view = await world.convene();
@@ -120,6 +126,20 @@ describe("the docket", () => {
     }
     expect(world.callsTo("s1024")[1]!.prompt).toContain("SHORTENED");
     expect(world.callsTo("s200000")[1]!.prompt).not.toContain("SHORTENED");
+  });
+
+  it("shows a small seat part of a long file only in a later pass, and the ledger marks that review", async () => {
+    const world = table({}, { traits: { bo: { contextTokens: 2000 } } });
+    await world.convene({ files: [{ name: "long.txt", text: "A line of the file. ".repeat(800) }] });
+    expect(world.callsTo("bo")).toEqual([]);
+    const { minutes } = await world.command("pass");
+    expect(minutes.match(/^\| \w+(?= .*only part of the attached text)/gm)).toEqual(["| bo"]);
+  });
+
+  it("offers no retry of openings that can never fit", async () => {
+    const view = await table().convene({ files: [{ name: "long.txt", text: "A line of the file. ".repeat(9000) }] });
+    expect([view.outcome, view.commands.includes("retry")]).toEqual(["NO_QUORUM", false]);
+    expect(view.minutes).toContain("Raise context_tokens and ask anew");
   });
 
   it("extends the chair's earlier prompts", async () => {

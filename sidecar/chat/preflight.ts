@@ -54,8 +54,9 @@ function readinessOf({ key, presence, wakes }: SeatView): string {
 function warningsOf(view: RoundView): string[] {
   const cautions = view.seats.flatMap(({ name, caution }) => (caution ? [`${name}: ${caution}`] : []));
   const tooSmall = view.upcoming.filter(({ fits }) => !fits).map(({ seat }) => nameOfSeat(view, seat));
-  const mend = view.files.length > 0 ? "A document review reads a long file in parts" : "Shorten the text";
-  const tooLong = `The prompt is too long for ${listed(tooSmall)}, which will not be called. Nothing is cut to fit. ${mend}.`;
+  const later = view.procedure === "round" ? "A further pass would show only part of a file there. " : "";
+  const mend = view.files.length > 0 ? `${later}A document review reads all of a long file` : "Shorten the text";
+  const tooLong = `The prompt is too long for ${listed(tooSmall)}, and will not be sent there. ${mend}.`;
   return [...(tooSmall.length > 0 ? [tooLong] : []), ...view.notices, ...cautions];
 }
 

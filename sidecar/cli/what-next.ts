@@ -14,7 +14,7 @@ export function terminalSteps(view: RoundView): NextStep[] {
 
 export const reviewHint = (view: RoundView): string | undefined =>
   view.status === "preflight" && needsReview(view)
-    ? `To have the file read chapter by chapter: ${typed("review FILE")}`
+    ? `To have it read chapter by chapter, put its path for FILE in: ${typed(`review FILE "What to check" --table ${view.table}`)}`
     : undefined;
 
 const told = ({ id }: RoundView, steps: readonly NextStep[]): string | undefined =>

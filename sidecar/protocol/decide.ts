@@ -7,7 +7,7 @@ import { procedureOf } from "./procedures.js";
 import { humanIsSeated } from "./round/statements.js";
 import { confide, itemNamed, release, rule } from "./rulings.js";
 import { type Budget, HUMAN } from "./setup.js";
-import { type Audience, isUnderWay, type State, turnsOf } from "./state.js";
+import { type Audience, isUnderWay, type State, type Turn, turnsOf } from "./state.js";
 import { failed, finished, interruptions } from "./turns.js";
 
 export interface Circumstances {
@@ -126,7 +126,9 @@ function order(state: State, what: "pass" | "minutes"): Event[] {
 
 function retry(state: State, audience: Audience): Event[] {
   mustBeAtRest(state);
-  const turns = procedureOf(state).retryable?.(state[audience]) ?? [];
+  // A prompt that was too long to send would be just as long again.
+  const neverFits = ({ prompt, failure }: Turn): boolean => !prompt && failure?.cause === "too_long";
+  const turns = (procedureOf(state).retryable?.(state[audience]) ?? []).filter((turn) => !neverFits(turn));
   if (turns.length === 0) throw new Refusal("conflict", "There is no failed turn that can be taken again.");
   return turns.map(({ turn, label }) => ({ type: "turn_reopened", label, turn }));
 }

@@ -1,4 +1,5 @@
 import type { Disposition, Failure, Outcome, Ruling } from "./events.js";
+import { quoteFiles, textOf } from "./prompt.js";
 import { type Block, labelOf, quoteTurn, type Section, section } from "./report.js";
 import { type Label, type Participant, participant } from "./setup.js";
 import { actsOf, type Turn, type View } from "./state.js";
@@ -122,6 +123,12 @@ export function withRulings(view: View, items: readonly Item[]): Item[] {
 const RULED = { accept: "accepted", reject: "rejected", answer: "answered", defer: "deferred" } as const;
 export const rulingWord = ({ ruling }: Item): string => (ruling ? RULED[ruling.ruling] : "not ruled on");
 
+/** A prompt after the opening shortens the files if they would crowd the docket out. */
+function sawFilesInPart(view: View, { turn }: Position): boolean {
+  const prompt = view.turns.get(turn ?? "")?.prompt;
+  return prompt !== undefined && view.setup.files.length > 0 && !textOf(prompt).includes(quoteFiles(view.setup.files));
+}
+
 function remarksOn(view: View, position: Position, statements: readonly Statement[]): string {
   const own = statements.find(({ seat, letter }) => seat === position.seat && position.supports.includes(letter));
   const repeated = position.repeats && view.turns.get(position.repeats);
@@ -130,6 +137,7 @@ function remarksOn(view: View, position: Position, statements: readonly Statemen
     position.disposition === "SUPPORT" && position.supports.length === 0 && "named nothing, so it endorses nothing",
     position.disposition === "UNCLASSIFIED" && "no disposition could be read in its reply",
     position.qualified && "qualified",
+    sawFilesInPart(view, position) && "was shown only part of the attached text",
     repeated && `merely repeats the ${repeated.kind} of ${participant(view.setup, repeated.seat).name}`,
     position.failure && `${position.turn ? "failed in a later pass" : "failed"}: ${position.failure.cause}`,
   ]

@@ -35,7 +35,7 @@ export function started(state: State, call: Call, check: ReturnType<typeof exitC
   if (leak)
     return failed(call, { cause: "privacy", message: `${leak} It was not sent. This is a fault in Round Table.` });
   if (!fitsSeat(state, call, prompt)) {
-    const message = `The prompt does not fit its context of ${seat.context_tokens} tokens. Raise context_tokens, or use a document review.`;
+    const message = `The prompt does not fit its context of ${seat.context_tokens} tokens. Raise context_tokens and ask anew, since a round keeps its seats as they were, or use a document review.`;
     return failed(call, { cause: "too_long", message });
   }
   if (

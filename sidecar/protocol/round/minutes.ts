@@ -107,6 +107,7 @@ function quoteStatement(
 function decree(
   view: View,
   standing: Standing,
+  outcome: Outcome,
 ): { answer: string; target?: string; shown?: Statement; sections: Section[] } {
   const { best, level } = ranked(standing.statements);
   const motion = standing.versions.at(-1);
@@ -122,13 +123,16 @@ function decree(
 
   if (motion !== undefined) {
     const by = `Version ${standing.versions.length}. Supported by ${backers.join(", ") || "no seat"}`;
-    const sections = [
-      ...section("The motion", [{ type: "quote", by, text: motion, label: "public" }], {
-        label: labelOf(standing.ledger),
-      }),
-      ...statement,
-    ];
-    return { answer: `${motion}\n\nSeats that support this wording: ${backers.length}.`, target, shown, sections };
+    const onStatement = outcome === "CONSENSUS" && backers.length === 0 && best;
+    const why = onStatement
+      ? [text(`The consensus is on statement ${best.letter}. It is no vote for the motion.`)]
+      : [];
+    const wording = section("The motion", [{ type: "quote", by, text: motion, label: "public" }, ...why], {
+      label: labelOf(standing.ledger),
+    });
+    if (onStatement) return { answer: best.text, target: best.letter, shown, sections: [...statement, ...wording] };
+    const answer = `${motion}\n\nSeats that support this wording: ${backers.length}.`;
+    return { answer, target, shown, sections: [...wording, ...statement] };
   }
   if (standing.ballots) {
     const answer = resultOf(view.setup, standing.ballots.second ?? standing.ballots.first);
@@ -159,7 +163,7 @@ export function roundReport(view: View): Report {
   const items = itemsOf(view);
   const outcome = roundOutcome(view, standing, items);
   const chair = chairPart(view, outcome);
-  const { answer, target, shown, sections } = decree(view, standing);
+  const { answer, target, shown, sections } = decree(view, standing, outcome);
   const ballot = standing.ballots?.second;
   // Once the seats have voted again, their ballots say which side they are on.
   // And support for a motion is no dissent from a later wording that the seat never saw.

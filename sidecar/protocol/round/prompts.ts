@@ -137,7 +137,7 @@ export function reviewPrompt(view: View, seat: Participant, pass: number): Promp
   const isMotion = view.setup.form === "motion";
   const letters = isMotion ? [] : statementsOf(view).map(({ letter }) => letter);
   const support = isMotion
-    ? "SUPPORT if the motion should be adopted as it now stands."
+    ? "SUPPORT, with no letter after it, if the motion should be adopted as it now stands."
     : `SUPPORT and the letter of every statement whose conclusion you endorse, from ${letters.join(", ")}.`;
   return laterPrompt(view, seat, {
     statements: statementExhibits(view, seat.key),

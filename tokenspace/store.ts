@@ -43,9 +43,12 @@ export class Store {
 
   /** Whether some passage names this file or folder as its source but came from elsewhere, as a restored one did. */
   holdsCopiesOf(path: string): boolean {
-    const sql = `SELECT count(*) FROM passages WHERE (source = ?1 OR instr(source, ?2) = 1)
-      AND origin IN (SELECT id FROM origins WHERE name != ?1 AND instr(name, ?2) != 1)`;
-    return this.#database.value<number>(sql, path, withSeparator(path)) > 0;
+    // A range, unlike instr, uses the index of sources. This is asked for each path that is added.
+    const sql = `SELECT count(*) FROM passages JOIN origins ON origins.id = origin
+      WHERE (source = ?1 OR (source >= ?2 AND source < ?3)) AND name != ?1 AND instr(name, ?2) != 1`;
+    const prefix = withSeparator(path);
+    const beyond = prefix.slice(0, -1) + String.fromCharCode(sep.charCodeAt(0) + 1);
+    return this.#database.value<number>(sql, path, prefix, beyond) > 0;
   }
 
   /** Makes these the origin's passages. Those it already had keep their ids, and with them their vectors. */

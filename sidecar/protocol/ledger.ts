@@ -124,12 +124,12 @@ const RULED = { accept: "accepted", reject: "rejected", answer: "answered", defe
 export const rulingWord = ({ ruling }: Item): string => (ruling ? RULED[ruling.ruling] : "not ruled on");
 
 /** A prompt after the opening shortens the files if they would crowd the docket out. */
-function sawFilesInPart(view: View, { turn }: Position): boolean {
+function sawFilesInPart(view: View, { turn }: Position, quotedFiles: string): boolean {
   const prompt = view.turns.get(turn ?? "")?.prompt;
-  return prompt !== undefined && view.setup.files.length > 0 && !textOf(prompt).includes(quoteFiles(view.setup.files));
+  return prompt !== undefined && quotedFiles !== "" && !textOf(prompt).includes(quotedFiles);
 }
 
-function remarksOn(view: View, position: Position, statements: readonly Statement[]): string {
+function remarksOn(view: View, position: Position, statements: readonly Statement[], quotedFiles: string): string {
   const own = statements.find(({ seat, letter }) => seat === position.seat && position.supports.includes(letter));
   const repeated = position.repeats && view.turns.get(position.repeats);
   return [
@@ -137,7 +137,7 @@ function remarksOn(view: View, position: Position, statements: readonly Statemen
     position.disposition === "SUPPORT" && position.supports.length === 0 && "named nothing, so it endorses nothing",
     position.disposition === "UNCLASSIFIED" && "no disposition could be read in its reply",
     position.qualified && "qualified",
-    sawFilesInPart(view, position) && "was shown only part of the attached text",
+    sawFilesInPart(view, position, quotedFiles) && "was shown only part of the attached text",
     repeated && `merely repeats the ${repeated.kind} of ${participant(view.setup, repeated.seat).name}`,
     position.failure && `${position.turn ? "failed in a later pass" : "failed"}: ${position.failure.cause}`,
   ]
@@ -146,11 +146,12 @@ function remarksOn(view: View, position: Position, statements: readonly Statemen
 }
 
 export function ledgerSection(view: View, { ledger, statements }: Pick<Standing, "ledger" | "statements">): Section[] {
+  const quotedFiles = quoteFiles(view.setup.files);
   const rows = ledger.map((row) => [
     row.name,
     row.disposition,
     row.supports.join(", "),
-    remarksOn(view, row, statements),
+    remarksOn(view, row, statements, quotedFiles),
   ]);
   const table: Block = { type: "table", head: ["Seat", "Disposition", "Supports", "Remarks"], rows };
   return section("Ledger", [table], { folded: true, label: labelOf(ledger) });

@@ -82,11 +82,13 @@ export function Proceedings(): VNode {
   const recent = new Set(
     [...view.turns.slice(-OPEN_TURNS), ...view.turns.filter(isUnderWay)].map(({ stage }) => stage),
   );
-  const remarks = view.acts.filter((act) => act.type === "remarked" || act.type === "released");
+  const remarks = view.acts
+    .filter((act) => act.type === "remarked" || act.type === "released")
+    .map((remark) => ({ remark, follows: view.turns.findLast(({ order }) => order < remark.order) }));
   const after = (turn: TurnView | undefined): VNode[] =>
     remarks
-      .filter(({ order }) => view.turns.findLast((each) => each.order < order) === turn)
-      .map((remark) => <RemarkEntry key={remark.order} remark={remark} />);
+      .filter(({ follows }) => follows === turn)
+      .map(({ remark }) => <RemarkEntry key={remark.order} remark={remark} />);
   const listens = view.status !== "closed" && (view.procedure === "round" || isParley);
   return (
     <div class="stack loose">

@@ -1,6 +1,7 @@
 import type { RoundRequest } from "../clerk/request.js";
 import type { Command } from "../protocol/commands.js";
 import { type Item, rulingWord } from "../protocol/ledger.js";
+import { hasEnded } from "../protocol/status.js";
 import type { RoundView } from "../protocol/view.js";
 import { isRefusal, Refusal } from "../refusal.js";
 import type { ChatCommand } from "./commands.js";
@@ -186,7 +187,7 @@ export class Exchange {
   }
 
   private async rememberMinutes({ status, id, agenda, minutes }: RoundView): Promise<void> {
-    if (status !== "ended" && status !== "closed") throw new Refusal("conflict", "This round has no minutes yet.");
+    if (!hasEnded(status)) throw new Refusal("conflict", "This round has no minutes yet.");
     this.shows = false;
     await this.remember(`# ${agenda}\n\n${minutes}`, `minutes of round ${id}`);
   }

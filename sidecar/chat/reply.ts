@@ -1,6 +1,7 @@
 import { isOpen } from "../protocol/ledger.js";
 import { type Block, labelOf, type Report } from "../protocol/report.js";
 import { HUMAN } from "../protocol/setup.js";
+import { hasEnded } from "../protocol/status.js";
 import type { RoundView, TurnView } from "../protocol/view.js";
 import { counted, paragraphs } from "../text.js";
 import { showLive, statusLine } from "./live.js";
@@ -89,9 +90,8 @@ function showProgress(view: RoundView, style: Style): string {
 
 function showReport(view: RoundView, { headline, sections }: Report, style: Style): string {
   const pending = waitsForRulings(view);
-  const isOver = view.status === "ended" || view.status === "closed";
   const shown = sections.map((section, index) =>
-    showSection(isOver || index === 0 ? section : { ...section, folded: true }, style),
+    showSection(hasEnded(view.status) || index === 0 ? section : { ...section, folded: true }, style),
   );
   return paragraphs(
     shown[0],

@@ -9,8 +9,9 @@ import { type Snapshot, stateView } from "../clerk/snapshot.js";
 import { homePath } from "../config/paths.js";
 import { differences } from "../protocol/compare.js";
 import { todoMarkdown } from "../protocol/report.js";
-import { HUMAN, type Participant } from "../protocol/setup.js";
+import { HUMAN, type Participant, type Setup } from "../protocol/setup.js";
 import type { Audience } from "../protocol/state.js";
+import { hasEnded } from "../protocol/status.js";
 import { transcriptOf } from "../protocol/transcript.js";
 import type { RoundView } from "../protocol/view.js";
 import { Refusal } from "../refusal.js";
@@ -48,17 +49,15 @@ export async function list(search: string[], { limit, json }: { limit: number; j
 }
 
 /** By its key, by the name that the minutes show, or as "chair". */
-function seatCalled(given: string, seats: readonly Participant[], chair: string | undefined): Participant {
+function seatCalled(given: string, { seats: models, chair }: Setup): Participant {
+  const seats = [...models, HUMAN];
   const is = (word: string): boolean => word.toLowerCase() === given.toLowerCase();
   const seat =
     seats.find(({ key }) => key === given) ??
     seats.find(({ key, name }) => is(key) || is(name)) ??
     seats.find(({ key }) => is("chair") && key === chair);
   if (seat) return seat;
-  const keys = seats
-    .filter((each) => each !== HUMAN)
-    .map(({ key }) => key)
-    .join(", ");
+  const keys = models.map(({ key }) => key).join(", ");
   throw new Refusal("not_found", `This round has no seat "${given}". Choose from: ${keys}.`);
 }
 
@@ -67,7 +66,7 @@ export async function show(id: string, { json, saw }: { json?: boolean; saw?: st
   if (saw === undefined)
     return json ? printJson(viewOf(snapshot, "operator")) : print(transcriptOf(viewOf(snapshot, "operator")));
   const { turns, setup } = snapshot.state.operator;
-  const { key, name } = seatCalled(saw, [...setup.seats, HUMAN], setup.chair);
+  const { key, name } = seatCalled(saw, setup);
   const seen = [...turns.values()].flatMap(({ turn, seat, prompt }) =>
     seat === key && prompt ? [{ turn, prompt }] : [],
   );
@@ -85,8 +84,9 @@ export async function exportRecord(
   const { fitToPublish } = await import("../export/publish.js");
   const actions = (options.public ? fitToPublish(view) : view).report?.actions ?? [];
   if (format === "todo-json") return printJson({ id, actions });
-  const isOver = view.status === "ended" || view.status === "closed";
-  const none = isOver ? "These minutes hold no actions." : "This round has no minutes yet, and so no actions.";
+  const none = hasEnded(view.status)
+    ? "These minutes hold no actions."
+    : "This round has no minutes yet, and so no actions.";
   if (format === "todo") return actions.length > 0 ? print(todoMarkdown(actions)) : say(none);
   const { exportRound } = await import("../export/export.js");
   print(await exportRound(view, { format }));

@@ -5,6 +5,7 @@ import { nameOfSeat, promptText, showPreflight, showPrompts } from "../chat/pref
 import type { Desk } from "../clerk/desk.js";
 import type { RoundRequest } from "../clerk/request.js";
 import { blockMarkdown } from "../protocol/report.js";
+import { hasEnded } from "../protocol/status.js";
 import type { RoundView } from "../protocol/view.js";
 import { isRefusal } from "../refusal.js";
 import { onSignal } from "../signals.js";
@@ -49,7 +50,7 @@ function situation(view: RoundView, afterMinutes = false): string {
   );
 }
 
-const isOver = ({ status }: RoundView): boolean => status === "ended" || status === "halted" || status === "closed";
+const isOver = ({ status }: RoundView): boolean => hasEnded(status) || status === "halted";
 
 /** Asks until the operator says something that moves the round. Undefined if they leave it as it is. */
 async function steer(desk: Desk, view: RoundView): Promise<RoundView | undefined> {

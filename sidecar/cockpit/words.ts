@@ -1,5 +1,5 @@
-import type { Status } from "../protocol/plan.js";
 import type { ProcedureName } from "../protocol/setup.js";
+import type { Status } from "../protocol/status.js";
 import type { RoundView, TurnView } from "../protocol/view.js";
 
 export type Tone = "good" | "bad" | "warn" | "ask" | "private" | "live" | "plain";

@@ -6,26 +6,8 @@ import { remembered } from "./remembered.js";
 import { type Report, section, text } from "./report.js";
 import { HUMAN, type Participant } from "./setup.js";
 import { type Audience, isUnderWay, type State } from "./state.js";
+import type { Status } from "./status.js";
 import { countTokens } from "./tokens.js";
-
-export type Status =
-  /** Nothing has been sent. It waits for GO. */
-  | "preflight"
-  | "running"
-  /** In step mode: the next prompts are on show, and wait for GO. */
-  | "gated"
-  /** For rulings, or by PAUSE. */
-  | "paused"
-  /** For the operator's own turn, or an answer that they relay. */
-  | "awaiting"
-  /** For a sleeping seat to wake. */
-  | "waiting"
-  /** By a crash. Going on takes GO. */
-  | "interrupted"
-  /** By STOP or the budget. It can go on with its finished turns. */
-  | "halted"
-  | "ended"
-  | "closed";
 
 export interface Plan {
   status: Status;

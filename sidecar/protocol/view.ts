@@ -4,7 +4,7 @@ import type { Command } from "./commands.js";
 import { decide } from "./decide.js";
 import type { Outcome, Prompt, TurnName } from "./events.js";
 import type { Item, Standing } from "./ledger.js";
-import { type Plan, planOf, reportOf, type Status } from "./plan.js";
+import { type Plan, planOf, reportOf } from "./plan.js";
 import { procedureOf } from "./procedures.js";
 import { promptRoom, textOf } from "./prompt.js";
 import { type Report, reportMarkdown } from "./report.js";
@@ -28,6 +28,7 @@ import {
   turnsOf,
   type View,
 } from "./state.js";
+import type { Status } from "./status.js";
 import { fitsSeat, roughTokens } from "./turns.js";
 
 const USUAL_REPLY_TOKENS = 500;

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { hasEnded } from "../../protocol/status.js";
 import { Button } from "../parts/controls.js";
 import { Excerpt } from "../parts/prose.js";
 import { OPERATOR } from "../parts/shield.js";
@@ -86,7 +87,7 @@ function Standstill(): VNode | null {
   const { view, can } = useRound();
   const { status } = view;
   if (status === "running" || status === "awaiting") return null;
-  if (status === "ended" || status === "closed") return <Afterwards />;
+  if (hasEnded(status)) return <Afterwards />;
   if (status === "preflight") return <NextCalls />;
   if (status === "paused" && view.report) return <Rulings />;
   if (view.outcome === "TOPIC_DEFERRED_BUDGET") return <OutOfBudget />;
@@ -110,7 +111,7 @@ function Standstill(): VNode | null {
 /** Whatever waits for the operator now. */
 export function Desk(): VNode {
   const { view } = useRound();
-  const notices = view.status === "ended" || view.status === "closed" ? [] : view.notices;
+  const notices = hasEnded(view.status) ? [] : view.notices;
   const calls = view.turns.flatMap(({ seat, live }) => (live?.notice ? `${nameOf(view, seat)}: ${live.notice}` : []));
   return (
     <>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Command } from "../../protocol/commands.js";
+import { hasEnded } from "../../protocol/status.js";
 import type { RoundView } from "../../protocol/view.js";
 import { post, query, roundPath } from "../api.js";
 import { type Followed, useFollowed } from "../follow.js";
@@ -39,7 +40,7 @@ function tabsOf({ procedure }: RoundView): Tab[] {
 }
 
 function usualTab({ status, report, procedure }: RoundView): Tab {
-  if (procedure === "review" && status !== "ended" && status !== "closed") return "claims";
+  if (procedure === "review" && !hasEnded(status)) return "claims";
   if (status === "preflight") return "papers";
   if (status === "paused" && report && procedure === "round") return "ledger";
   return report ? "minutes" : "proceedings";

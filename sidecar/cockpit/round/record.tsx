@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Verdict } from "../../../audit/types.js";
+import { hasEnded } from "../../protocol/status.js";
 import type { TurnView } from "../../protocol/view.js";
 import { query, roundPath } from "../api.js";
 import { useLoaded, useNow } from "../hooks.js";
@@ -71,13 +72,11 @@ function Verification(): VNode {
       {verdict?.problems.map((each) => (
         <Alert key={each} problem={each} />
       ))}
-      {[...(verdict?.notices ?? []), ...(view.status === "ended" || view.status === "closed" ? view.notices : [])].map(
-        (each) => (
-          <p key={each} class="soft">
-            {each}
-          </p>
-        ),
-      )}
+      {[...(verdict?.notices ?? []), ...(hasEnded(view.status) ? view.notices : [])].map((each) => (
+        <p key={each} class="soft">
+          {each}
+        </p>
+      ))}
       <code>{view.record}</code>
     </section>
   );

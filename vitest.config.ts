@@ -8,7 +8,7 @@ export default defineConfig({
       {
         test: {
           name: "quick",
-          include: ["{sidecar,tokenspace,audit,tests}/**/*.test.ts"],
+          include: ["tests/**/*.test.ts"],
           exclude: [REAL],
           testTimeout: 60_000,
           hookTimeout: 60_000,

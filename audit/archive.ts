@@ -1,11 +1,11 @@
 import { join } from "node:path";
+import { Refusal } from "../base/refusal.js";
 import type { Chain } from "./chain.js";
 import type { Disk, OpenFile } from "./disk.js";
 import type { StoredLine } from "./line.js";
 import { createLister } from "./listing.js";
 import { localDisk } from "./local-disk.js";
 import { idInName, recordName, recordsFolder } from "./paths.js";
-import { Refusal } from "./refusal.js";
 import { ensureSealKey, type SealKey } from "./seal.js";
 import type { Archive, Line, Listing, RecordWriter, Summary } from "./types.js";
 import { type Decrypt, type Encrypt, unlockVault, vaultEncryption } from "./vault.js";

@@ -4,8 +4,8 @@ import { type FileHandle, link, mkdir, open, readdir, readFile, rename, rm } fro
 import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Disk, OpenFile } from "./disk.js";
+import { explain, hasCode } from "./file-errors.js";
 import { isLockedByWriter, takeLock } from "./lock.js";
-import { explain, hasCode } from "./refusal.js";
 
 const LONGEST_TURN_MS = 4;
 let turnBegan = 0;

@@ -1,8 +1,8 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, sign, verify } from "node:crypto";
+import { Refusal } from "../base/refusal.js";
 import type { Disk } from "./disk.js";
 import { asUtf8, type Tip } from "./line.js";
 import { keyPaths } from "./paths.js";
-import { Refusal } from "./refusal.js";
 
 export interface SealKey {
   privateKey: KeyObject;

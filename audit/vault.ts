@@ -1,8 +1,8 @@
+import { Refusal } from "../base/refusal.js";
 import type { Disk } from "./disk.js";
 import { asUtf8 } from "./line.js";
 import { localDisk } from "./local-disk.js";
 import { keyPaths } from "./paths.js";
-import { Refusal } from "./refusal.js";
 
 /** Makes one age message, in base64. */
 export type Encrypt = (text: string) => Promise<string>;

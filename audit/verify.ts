@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
+import { Refusal } from "../base/refusal.js";
 import { type Chain, readChain } from "./chain.js";
 import type { Disk } from "./disk.js";
 import { localDisk } from "./local-disk.js";
 import { keyPaths, recordsFolder, transcriptPath } from "./paths.js";
-import { Refusal } from "./refusal.js";
 import { readSealKey, sealNamedIn } from "./seal.js";
 import type { Verdict } from "./types.js";
 

@@ -1,8 +1,9 @@
+import { Refusal } from "../base/refusal.js";
 import type { Chain } from "./chain.js";
 import type { Disk, OpenFile } from "./disk.js";
+import { explain } from "./file-errors.js";
 import { FORMAT, NO_PREVIOUS, sha256, type Tip } from "./line.js";
 import { transcriptPath } from "./paths.js";
-import { explain, Refusal } from "./refusal.js";
 import { type SealKey, signLine, withSealNamed } from "./seal.js";
 import type { Entry, Line, RecordWriter, Summary } from "./types.js";
 import type { Encrypt } from "./vault.js";

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import "../dist/sidecar/cli/main.js";
+import "../dist/sidecar/doors/cli/main.js";

@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { ROOT, STAMP, sources } from "./sources.js";
 
 const began = new Date();
-const cockpit = join(ROOT, "sidecar", "cockpit");
+const cockpit = join(ROOT, "sidecar", "doors", "cockpit");
 const files = sources();
 const shared = { outdir: join(ROOT, "dist"), outbase: ROOT, format: "esm", write: false, logLevel: "error" };
 

@@ -10,8 +10,8 @@ export const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mti
 
 /** Every file that the build reads. */
 export const sources = () =>
-  ["sidecar", "tokenspace", "audit"].flatMap((folder) =>
+  ["sidecar", "tokenspace", "audit", "base"].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true })
-      .filter((file) => /\.(tsx?|css|html|svg)$/.test(file) && !file.endsWith(".test.ts"))
+      .filter((file) => /\.(tsx?|css|html|svg)$/.test(file))
       .map((file) => join(ROOT, folder, file)),
   );

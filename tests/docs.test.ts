@@ -5,7 +5,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { parse, stringify } from "yaml";
 import { parseConfig } from "../sidecar/config/load.js";
 import { configSchema } from "../sidecar/config/schema.js";
-import { serve } from "../sidecar/server/serve.js";
+import { serve } from "../sidecar/doors/http/serve.js";
 import { tableHome } from "./stand-ins/table.js";
 import { roundtable } from "./support/cli.js";
 

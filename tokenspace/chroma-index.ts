@@ -1,11 +1,11 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ChromaClient, ChromaConnectionError, ChromaNotFoundError, type Collection } from "chromadb";
+import { Refusal } from "../base/refusal.js";
+import { withDeadline } from "../base/waiting.js";
 import { type ChromaProgram, type ChromaServer, serveChroma } from "./chroma-server.js";
-import { Refusal } from "./refusal.js";
 import type { VectorIndex } from "./types.js";
 import type { Vector } from "./vectors.js";
-import { withDeadline } from "./waiting.js";
 
 const DEADLINE_SECONDS = 60;
 const ATTEMPTS = 4;

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Refusal } from "./refusal.js";
-import { spawnTethered } from "./tether.js";
-import { withDeadline } from "./waiting.js";
+import { spawnTethered } from "../base/child-process.js";
+import { Refusal } from "../base/refusal.js";
+import { withDeadline } from "../base/waiting.js";
 
 /** The launcher calls an internal entry point, so the version is fixed. */
 export const CHROMA_VERSION = "1.5.9";

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Libsql from "libsql";
-import { Refusal } from "./refusal.js";
+import { Refusal } from "../base/refusal.js";
 
 const VERSION = 1;
 const BUSY_SECONDS = 60;

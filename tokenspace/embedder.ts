@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { z } from "zod";
+import { Refusal } from "../base/refusal.js";
+import { withDeadline } from "../base/waiting.js";
 import { piecesOf } from "./chunks.js";
-import { Refusal } from "./refusal.js";
 import { blend, type Vector } from "./vectors.js";
-import { withDeadline } from "./waiting.js";
 
 export interface Embedder {
   readonly model: string;

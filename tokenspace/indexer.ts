@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { Refusal } from "../base/refusal.js";
 import type { Database } from "./database.js";
 import type { Embedder } from "./embedder.js";
 import { backgroundOf, isSameModel, LANDMARKS } from "./landmarks.js";
-import { Refusal } from "./refusal.js";
 import type { OnProgress, VectorIndex } from "./types.js";
 import { fromBytes, toBytes, type Vector } from "./vectors.js";
 

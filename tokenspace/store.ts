@@ -1,6 +1,6 @@
 import { isAbsolute, parse, sep } from "node:path";
+import { Refusal } from "../base/refusal.js";
 import type { Database } from "./database.js";
-import { Refusal } from "./refusal.js";
 import { termsOf } from "./terms.js";
 import type { Change, Passage, SourceSummary } from "./types.js";
 

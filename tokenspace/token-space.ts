@@ -1,15 +1,15 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { Refusal } from "../base/refusal.js";
+import { abortable, within } from "../base/waiting.js";
 import { chunksOf } from "./chunks.js";
 import { Database } from "./database.js";
 import type { Embedder } from "./embedder.js";
 import { type Edition, Indexer } from "./indexer.js";
-import { Refusal } from "./refusal.js";
 import { questionsOf, search } from "./search.js";
 import { Store } from "./store.js";
 import type { Change, Hit, OnProgress, Passage, SearchOptions, SourceSummary, VectorIndex } from "./types.js";
-import { abortable, within } from "./waiting.js";
 
 const DEFAULT_HITS = 8;
 const MOST_HITS = 100;

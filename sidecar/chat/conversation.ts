@@ -1,9 +1,10 @@
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../../base/limits.js";
+import { isRefusal, Refusal } from "../../base/refusal.js";
+import { paragraphs } from "../../base/text.js";
+import { sentence } from "../present/style.js";
 import { isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView } from "../protocol/view.js";
-import { isRefusal, Refusal } from "../refusal.js";
-import { paragraphs } from "../text.js";
 import { type ChatCommand, isAssent, type Names, readCommands } from "./commands.js";
 import { Exchange } from "./exchange.js";
 import { digest, type Link, Links } from "./links.js";
@@ -11,7 +12,6 @@ import type { ChatServices, Message, Reader, Reply } from "./message.js";
 import { awaitedTurns, type NextStep, waitsForRulings } from "./next-steps.js";
 import { plainReply, readFooter, replyOf } from "./reply.js";
 import { openerOf } from "./request.js";
-import { sentence } from "./style.js";
 
 const MOST_UNCLEAR_MESSAGES = 100;
 const LOCKED =

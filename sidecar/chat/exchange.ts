@@ -1,16 +1,16 @@
+import { isRefusal, Refusal } from "../../base/refusal.js";
 import type { RoundRequest } from "../clerk/request.js";
+import { foldBlocks, listed, sentence } from "../present/style.js";
 import type { Command } from "../protocol/commands.js";
 import { type Item, rulingWord } from "../protocol/ledger.js";
 import { hasEnded } from "../protocol/status.js";
 import type { RoundView } from "../protocol/view.js";
-import { isRefusal, Refusal } from "../refusal.js";
 import type { ChatCommand } from "./commands.js";
 import { HELP } from "./help.js";
 import { digest, type Link, type Links } from "./links.js";
 import type { ChatServices, Message, Reader } from "./message.js";
 import { protocolCommands } from "./protocol-commands.js";
 import { requestOf } from "./request.js";
-import { foldBlocks, listed, sentence } from "./style.js";
 
 const CALLS_SEATS: readonly Command["type"][] = ["go", "pass", "retry"];
 

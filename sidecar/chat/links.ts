@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { appendFile, mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { isObject, jsonOf } from "../json.js";
-import { Refusal } from "../refusal.js";
+import { isObject, jsonOf } from "../../base/json.js";
+import { Refusal } from "../../base/refusal.js";
 
 const FORMAT = 1;
 

@@ -1,8 +1,8 @@
+import { paragraphs } from "../../base/text.js";
+import { quoted, shortLine } from "../present/markup.js";
+import { clipped, PRIVATE, type Style, sentence, showBlock } from "../present/style.js";
 import type { RoundView, SeatState, SeatView, TurnView } from "../protocol/view.js";
-import { paragraphs } from "../text.js";
-import { quoted, shortLine } from "./markup.js";
 import { nameOfSeat, titleOfSeat } from "./preflight.js";
-import { clipped, PRIVATE, type Style, sentence, showBlock } from "./style.js";
 
 const STATE_WORDS: Record<SeatState, string> = {
   speaking: "speaking",

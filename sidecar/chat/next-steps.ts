@@ -1,8 +1,8 @@
+import { listed } from "../present/style.js";
 import { type Item, isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView, TurnView } from "../protocol/view.js";
 import { sleepers } from "./preflight.js";
-import { listed } from "./style.js";
 
 /** Something the person can say next. Words that hold "…" need typing, so they make no button. */
 export interface NextStep {

@@ -1,10 +1,20 @@
+import { counted, countedWithCommas, paragraphs } from "../../base/text.js";
+import { shortLine } from "../present/markup.js";
+import {
+  clipped,
+  clock,
+  count,
+  foldBlocks,
+  listed,
+  PRIVATE,
+  type Style,
+  sentence,
+  showBlock,
+} from "../present/style.js";
 import type { Prompt } from "../protocol/events.js";
 import type { Block } from "../protocol/report.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView, SeatView, Upcoming } from "../protocol/view.js";
-import { counted, countedWithCommas, paragraphs } from "../text.js";
-import { shortLine } from "./markup.js";
-import { clipped, clock, count, foldBlocks, listed, PRIVATE, type Style, sentence, showBlock } from "./style.js";
 
 const PROCEDURE_NAMES = {
   parley: "parley",

@@ -1,6 +1,6 @@
+import { Refusal } from "../../base/refusal.js";
 import type { Command } from "../protocol/commands.js";
 import type { RoundView } from "../protocol/view.js";
-import { Refusal } from "../refusal.js";
 import type { ChatCommand } from "./commands.js";
 import { awaitedTurns } from "./next-steps.js";
 

@@ -1,16 +1,16 @@
+import { counted, paragraphs } from "../../base/text.js";
+import { shortLine } from "../present/markup.js";
+import { clipped, clock, type Style, sentence, showSection } from "../present/style.js";
 import { isOpen } from "../protocol/ledger.js";
 import { type Block, labelOf, type Report } from "../protocol/report.js";
 import { HUMAN } from "../protocol/setup.js";
 import { hasEnded } from "../protocol/status.js";
 import type { RoundView, TurnView } from "../protocol/view.js";
-import { counted, paragraphs } from "../text.js";
 import { showLive, statusLine } from "./live.js";
-import { shortLine } from "./markup.js";
 import type { Reader, Reply } from "./message.js";
 import { awaitedTurns, buttonsOf, type NextStep, nextSteps, showSteps, waitsForRulings } from "./next-steps.js";
 import { openItemBlocks } from "./open-items.js";
 import { nameOfSeat, promptText, showPassages, showPreflight, showPrompts } from "./preflight.js";
-import { clipped, clock, type Style, sentence, showSection } from "./style.js";
 
 /** A reply that shows no round. */
 export function plainReply(text: string, status: string, steps: readonly NextStep[] = []): Reply {

@@ -1,6 +1,6 @@
+import { Refusal } from "../../base/refusal.js";
 import type { RoundRequest } from "../clerk/request.js";
 import type { RoundView } from "../protocol/view.js";
-import { Refusal } from "../refusal.js";
 import type { Message } from "./message.js";
 import { type Opener, readOpener } from "./opener.js";
 

@@ -1,12 +1,12 @@
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../../base/limits.js";
+import { messageOf } from "../../base/refusal.js";
 import type { Conduct, Failure, Prompt } from "../protocol/events.js";
 import type { Participant } from "../protocol/setup.js";
 import { head } from "../protocol/tokens.js";
 import type { Answered } from "../protocol/turns.js";
-import { messageOf } from "../refusal.js";
-import type { Answer, Progress, Seat, Failure as SeatFailure } from "../seats/seat.js";
 import { iso } from "./clock.js";
-import type { Parts } from "./parts.js";
+import type { Parts } from "./ports/ports.js";
+import type { Answer, Progress, Seat, Failure as SeatFailure } from "./ports/seat.js";
 import { redacted } from "./redaction.js";
 
 /** How long a cancelled seat gets to say what it had, before the round goes on without hearing. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { Refusal } from "../../base/refusal.js";
 import type { Audience } from "../protocol/state.js";
-import { Refusal } from "../refusal.js";
 
 /** Who is at a door. */
 export interface Caller {

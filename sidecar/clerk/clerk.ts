@@ -1,19 +1,19 @@
+import { isRefusal, messageOf, Refusal } from "../../base/refusal.js";
+import { validate } from "../../base/validate.js";
 import { type Command, commandSchema } from "../protocol/commands.js";
 import { decide } from "../protocol/decide.js";
 import type { Event, Prompt } from "../protocol/events.js";
 import { planOf } from "../protocol/plan.js";
 import type { State } from "../protocol/state.js";
 import type { RoundView } from "../protocol/view.js";
-import { isRefusal, messageOf, Refusal } from "../refusal.js";
-import { validate } from "../validate.js";
 import { admit, type Caller, idForKey } from "./callers.js";
 import { openingEvents } from "./convene.js";
 import { Cursor, snapshots, type Update } from "./follow.js";
 import { handOff, handoffTargets } from "./handoff.js";
-import type { Parts } from "./parts.js";
+import { Rooms } from "./open-rounds.js";
+import type { Parts } from "./ports/ports.js";
 import { redacted } from "./redaction.js";
 import { type CheckedRequest, type RoundRequest, requestSchema } from "./request.js";
-import { Rooms } from "./rooms.js";
 import { type Shelf, type ShelfQuery, shelfOf } from "./shelf.js";
 import { type Snapshot, snapshotView, stateView } from "./snapshot.js";
 

@@ -5,7 +5,7 @@ import type { Audience } from "../protocol/state.js";
 import type { Status } from "../protocol/status.js";
 import { isBlind } from "../protocol/view.js";
 import type { LiveTurn } from "./live-turn.js";
-import type { Rooms } from "./rooms.js";
+import type { Rooms } from "./open-rounds.js";
 import type { Snapshot } from "./snapshot.js";
 
 const PARTS = ["reasoning", "answer"] as const;

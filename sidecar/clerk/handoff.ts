@@ -1,15 +1,15 @@
+import { messageOf, Refusal } from "../../base/refusal.js";
+import { paragraphs } from "../../base/text.js";
 import type { Outcome } from "../protocol/events.js";
 import { planOf, reportOf } from "../protocol/plan.js";
 import { quote } from "../protocol/prompt.js";
 import { type Action, reportMarkdown, todoMarkdown } from "../protocol/report.js";
 import { actsOf, type State } from "../protocol/state.js";
 import type { RoundView } from "../protocol/view.js";
-import { messageOf, Refusal } from "../refusal.js";
-import { paragraphs } from "../text.js";
 import { callSeat, obstacle } from "./call-seat.js";
 import { within } from "./clock.js";
-import type { Parts } from "./parts.js";
-import type { Room } from "./room.js";
+import type { Room } from "./open-round.js";
+import type { Parts } from "./ports/ports.js";
 import { seatFor, tableOf } from "./seating.js";
 
 const DELIVERY_MS = 5 * 60_000;

@@ -1,8 +1,8 @@
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../../base/limits.js";
+import type { Redactor } from "../../base/redaction/redact.js";
 import { proseOf } from "../protocol/reply.js";
 import type { TurnView } from "../protocol/view.js";
-import type { Progress } from "../seats/seat.js";
-import type { Redactor } from "../secrets/redact.js";
+import type { Progress } from "./ports/seat.js";
 
 const DECODED_LENGTH = 50_000;
 

@@ -1,4 +1,4 @@
-import type { Redactor } from "../secrets/redact.js";
+import type { Redactor } from "../../base/redaction/redact.js";
 
 /** Redacts every string in a JSON value, and counts the secrets removed. */
 export function redacted<T>(redactor: Redactor, value: T): { value: T; count: number } {

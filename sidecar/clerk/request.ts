@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../../base/limits.js";
 import { budgetSchema, PROCEDURES } from "../protocol/setup.js";
 
 const MOST_FILES = 50;

@@ -1,11 +1,11 @@
+import { LIMITS } from "../../base/limits.js";
+import { Refusal } from "../../base/refusal.js";
 import { rosterOf } from "../config/cross-check.js";
 import type { Config, Table } from "../config/schema.js";
-import { LIMITS } from "../limits.js";
 import type { Participant, ProcedureName } from "../protocol/setup.js";
-import { Refusal } from "../refusal.js";
-import type { Inspection } from "../seats/seat.js";
 import { within } from "./clock.js";
-import type { Parts } from "./parts.js";
+import type { Parts } from "./ports/ports.js";
+import type { Inspection } from "./ports/seat.js";
 
 const INSPECTION_MS = 10_000;
 /** None of these holds an address or a path. */

@@ -1,9 +1,9 @@
 import type { Line, Summary } from "../../audit/types.js";
+import { titleOf } from "../present/transcript.js";
 import type { Event, Recorded } from "../protocol/events.js";
 import { planOf } from "../protocol/plan.js";
 import { type Audience, type State, turnsOf } from "../protocol/state.js";
 import { head } from "../protocol/tokens.js";
-import { titleOf } from "../protocol/transcript.js";
 import { interruptions } from "../protocol/turns.js";
 import { type RoundView, viewOf } from "../protocol/view.js";
 import type { LiveTurn } from "./live-turn.js";

@@ -1,4 +1,4 @@
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../../base/limits.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { Config, Table } from "./schema.js";
 

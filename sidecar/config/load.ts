@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
-import { decodeText } from "../documents/decode.js";
-import { messageOf, Refusal } from "../refusal.js";
+import { decodeText } from "../../base/decode.js";
+import { messageOf, Refusal } from "../../base/refusal.js";
 import { crossCheck, type Mistake } from "./cross-check.js";
 import { type Config, configSchema } from "./schema.js";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { memorySettings } from "../../tokenspace/settings.js";
-import { bridgeSettings } from "../bridges/settings.js";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../../base/limits.js";
 import { budgetSchema } from "../protocol/setup.js";
-import { seatSettings } from "../seats/settings.js";
-import { stackSettings } from "../stack/settings.js";
+import { bridgeSettings } from "./handoff.js";
+import { memorySettings } from "./memory.js";
+import { stackSettings } from "./private-ollama.js";
+import { seatSettings } from "./seats.js";
 
 const key = z.string().regex(/^[A-Za-z0-9][\w.-]{0,39}$/, "must be letters, digits, dots, dashes or underscores");
 

@@ -2,10 +2,10 @@ import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSy
 import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
-import { decodeText } from "../documents/decode.js";
+import { decodeText } from "../../base/decode.js";
+import { shippedPath } from "../../base/paths.js";
+import { messageOf, Refusal } from "../../base/refusal.js";
 import type { Charter } from "../protocol/setup.js";
-import { messageOf, Refusal } from "../refusal.js";
-import { shippedPath } from "./paths.js";
 
 /** The texts that a user edits as files. They are read for each round, so an edit needs no restart. */
 export interface Texts {

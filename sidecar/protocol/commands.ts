@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../../base/limits.js";
 import { RULINGS } from "./events.js";
 import { budgetSchema } from "./setup.js";
 

@@ -1,10 +1,10 @@
-import { Refusal } from "../refusal.js";
+import { Refusal } from "../../base/refusal.js";
 import { fullTurn, spendingOf, totalCost } from "./budget.js";
 import type { Command, CommandOf } from "./commands.js";
 import type { Event } from "./events.js";
 import { planOf } from "./plan.js";
-import { procedureOf } from "./procedures.js";
-import { humanIsSeated } from "./round/statements.js";
+import { procedureOf } from "./procedures/all.js";
+import { humanIsSeated } from "./procedures/round/statements.js";
 import { confide, itemNamed, release, rule } from "./rulings.js";
 import { type Budget, HUMAN } from "./setup.js";
 import { type Audience, isUnderWay, type State, type Turn, turnsOf } from "./state.js";

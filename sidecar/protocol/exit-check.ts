@@ -1,6 +1,6 @@
 import { isPublic, type Prompt } from "./events.js";
 import type { Call, Procedure } from "./procedure.js";
-import { procedureOf } from "./procedures.js";
+import { procedureOf } from "./procedures/all.js";
 import { replay, type State } from "./state.js";
 
 /**

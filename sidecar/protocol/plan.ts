@@ -1,8 +1,8 @@
+import { remembered } from "../../base/memoize.js";
 import { fullTurn, type Shortfall, shortfall } from "./budget.js";
 import type { Call } from "./procedure.js";
-import { procedureOf } from "./procedures.js";
+import { procedureOf } from "./procedures/all.js";
 import { promptRoom, textOf } from "./prompt.js";
-import { remembered } from "./remembered.js";
 import { type Report, section, text } from "./report.js";
 import { HUMAN, type Participant } from "./setup.js";
 import { type Audience, isUnderWay, type State } from "./state.js";

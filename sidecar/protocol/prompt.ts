@@ -1,4 +1,4 @@
-import { fence, oneLine, paragraphs } from "../text.js";
+import { fence, oneLine, paragraphs } from "../../base/text.js";
 import { fullTurn } from "./budget.js";
 import type { Prompt } from "./events.js";
 import type { Attachment, Participant } from "./setup.js";

@@ -1,4 +1,4 @@
-import { counted, oneLine } from "../text.js";
+import { counted, oneLine } from "../../base/text.js";
 import { spendingOf } from "./budget.js";
 import type { Outcome } from "./events.js";
 import { type Label, participant } from "./setup.js";

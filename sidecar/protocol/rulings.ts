@@ -1,8 +1,8 @@
-import { Refusal } from "../refusal.js";
+import { Refusal } from "../../base/refusal.js";
 import type { CommandOf } from "./commands.js";
 import type { Event, Ruling } from "./events.js";
 import { type Item, isOpen, rulingWord } from "./ledger.js";
-import { procedureOf } from "./procedures.js";
+import { procedureOf } from "./procedures/all.js";
 import { type Audience, actsOf, isSettled, type State, turnsOf } from "./state.js";
 
 const itemsOf = (state: State, audience: Audience): Item[] => procedureOf(state).items?.(state[audience]) ?? [];

@@ -2,7 +2,7 @@ import { canAfford, fullTurn } from "./budget.js";
 import type { Conduct, Event, Failure, Prompt, Reply, TurnName } from "./events.js";
 import type { exitCheck } from "./exit-check.js";
 import { type Call, isSecondAsking } from "./procedure.js";
-import { procedureOf } from "./procedures.js";
+import { procedureOf } from "./procedures/all.js";
 import { promptRoom, textOf } from "./prompt.js";
 import { HUMAN, type Label, participant } from "./setup.js";
 import { nameOf, type State, type Turn, turnsOf, type View } from "./state.js";

@@ -1,14 +1,14 @@
-import { isRefusal } from "../refusal.js";
+import { isRefusal } from "../../base/refusal.js";
 import { costOf, fullTurn, type Shortfall, type Spending, spendingOf } from "./budget.js";
 import type { Command } from "./commands.js";
 import { decide } from "./decide.js";
 import type { Outcome, Prompt, TurnName } from "./events.js";
 import type { Item, Standing } from "./ledger.js";
 import { type Plan, planOf, reportOf } from "./plan.js";
-import { procedureOf } from "./procedures.js";
+import { procedureOf } from "./procedures/all.js";
+import { humanIsSeated, seatsOf } from "./procedures/round/statements.js";
 import { promptRoom, textOf } from "./prompt.js";
 import { type Report, reportMarkdown } from "./report.js";
-import { humanIsSeated, seatsOf } from "./round/statements.js";
 import {
   type Attachment,
   type Budget,

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { checkSite } from "../../sidecar/seats/browser/check-site.js";
+import { checkSite } from "../../sidecar/adapters/seats/browser/check-site.js";
 import type { LayoutName } from "../stand-ins/chat-site/layouts.js";
 import type { Step } from "../stand-ins/chat-site/scenario.js";
 import { ChatSite, type Scenario } from "../stand-ins/chat-site/server.js";

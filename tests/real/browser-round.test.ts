@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { BROWSER_TERMS_NOTICE } from "../../sidecar/seats/browser/terms.js";
+import { BROWSER_TERMS_NOTICE } from "../../sidecar/adapters/seats/browser/terms.js";
 import { ChatSite } from "../stand-ins/chat-site/server.js";
 import { type ModelServer, startModelServer } from "../stand-ins/model-server.js";
 import { kindOf, speaking } from "../stand-ins/table.js";

@@ -5,12 +5,12 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { vi } from "vitest";
 import { stringify } from "yaml";
-import { findBrowser } from "../../sidecar/seats/browser/find-browser.js";
-import { createBrowserSeat } from "../../sidecar/seats/browser/seat.js";
-import type { BrowserSettings } from "../../sidecar/seats/browser/settings.js";
-import { overridePath } from "../../sidecar/seats/browser/site.js";
-import { seatPage } from "../../sidecar/seats/browser/window.js";
-import type { Progress } from "../../sidecar/seats/seat.js";
+import { findBrowser } from "../../sidecar/adapters/seats/browser/find-browser.js";
+import { createBrowserSeat } from "../../sidecar/adapters/seats/browser/seat.js";
+import { overridePath } from "../../sidecar/adapters/seats/browser/site.js";
+import { seatPage } from "../../sidecar/adapters/seats/browser/window.js";
+import type { Progress } from "../../sidecar/clerk/ports/seat.js";
+import type { BrowserSettings } from "../../sidecar/config/browser-seat.js";
 import type { ChatSite } from "../stand-ins/chat-site/server.js";
 
 export const SCREEN = { width: 1600, height: 900 };

@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { chromium, type Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { openMonitor } from "../../sidecar/seats/browser/monitor.js";
-import { profilePath } from "../../sidecar/seats/browser/window.js";
+import { openMonitor } from "../../sidecar/adapters/seats/browser/monitor.js";
+import { profilePath } from "../../sidecar/adapters/seats/browser/window.js";
 import { ChatSite } from "../stand-ins/chat-site/server.js";
 import { browserProcesses, type Desktop, end, eventually, SCREEN, seatAt, startDesktop } from "./browser-support.js";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { exportRound } from "../../sidecar/export/export.js";
+import { exportRound } from "../../sidecar/present/export.js";
 import { knights, launchBrowser, openHall, reached, tab } from "./support/cockpit.js";
 
 let browser;

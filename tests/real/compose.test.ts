@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
-import { shippedPath } from "../../sidecar/config/paths.js";
-import { OPEN_WEBUI_VERSION } from "../../sidecar/stack/open-webui-program.js";
+import { shippedPath } from "../../base/paths.js";
+import { OPEN_WEBUI_VERSION } from "../../sidecar/adapters/programs/open-webui-program.js";
 import { CHROMA_VERSION } from "../../tokenspace/chroma-server.js";
 import { fromConda } from "./support/conda.js";
 

@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { freePort, probe } from "../../sidecar/stack/network.js";
-import { installOnce, runInstaller } from "../../sidecar/stack/programs.js";
-import { sayToStderr } from "../../sidecar/stack/progress.js";
-import { type Stoppable, startServer } from "../../sidecar/stack/server-process.js";
+import { sayToStderr } from "../../base/progress.js";
+import { freePort, probe } from "../../sidecar/adapters/programs/network.js";
+import { installOnce, runInstaller } from "../../sidecar/adapters/programs/programs.js";
+import { type Stoppable, startServer } from "../../sidecar/adapters/programs/server-process.js";
 import { seatFrom } from "../stand-ins/seat-harness.js";
 
 const TOKEN = "Zq8vN2kLw5Xc1RtB";

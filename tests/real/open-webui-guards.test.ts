@@ -4,7 +4,7 @@ import { connect, createServer, type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { execa } from "execa";
 import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
-import { inspectWebui } from "../../sidecar/webui/install.js";
+import { inspectWebui } from "../../sidecar/doors/open-webui/install.js";
 import { serveOnLoopback } from "../stand-ins/loopback.js";
 import { speaking, tableHome } from "../stand-ins/table.js";
 import { pdfOf } from "../support/made-documents.js";

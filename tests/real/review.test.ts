@@ -2,12 +2,12 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { shippedPath } from "../../base/paths.js";
+import { readDocument } from "../../sidecar/adapters/documents/read.js";
+import { openServices } from "../../sidecar/app/services.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
-import { openServices } from "../../sidecar/clerk/services.js";
 import { parseConfig } from "../../sidecar/config/load.js";
-import { shippedPath } from "../../sidecar/config/paths.js";
-import { readDocument } from "../../sidecar/documents/read.js";
-import { splitChapters } from "../../sidecar/protocol/review/chapters.js";
+import { splitChapters } from "../../sidecar/protocol/procedures/document-review/chapters.js";
 import { reviewAcrossKill } from "../support/killed-review.js";
 import { MODELS, startOllama } from "./support/ollama.js";
 

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
+import { probe } from "../../sidecar/adapters/programs/network.js";
 import { loadConfig } from "../../sidecar/config/load.js";
-import { probe } from "../../sidecar/stack/network.js";
-import { signIn } from "../../sidecar/webui/admin.js";
+import { signIn } from "../../sidecar/doors/open-webui/admin.js";
 import { newcomer, ROUNDTABLE, startStack } from "./support/stack.js";
 
 let user;

@@ -6,9 +6,9 @@ import { execa } from "execa";
 import { afterAll, expect, it, onTestFinished } from "vitest";
 import { openArchive } from "../../audit/archive.js";
 import { verifyRecord } from "../../audit/verify.js";
-import { shippedPath } from "../../sidecar/config/paths.js";
-import { findConda, installFromConda } from "../../sidecar/stack/programs.js";
-import { sayToStderr } from "../../sidecar/stack/progress.js";
+import { shippedPath } from "../../base/paths.js";
+import { sayToStderr } from "../../base/progress.js";
+import { findConda, installFromConda } from "../../sidecar/adapters/programs/programs.js";
 
 const PASSPHRASE = "plum orchard café";
 const PHRASE = "the quiet merger of Zanzibar";

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { openArchive } from "../../audit/archive.js";
 import { verifyRecord } from "../../audit/verify.js";
 import { agent } from "../../sidecar/clerk/callers.js";
-import { readSnapshot } from "../../sidecar/clerk/rooms.js";
+import { readSnapshot } from "../../sidecar/clerk/open-rounds.js";
 import { stateView } from "../../sidecar/clerk/snapshot.js";
 import type { RoundView } from "../../sidecar/protocol/view.js";
 import { HOME, type SeatCall, type World } from "../support/world.js";

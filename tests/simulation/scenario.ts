@@ -1,8 +1,9 @@
 // What a seed decides: the table, the round, what seats say and what the operator does.
+
+import type { Answer, Failure } from "../../sidecar/clerk/ports/seat.js";
 import type { RoundRequest } from "../../sidecar/clerk/request.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
 import type { RoundView } from "../../sidecar/protocol/view.js";
-import type { Answer, Failure } from "../../sidecar/seats/seat.js";
 import type { WorldOptions } from "../support/world.js";
 
 /** In every private text, and in nothing else. */

@@ -1,10 +1,10 @@
 // One seed is one round of the real clerk under faults: crashes at any write, torn writes, a full disk, hangs,
 // garbage, floods, and commands from two doors at once. Then the faults stop, and the round must finish.
 import { setImmediate as tick } from "node:timers/promises";
+import { isRefusal } from "../../base/refusal.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
 import type { RoundView } from "../../sidecar/protocol/view.js";
-import { isRefusal } from "../../sidecar/refusal.js";
 import { World } from "../support/world.js";
 import { Checker, hold } from "./promises.js";
 import { CANARY, commandOf, Dice, replyOf, scenarioOf } from "./scenario.js";

@@ -1,6 +1,6 @@
-import { createSeat } from "../../sidecar/seats/create-seat.js";
-import type { Progress, SeatEnvironment, SeatRequest } from "../../sidecar/seats/seat.js";
-import { seatSettings } from "../../sidecar/seats/settings.js";
+import { createSeat } from "../../sidecar/adapters/seats/create-seat.js";
+import type { Progress, SeatEnvironment, SeatRequest } from "../../sidecar/clerk/ports/seat.js";
+import { seatSettings } from "../../sidecar/config/seats.js";
 
 /** A seat made as the config would make it, with an environment that holds only what the test gives. */
 export async function seatFrom(settings: object, environment: Partial<SeatEnvironment> = {}) {

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { onTestFinished } from "vitest";
+import { openServices } from "../../sidecar/app/services.js";
 import { Conversation } from "../../sidecar/chat/conversation.js";
 import type { Message } from "../../sidecar/chat/message.js";
 import { type Caller, OPERATOR } from "../../sidecar/clerk/callers.js";
-import { openServices } from "../../sidecar/clerk/services.js";
 import { loadConfig } from "../../sidecar/config/load.js";
-import { webuiMarkup } from "../../sidecar/webui/markup.js";
+import { webuiMarkup } from "../../sidecar/doors/open-webui/markup.js";
 import { tableHome } from "../stand-ins/table.js";
 
 /** The stand-in table behind a conversation, for one test. */

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { countTokens } from "gpt-tokenizer/encoding/gpt2";
 import { expect, onTestFinished } from "vitest";
-import { shippedPath } from "../../sidecar/config/paths.js";
+import { shippedPath } from "../../base/paths.js";
 import type { Call } from "../stand-ins/model-server.js";
 import { tableHome } from "../stand-ins/table.js";
 

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { addFiles } from "../../sidecar/memory/add-files.js";
+import { addFiles } from "../../sidecar/adapters/memory/add-files.js";
 import { ollamaEmbedder } from "../../tokenspace/embedder.js";
 import { TokenSpace } from "../../tokenspace/token-space.js";
 import { cosine } from "../../tokenspace/vectors.js";

@@ -1,17 +1,17 @@
 // The real clerk, protocol and record, with time, storage, memory and seats in the test's hands.
 import { setImmediate as tick } from "node:timers/promises";
 import { openArchive } from "../../audit/archive.js";
+import { createRedactor } from "../../base/redaction/redact.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import { Clerk } from "../../sidecar/clerk/clerk.js";
 import type { Clock } from "../../sidecar/clerk/clock.js";
-import type { Parts } from "../../sidecar/clerk/parts.js";
+import type { Parts } from "../../sidecar/clerk/ports/ports.js";
+import type { Answer, CallContext, Failure, Seat, SeatRequest, Traits } from "../../sidecar/clerk/ports/seat.js";
 import { Presence } from "../../sidecar/clerk/presence.js";
 import { Queues } from "../../sidecar/clerk/queues.js";
 import type { RoundRequest } from "../../sidecar/clerk/request.js";
 import { configSchema } from "../../sidecar/config/schema.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
-import type { Answer, CallContext, Failure, Seat, SeatRequest, Traits } from "../../sidecar/seats/seat.js";
-import { createRedactor } from "../../sidecar/secrets/redact.js";
 import { FaultyDisk, type ProcessDisk } from "../stand-ins/faulty-disk.js";
 import { kindOf, type TurnKind, usualLine } from "../stand-ins/table.js";
 

@@ -5,11 +5,11 @@ import { join } from "node:path";
 import axe from "axe-core";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { stringify } from "yaml";
+import { findBrowser } from "../../../sidecar/adapters/seats/browser/find-browser.js";
 import { OPERATOR } from "../../../sidecar/clerk/callers.js";
-import { deskOf } from "../../../sidecar/clerk/desk.js";
-import { findBrowser } from "../../../sidecar/seats/browser/find-browser.js";
-import { cockpitLink } from "../../../sidecar/server/cockpit/link.js";
-import { serve } from "../../../sidecar/server/serve.js";
+import { deskOf } from "../../../sidecar/clerk/client.js";
+import { cockpitLink } from "../../../sidecar/doors/http/cockpit/link.js";
+import { serve } from "../../../sidecar/doors/http/serve.js";
 import { type Script, startModelServer } from "../../stand-ins/model-server.js";
 import { speaking } from "../../stand-ins/table.js";
 

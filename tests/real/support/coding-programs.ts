@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { installOnce, runInstaller } from "../../../sidecar/stack/programs.js";
-import { sayToStderr } from "../../../sidecar/stack/progress.js";
+import { sayToStderr } from "../../../base/progress.js";
+import { installOnce, runInstaller } from "../../../sidecar/adapters/programs/programs.js";
 
 const CLAUDE = "2.1.358";
 const CODEX = "0.177.3";

@@ -1,5 +1,5 @@
-import { findConda, installFromConda } from "../../../sidecar/stack/programs.js";
-import { sayToStderr } from "../../../sidecar/stack/progress.js";
+import { sayToStderr } from "../../../base/progress.js";
+import { findConda, installFromConda } from "../../../sidecar/adapters/programs/programs.js";
 
 /** Installs a version of a conda-forge package into the cache, and gives the folder that holds its programs. */
 export function fromConda(name: string, version: string) {

@@ -1,8 +1,8 @@
-import { importModel } from "../../../sidecar/stack/hugging-face.js";
-import { freePort } from "../../../sidecar/stack/network.js";
-import { ensureOllamaProgram, serveOllama } from "../../../sidecar/stack/ollama-program.js";
-import { sayToStderr } from "../../../sidecar/stack/progress.js";
-import { STARTER } from "../../../sidecar/stack/starter-models.js";
+import { sayToStderr } from "../../../base/progress.js";
+import { importModel } from "../../../sidecar/adapters/programs/hugging-face.js";
+import { freePort } from "../../../sidecar/adapters/programs/network.js";
+import { ensureOllamaProgram, serveOllama } from "../../../sidecar/adapters/programs/ollama-program.js";
+import { STARTER } from "../../../sidecar/adapters/programs/starter-models.js";
 
 export const MODELS = { tiny: "smollm2-135m", small: "smollm2-360m", embedder: "all-minilm-l6-v2" };
 

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { shippedPath } from "../../../sidecar/config/paths.js";
-import { findSidecar } from "../../../sidecar/server/address.js";
-import { readAccount } from "../../../sidecar/stack/private-webui.js";
+import { shippedPath } from "../../../base/paths.js";
+import { readAccount } from "../../../sidecar/adapters/programs/private-webui.js";
+import { findSidecar } from "../../../sidecar/doors/http/address.js";
 import { serveOnLoopback } from "../../stand-ins/loopback.js";
 
 export const ROUNDTABLE = shippedPath("bin", "roundtable.js");

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
-import { findBrowser } from "../../../sidecar/seats/browser/find-browser.js";
+import { findBrowser } from "../../../sidecar/adapters/seats/browser/find-browser.js";
 
 const PATIENCE_MS = 180_000;
 

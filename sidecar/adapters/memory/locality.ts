@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { hasCloudTag, isLocalAddress } from "../../../base/locality.js";
+import { Refusal } from "../../../base/refusal.js";
+import { withDeadline } from "../../../base/waiting.js";
+import { embedderDown } from "../../../tokenspace/embedder.js";
+import type { MemorySettings } from "../../config/memory.js";
+
+const SHOW_SECONDS = 15;
+const shownModel = z.object({ remote_host: z.string().nullish(), remote_model: z.string().nullish() });
+
+/** Refuses an address that is not local, and a model that is named as a cloud model. Contacts nobody. */
+export function assertLocalNames({ embedder, chroma }: MemorySettings, trustedHosts: readonly string[]): void {
+  for (const [key, url] of Object.entries({ embedder: embedder.url, chroma: chroma?.url })) {
+    if (url === undefined || isLocalAddress(url, trustedHosts)) continue;
+    throw new Refusal(
+      "forbidden",
+      `Memory must stay local, but memory.${key}.url points to ${new URL(url).host}. ` +
+        "Use an address on this machine, or list that host under trusted_hosts if it is yours.",
+    );
+  }
+  if (hasCloudTag(embedder.model)) throw cloudModel(embedder.model);
+}
+
+/** Asks Ollama whether it would forward the model, by its name alone. Without an answer, memory is `unavailable`. */
+export async function assertLocalModel(
+  { url, model }: MemorySettings["embedder"],
+  signal?: AbortSignal,
+): Promise<void> {
+  const response = await fetch(`${url.replace(/\/+$/, "")}/api/show`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ model }),
+    redirect: "error",
+    signal: withDeadline(SHOW_SECONDS, signal),
+  }).catch(() => undefined);
+  const shown = shownModel.safeParse(await response?.json().catch(() => undefined)).data;
+  signal?.throwIfAborted();
+  if (!response) throw embedderDown(url, "cannot be reached");
+  // A model that Ollama lacks cannot be forwarded, and the call to embed says how to get it.
+  if (response.status === 404) return;
+  if (!response.ok || !shown) throw embedderDown(url, `does not say whether it is local (HTTP ${response.status})`);
+  if (shown.remote_host || shown.remote_model) throw cloudModel(model);
+}
+
+function cloudModel(model: string): Refusal {
+  return new Refusal(
+    "forbidden",
+    `Memory must stay local, but the embedder "${model}" is a cloud model: Ollama would send your notes off ` +
+      "this machine. Set memory.embedder.model to a local one, such as nomic-embed-text.",
+  );
+}

@@ -1,0 +1,100 @@
+import { resolve } from "node:path";
+import { ensureHome } from "../../../base/paths.js";
+import { isRefusal, Refusal } from "../../../base/refusal.js";
+import type { TokenSpace } from "../../../tokenspace/token-space.js";
+import type { Change, Hit, OnProgress, Passage, SearchOptions, SourceSummary } from "../../../tokenspace/types.js";
+import { type MemorySettings, memorySettings } from "../../config/memory.js";
+import type { AddReport } from "./add-files.js";
+import { assertLocalModel, assertLocalNames } from "./locality.js";
+
+export type { AddReport, Hit, Passage, SourceSummary };
+
+export interface MemoryStatus {
+  passages: number;
+  sources: number;
+  /** Passages that are stored and still wait for their place in the index. */
+  pending: number;
+  embedder: string;
+}
+
+/**
+ * The chair's memory. A failure is a Refusal: `forbidden` when text would leave the machine (none has been sent),
+ * `unavailable` when the embedder or Chroma is down.
+ */
+export interface Memory {
+  /** Refuses unless the embedder and Chroma are local. An embedder that is down passes, and is asked again before use. */
+  assertLocal(): Promise<void>;
+  /** Best first. Nothing when nothing is relevant; an empty memory needs neither the embedder nor Chroma. */
+  search(text: string, options?: SearchOptions): Promise<Hit[]>;
+  /** Brings files and folders up to date. After an interruption, the next call does what is left. */
+  add(paths: readonly string[], progress?: OnProgress): Promise<AddReport>;
+  /** Keeps a text under a source's name, beside whatever that source already holds. */
+  remember(text: string, source: string): Promise<Change>;
+  list(): Promise<SourceSummary[]>;
+  /** Erases a source, a file or a folder, and says how many passages went. Refuses with `not_found` if none did. */
+  forget(source: string): Promise<number>;
+  /** Every passage, in the order in which `add` should read them back. */
+  export(): AsyncIterable<Passage>;
+  /** Builds the index afresh from the stored passages, and says how many there are. */
+  reindex(progress?: OnProgress): Promise<number>;
+  /** Reads only the stored passages, so it works while the embedder and Chroma are down. */
+  status(): Promise<MemoryStatus>;
+  close(): Promise<void>;
+}
+
+export interface MemoryOptions {
+  home: string;
+  config: { memory?: MemorySettings | undefined; trusted_hosts?: readonly string[] | undefined };
+}
+
+/** Does no I/O and loads nothing heavy until a method is called. */
+export function openMemory({ home, config }: MemoryOptions): Memory {
+  const settings = config.memory ?? memorySettings.parse({});
+  const trustedHosts = config.trusted_hosts ?? [];
+  let opening: Promise<TokenSpace> | undefined;
+  const space = (): Promise<TokenSpace> => {
+    opening ??= import("./open-space.js").then(({ openSpace }) => openSpace(home, settings, trustedHosts));
+    return opening;
+  };
+
+  async function assertLocal(): Promise<void> {
+    assertLocalNames(settings, trustedHosts);
+    await assertLocalModel(settings.embedder).catch((error: unknown) => {
+      if (!isRefusal(error) || error.code !== "unavailable") throw error;
+    });
+  }
+
+  return {
+    assertLocal,
+    search: async (text, options) => (await space()).search(text, options),
+    async add(paths, progress) {
+      await assertLocal();
+      ensureHome(home);
+      return (await import("./add-files.js")).addFiles(await space(), home, paths, progress);
+    },
+    async remember(text, source) {
+      await assertLocal();
+      ensureHome(home);
+      return (await space()).remember(text, source);
+    },
+    list: async () => (await space()).list(),
+    forget: async (source) => forget(await space(), source),
+    async *export() {
+      yield* (await space()).export();
+    },
+    reindex: async (progress) => (await space()).reindex(progress),
+    status: async () => ({ ...(await space()).count(), embedder: settings.embedder.model }),
+    close: async () => (await opening)?.close(),
+  };
+}
+
+/** A name is taken as a source first, and as a path only if no source has it. */
+async function forget(space: TokenSpace, name: string): Promise<number> {
+  const { canonical } = await import("./find-files.js");
+  const readings = name.trim() ? [name, resolve(name), await canonical(name)] : [];
+  for (const reading of new Set(readings)) {
+    const count = await space.forget(reading);
+    if (count > 0) return count;
+  }
+  throw new Refusal("not_found", `Memory holds nothing from "${name}". "roundtable memory list" shows its sources.`);
+}

@@ -1,0 +1,13 @@
+import type { Command } from "commander";
+import { homePath } from "../../../../base/paths.js";
+
+async function serveMcp(): Promise<void> {
+  const { serveOnStdio } = await import("../../mcp/server.js");
+  const { openDesk } = await import("../open-client.js");
+  const home = homePath();
+  await serveOnStdio(home, () => openDesk(home, "mcp"));
+}
+
+export function register(program: Command): void {
+  program.command("mcp").description("Serve MCP on standard input and output, for a coding agent").action(serveMcp);
+}

@@ -1,0 +1,30 @@
+import { openArchive } from "../../../../audit/archive.js";
+import { isRefusal } from "../../../../base/refusal.js";
+import type { Desk } from "../../../clerk/client.js";
+import { readSnapshot } from "../../../clerk/open-rounds.js";
+import { stateView } from "../../../clerk/snapshot.js";
+import type { RoundView } from "../../../protocol/view.js";
+import { createUnlocking, viewUnlocked } from "../unlocking.js";
+
+/** The home's rounds. The passphrase is asked for once, and only when a round turns out to be in the vault. */
+export interface Records {
+  /** Reads the file alone: it takes no lock and starts nothing. */
+  find(id: string): Promise<RoundView | undefined>;
+  /** Makes a round that was begun earlier ready for commands. */
+  takeUp(desk: Desk, id: string): Promise<RoundView>;
+}
+
+export function recordsOf(home: string): Records {
+  const archive = openArchive({ home });
+  const unlocking = createUnlocking();
+  return {
+    find: (id) =>
+      unlocking((passphrase) => readSnapshot(archive, id, passphrase))
+        .then(({ state }) => stateView(state, "operator"))
+        .catch((error: unknown) => {
+          if (isRefusal(error) && error.code === "not_found") return undefined;
+          throw error;
+        }),
+    takeUp: (desk, id) => viewUnlocked(desk, id, unlocking),
+  };
+}

@@ -1,0 +1,70 @@
+import { Refusal } from "../../../../base/refusal.js";
+import type { Desk } from "../../../clerk/client.js";
+import type { RoundView } from "../../../protocol/view.js";
+import type { Records } from "./records.js";
+import { type Result, resultOf } from "./result.js";
+import type { Standing } from "./standing.js";
+
+/** A seat that is down would otherwise spoil every question that is left. */
+const MOST_FAILURES_IN_A_ROW = 3;
+
+export type Due = Standing & Required<Pick<Standing, "due">>;
+
+export interface Sitting {
+  desk: Desk;
+  records: Records;
+  table: string;
+}
+
+/** The question's round as it stands. A new one waits at its preflight, so nothing is sent. */
+export function roundFor({ desk, records, table }: Sitting, { question, due }: Due): Promise<RoundView> {
+  if (due.begun) return records.takeUp(desk, due.begun.id);
+  const { text: agenda, options } = question;
+  return desk.convene({ agenda, options, table, procedure: "round", step: false, key: due.key });
+}
+
+/** The round once it rests, or nothing if the signal stopped it first. */
+async function hold(desk: Desk, id: string, signal: AbortSignal): Promise<RoundView | undefined> {
+  await desk.command(id, { type: "go", no_pause: true });
+  try {
+    for await (const view of desk.watch(id, signal)) {
+      if (view.status !== "running" && view.status !== "waiting") return view;
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+  await desk.command(id, { type: "stop" });
+  return undefined;
+}
+
+function unfinished({ id, status, outcome, notices }: RoundView): Refusal {
+  if (outcome === "TOPIC_DEFERRED_BUDGET") {
+    const mend = "Raise it in roundtable.yaml: each seat needs three turns for a question";
+    return new Refusal("conflict", `The table's budget ran out in round ${id}, before the second ballot. ${mend}.`);
+  }
+  const cause = [`Round ${id} was left ${status}.`, ...notices].join(" ");
+  return new Refusal("conflict", `${cause} Run the same command to go on.`);
+}
+
+/** Puts the questions one at a time, until all are done or the signal aborts. Each result is on the record already. */
+export async function* putQuestions(
+  sitting: Sitting,
+  questions: readonly Due[],
+  signal: AbortSignal,
+): AsyncGenerator<[Due, Result]> {
+  let failuresInARow = 0;
+  for (const due of questions) {
+    if (signal.aborted) return;
+    const round = await roundFor(sitting, due);
+    const view = round.outcome === "TOPIC_DEFERRED_BUDGET" ? round : await hold(sitting.desk, round.id, signal);
+    if (!view) return;
+    const result = resultOf(due.question, view);
+    if (!result) throw unfinished(view);
+    yield [due, result];
+    failuresInARow = result.failures.length > 0 ? failuresInARow + 1 : 0;
+    if (failuresInARow === MOST_FAILURES_IN_A_ROW) {
+      const cause = `Stopped: a seat failed on ${failuresInARow} questions in a row (${result.failures[0]})`;
+      throw new Refusal("unavailable", `${cause}. Mend that, then run the same command to go on.`);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import { typed } from "../../../base/invocation.js";
+import { showPreflight } from "../../chat/preflight.js";
+import type { Desk } from "../../clerk/client.js";
+import type { Config } from "../../config/schema.js";
+import { plainMarkup } from "../../present/markup.js";
+import type { RoundView } from "../../protocol/view.js";
+import { withDesk } from "./open-client.js";
+import { attend, printResult, resumeRound } from "./run-round.js";
+import { prepareTable, weaknessOf } from "./setup/starter-table.js";
+import { askOperator, isAttended, say } from "./terminal.js";
+
+const EXAMPLE = "What is the best way for a beginner to learn to cook?";
+
+/** A first round reaches its minutes without the newcomer having to learn how to rule. */
+const OPTIONS = { pause: false };
+
+export async function start(home: string, given: string): Promise<void> {
+  const { config, stop } = await prepareTable(home, say);
+  try {
+    const weakness = weaknessOf(config);
+    if (weakness) say(`\n${weakness}`);
+    const agenda = given || (await chooseQuestion());
+    if (agenda === undefined) return;
+    await withDesk(home, async (desk) => {
+      const view = await sit(desk, await desk.convene({ agenda }));
+      printResult(view, OPTIONS);
+      if (view.status === "ended") say(`\n${nextSteps(config, weakness !== undefined)}`);
+    });
+  } finally {
+    await stop();
+  }
+}
+
+async function chooseQuestion(): Promise<string | undefined> {
+  if (!isAttended()) return EXAMPLE;
+  say(`\nType a question for the table, or press Enter for this one:\n  ${EXAMPLE}`);
+  const answer = await askOperator("> ");
+  return answer === "" ? EXAMPLE : answer;
+}
+
+/** With nobody there to agree, a round goes ahead only if none of it leaves the machine. */
+async function sit(desk: Desk, preflight: RoundView): Promise<RoundView> {
+  if (isAttended()) return attend(desk, preflight, OPTIONS);
+  if (!preflight.seats.every(({ local }) => local)) return preflight;
+  say(`\n${showPreflight(preflight, { markup: plainMarkup })}`);
+  return resumeRound(desk, preflight, { ...OPTIONS, yes: true });
+}
+
+function nextSteps(config: Config, isStarter: boolean): string {
+  const hasMemory = Object.values(config.tables).some(({ memory }) => memory);
+  const steps = [
+    ["Use the table in a chat", "up"],
+    ["Ask your own question", 'ask "YOUR QUESTION"'],
+    ...(hasMemory ? [["Give the chair your notes", "memory add FOLDER"]] : []),
+    ...(isStarter ? [["Seat ChatGPT, Claude and DeepSeek", "init --force"]] : []),
+  ];
+  return ["Next:", ...steps.map(([what, args = ""]) => `  ${`${what}:`.padEnd(36)}${typed(args)}`)].join("\n");
+}

@@ -1,0 +1,23 @@
+import { isRefusal } from "../../../base/refusal.js";
+import type { Desk } from "../../clerk/client.js";
+import type { RoundView } from "../../protocol/view.js";
+import { readPassphrase } from "./passphrase.js";
+
+/** Reads a round, and if it turns out to be in the vault, reads it again with the passphrase. */
+type Unlocking = <T>(read: (passphrase?: string) => Promise<T>) => Promise<T>;
+
+/** The passphrase is asked for once, however many rounds need it. */
+export function createUnlocking(): Unlocking {
+  let passphrase: string | undefined;
+  return (read) =>
+    read().catch(async (error: unknown) => {
+      if (!isRefusal(error) || error.code !== "locked") throw error;
+      passphrase ??= await readPassphrase();
+      return read(passphrase);
+    });
+}
+
+/** The round, made ready for commands even if it is in the vault. */
+export function viewUnlocked(desk: Desk, id: string, unlocking = createUnlocking()): Promise<RoundView> {
+  return unlocking((passphrase) => (passphrase === undefined ? desk.view(id) : desk.unlock(id, passphrase)));
+}

@@ -1,0 +1,70 @@
+import { isRefusal, Refusal } from "../../../base/refusal.js";
+import { askedToEnd } from "../../../base/signals.js";
+import { under } from "../../adapters/programs/network.js";
+import { accountPath, type PrivateWebui, startPrivateWebui } from "../../adapters/programs/private-webui.js";
+import type { Stoppable } from "../../adapters/programs/server-process.js";
+import { httpUrl } from "../../config/common.js";
+import { serve } from "../http/serve.js";
+import type { WebuiAccess } from "../open-webui/admin.js";
+import { installPipe, type PipeInstallation } from "../open-webui/install.js";
+import { prepareTable, weaknessOf } from "./setup/starter-table.js";
+import { usersWebui } from "./setup/users-webui.js";
+import { isAttended, print, say } from "./terminal.js";
+
+interface UpFlags {
+  port?: number;
+  host?: string;
+  sidecarUrl?: string;
+  webuiPort?: number;
+}
+
+/** Until it is ready, Ctrl-C just ends this process: each program that it starts is tethered to it. */
+export async function up(home: string, { port, host, sidecarUrl, webuiPort }: UpFlags): Promise<void> {
+  if (sidecarUrl !== undefined && !httpUrl.safeParse(sidecarUrl).success) {
+    throw new Refusal("invalid", '--sidecar-url must be an address like "http://host.docker.internal:8787".');
+  }
+  const users = usersWebui();
+  const running: Stoppable[] = [];
+  const keep = <Part extends Stoppable>(part: Part): Part => {
+    running.unshift(part);
+    return part;
+  };
+  try {
+    const { config } = keep(await prepareTable(home, say));
+    const allowedHosts = sidecarUrl ? [new URL(sidecarUrl).hostname] : [];
+    const { url, token } = keep(await serve({ home, port, host, allowedHosts }));
+    const webui = users ?? keep(await startPrivateWebui({ home, port: webuiPort }, say));
+    const headline = await connect({ ...webui, sidecar: { url: sidecarUrl ?? url, token }, config });
+
+    const signalled = askedToEnd();
+    const own = isPrivateWebui(webui) ? webui : undefined;
+    const lines = [weaknessOf(config), headline, own && signIn(home, own), `The sidecar is at ${url}`];
+    print(`\n${lines.filter(Boolean).join("\n")}\nPress Ctrl-C to stop.`);
+    const crashed = own ? [own.ended.then(() => own.log)] : [];
+    const log = await Promise.race([signalled, ...crashed]);
+    if (log) throw new Refusal("unavailable", `Open WebUI stopped by itself. See ${log}, then run this command again.`);
+    say("Stopping…");
+  } finally {
+    for (const part of running) await part.stop();
+  }
+}
+
+const isPrivateWebui = (webui: WebuiAccess): webui is PrivateWebui => "ended" in webui;
+
+/** The password is shown to a person, and kept out of logs. */
+function signIn(home: string, { login }: PrivateWebui): string {
+  return isAttended()
+    ? `Sign in as ${login.email}, password ${login.password}`
+    : `The sign-in is in ${accountPath(home)}`;
+}
+
+/** A pipe from an earlier start may still work, so a refusal does not take the stack down. */
+async function connect(installation: PipeInstallation): Promise<string> {
+  try {
+    const [model] = (await installPipe(installation)).models;
+    return `Round Table is ready at ${under(installation.url, model ? `/?model=${model}` : "/")}`;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return `The pipe was not installed or updated. ${error.message}`;
+  }
+}

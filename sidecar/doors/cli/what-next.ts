@@ -1,0 +1,53 @@
+import { typed } from "../../../base/invocation.js";
+import { paragraphs } from "../../../base/text.js";
+import { MORE, type NextStep, needsReview, nextSteps, rulingSteps, waitsForRulings } from "../../chat/next-steps.js";
+import { isOpen } from "../../protocol/ledger.js";
+import type { RoundView } from "../../protocol/view.js";
+
+const ONLY_IN_A_CHAT = ["help", "review", "new topic", "remember minutes"];
+
+/** The chat's next steps, less those that a terminal does with a command of its own. */
+export function terminalSteps(view: RoundView): NextStep[] {
+  const opensMeeting = view.procedure === "preparation" && view.status === "ended";
+  return nextSteps(view, []).filter(({ say }) => !ONLY_IN_A_CHAT.includes(say) && !(opensMeeting && say === "go"));
+}
+
+export const reviewHint = (view: RoundView): string | undefined =>
+  view.status === "preflight" && needsReview(view)
+    ? `To have it read chapter by chapter, put its path for FILE in: ${typed(`review FILE "What to check" --table ${view.table}`)}`
+    : undefined;
+
+const told = ({ id }: RoundView, steps: readonly NextStep[]): string | undefined =>
+  steps.length > 0
+    ? ["You can say:", ...steps.map(({ say, does }) => `  ${does}: ${typed(`tell ${id} "${say}"`)}`)].join("\n")
+    : undefined;
+
+function afterTheEnd(view: RoundView): string {
+  const steps = terminalSteps(view);
+  if (view.procedure === "preparation")
+    return paragraphs(
+      told(view, steps),
+      view.outcome === "PREPARED" &&
+        `${steps.length > 0 ? "Then, to" : "To"} hold the meeting: ${typed(`ask --from ${view.id}`)}`,
+    );
+  const isDeferred = view.outcome === "DEFERRED";
+  return paragraphs(
+    isDeferred && "DEFERRED means that an item which a seat raised is still open. You can rule on it now.",
+    told(view, [
+      ...steps.filter(({ say }) => say.startsWith("retry")),
+      ...(isDeferred ? rulingSteps(view.items.filter(isOpen)) : []),
+    ]),
+  );
+}
+
+/** The commands that move a round on from where it has been left, each ready to be pasted. */
+export function whatNext(view: RoundView): string | undefined {
+  const { id, status, outcome, used_up: limit } = view;
+  if (status === "ended") return afterTheEnd(view) || undefined;
+  if (status === "closed" || status === "running") return undefined;
+  if (limit && outcome !== "STOPPED") return `To go on: ${typed(`resume ${id} --budget-${limit} ${MORE[limit]}`)}`;
+  if (waitsForRulings(view)) return told(view, terminalSteps(view));
+  if (status === "awaiting")
+    return `To answer: ${typed(`tell ${id} "say: …"`)}\nFor a long answer, pipe "say: " and its text into: ${typed(`tell ${id} -`)}`;
+  return paragraphs(reviewHint(view), `To go on: ${typed(`resume ${id} --yes`)}`);
+}

@@ -1,0 +1,117 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Verdict } from "../../../../audit/types.js";
+import { hasEnded } from "../../../protocol/status.js";
+import type { TurnView } from "../../../protocol/view.js";
+import { query, roundPath } from "../api.js";
+import { useLoaded, useNow } from "../hooks.js";
+import { Alert, Check, Chip } from "../parts/controls.js";
+import { Icon } from "../parts/icon.js";
+import { livery } from "../parts/shield.js";
+import { counted, duration, isUnderWay, nameOf, timeOf, turnTitle } from "../words.js";
+import { useRound } from "./context.js";
+
+/** A pause for rulings can last for days. On the timeline it counts for no more than this. */
+const LONGEST_GAP_MS = 2000;
+
+function spansOf(turns: readonly TurnView[], now: number): { turn: TurnView; from: number; to: number }[] {
+  let reached: number | undefined;
+  let skipped = 0;
+  return turns.flatMap((turn) => {
+    const began = Date.parse(turn.started ?? turn.ended ?? "");
+    if (!began) return [];
+    const ended = turn.ended ? Date.parse(turn.ended) : isUnderWay(turn) ? now : began;
+    skipped += reached === undefined ? began : Math.max(0, began - reached - LONGEST_GAP_MS);
+    reached = Math.max(reached ?? 0, ended);
+    return [{ turn, from: began - skipped, to: ended - skipped }];
+  });
+}
+
+function Timeline(): VNode {
+  const { view } = useRound();
+  const now = useNow(view.turns.some(isUnderWay) ? 1000 : undefined);
+  const spans = spansOf(view.turns, now);
+  const length = Math.max(1, ...spans.map(({ to }) => to));
+  const share = (ms: number): string => `${(100 * ms) / length}%`;
+  return (
+    <section class="stack">
+      <h2 class="rule">Timeline</h2>
+      <p class="soft">
+        {counted(spans.length, "turn")} in {duration(length)}, with the pauses left out.
+      </p>
+      <ol class="timeline">
+        {spans.map(({ turn, from, to }) => (
+          <li key={turn.turn} style={livery(view, turn.seat)}>
+            <span>
+              <b>{nameOf(view, turn.seat)}</b> {turnTitle(turn).toLowerCase()} {turn.failure && "(failed)"}
+            </span>
+            <span class="track">
+              <i class={turn.status} style={{ left: share(from), width: share(to - from) }} />
+            </span>
+            <span>{timeOf(turn, now)}</span>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function Verification(): VNode {
+  const { view } = useRound();
+  const { value: verdict, problem } = useLoaded<Verdict>(`${roundPath(view.id)}/verification`, view.status);
+  return (
+    <section class="stack">
+      <h2 class="rule">The record</h2>
+      <Alert problem={problem} />
+      {verdict && (
+        <p class="row">
+          <Chip word={verdict.ok ? "verifies" : "damaged"} tone={verdict.ok ? "good" : "bad"} />
+          {counted(verdict.lines, "line")}, {verdict.sealed ? "sealed" : "not yet sealed"}
+        </p>
+      )}
+      {verdict?.problems.map((each) => (
+        <Alert key={each} problem={each} />
+      ))}
+      {[...(verdict?.notices ?? []), ...(hasEnded(view.status) ? view.notices : [])].map((each) => (
+        <p key={each} class="soft">
+          {each}
+        </p>
+      ))}
+      <code>{view.record}</code>
+    </section>
+  );
+}
+
+function Export(): VNode {
+  const { id } = useRound().view;
+  const [forAll, setForAll] = useState(false);
+  const link = (format: string, words: string): VNode => (
+    <a
+      class="button"
+      download
+      href={`/cockpit/rounds/${id}/export${query({ format, audience: forAll ? "public" : "operator" })}`}
+    >
+      <Icon name="download" /> {words}
+    </a>
+  );
+  return (
+    <section class="stack">
+      <h2 class="rule">Export</h2>
+      <Check checked={forAll} onChange={setForAll}>
+        Fit to publish: no private text, secret, path or user name
+      </Check>
+      <div class="row">
+        {link("html", "One HTML file")}
+        {link("md", "Markdown")}
+      </div>
+    </section>
+  );
+}
+
+export const RecordPanel = (): VNode => (
+  <div class="stack loose">
+    <Verification />
+    <Export />
+    <Timeline />
+  </div>
+);

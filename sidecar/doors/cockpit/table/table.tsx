@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import type { RoundView, SeatView } from "../../../protocol/view.js";
+import { useNow } from "../hooks.js";
+import { OPERATOR, Shield } from "../parts/shield.js";
+import { roundPage } from "../route.js";
+import { isUnderWay, STATUS_WORDS, spaced } from "../words.js";
+import { Board } from "./board.js";
+import { labelPlace } from "./geometry.js";
+import { SeatLabel } from "./seat-label.js";
+
+const OBSERVER: SeatView = {
+  ...{ key: OPERATOR, name: "Operator", kind: "human", destination: "you", local: true, context_tokens: 0 },
+  ...{ conversation: false, constrained: false, chair: false, state: "idle", presence: "UNKNOWN" },
+  spent: { tokens: 0, turns: 0, input: 0, output: 0 },
+};
+
+/** The chair sits at the top, and the operator opposite, whether they speak or only watch. */
+function seating(view: RoundView): SeatView[] {
+  const models = view.seats.filter(({ key }) => key !== OPERATOR);
+  const operator = view.seats.find(({ key }) => key === OPERATOR) ?? OBSERVER;
+  return models.toSpliced(Math.ceil(models.length / 2), 0, operator);
+}
+
+function hubWords(view: RoundView): [string, string] {
+  if (view.status === "preflight") return ["Preflight", "Nothing is sent yet"];
+  if (view.report && view.status !== "paused") {
+    const outcome = view.report.outcome === "TOPIC_DEFERRED_BUDGET" ? "Out of budget" : spaced(view.report.outcome);
+    return [outcome.toLowerCase(), /\d+ of \d+ seats?/.exec(view.report.headline)?.[0] ?? ""];
+  }
+  const [, phase = "", detail] = /^([^,\d]*),? *([^:]*)/.exec(view.phase) ?? [];
+  return [phase, view.status === "running" && detail ? detail : STATUS_WORDS[view.status]];
+}
+
+export function Table({ view, chosen }: { view: RoundView; chosen?: string }): VNode {
+  const now = useNow(view.turns.some(isUnderWay) ? 1000 : undefined);
+  const seats = seating(view);
+  const [phase, detail] = hubWords(view);
+  return (
+    <section class={`stage ${seats.length > 11 ? "crowded" : ""}`} aria-label="The table">
+      <div class="floor">
+        <div class="centre">
+          <Board view={view} seats={seats} chosen={chosen} />
+          <p class="hub-words" role="status">
+            <b>{phase}</b> <span>{detail}</span>
+          </p>
+        </div>
+        <ul class="seats">
+          {seats.map((seat, index) => (
+            <li key={seat.key} style={labelPlace(index / seats.length, seat.chair)}>
+              <a href={roundPage(view.id, "seats", seat.key)} aria-current={seat.key === chosen}>
+                <Shield view={view} seat={seat.key} />
+                <SeatLabel view={view} seat={seat} now={now} />
+              </a>
+            </li>
+          ))}
+        </ul>
+      </div>
+    </section>
+  );
+}

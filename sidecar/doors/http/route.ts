@@ -1,0 +1,97 @@
+import type { Context, Hono } from "hono";
+import { z } from "zod";
+import { Refusal } from "../../../base/refusal.js";
+import { validate } from "../../../base/validate.js";
+import type { Caller } from "../../clerk/callers.js";
+import { callerOf } from "./access.js";
+
+export interface Asked<Body, Query> {
+  /** The `:id` in the path. */
+  id: string;
+  body: Body;
+  query: Query;
+  caller: Caller;
+  context: Context;
+}
+
+/** One operation of the JSON API. The same schemas check a request and describe it in the OpenAPI document. */
+export interface Route<Body = unknown, Query = unknown> {
+  method: "get" | "post" | "delete";
+  path: string;
+  summary: string;
+  body?: z.ZodType<Body>;
+  query?: z.ZodType<Query> & { shape: z.ZodRawShape };
+  /** The shape of the answer, or the media type of one that is not JSON. */
+  gives: z.ZodType | string;
+  /** Gives a Response, or a value to send as JSON. */
+  handle(asked: Asked<Body, Query>): Promise<object> | object;
+}
+
+export const route = <Body, Query>(operation: Route<Body, Query>): Route => operation;
+
+export async function jsonBody(context: Context): Promise<unknown> {
+  const text = await context.req.text();
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, "") || "{}");
+  } catch {
+    throw new Refusal("invalid", "The body is not JSON. Send one JSON object, in UTF-8.");
+  }
+}
+
+export function mount(app: Hono, routes: readonly Route[]): void {
+  for (const { method, path, body, query, handle } of routes) {
+    app[method](path, async (context) => {
+      const answer = await handle({
+        id: context.req.param("id") ?? "",
+        body: body && validate(body, await jsonBody(context)),
+        query: query && validate(query, context.req.query()),
+        caller: callerOf(context),
+        context,
+      });
+      return answer instanceof Response ? answer : context.json(answer);
+    });
+  }
+}
+
+function described(schema: z.ZodType): Record<string, unknown> {
+  const { $schema: _, ...description } = z.toJSONSchema(schema, { io: "input" });
+  return description;
+}
+
+const json = (schema: z.ZodType): object => ({ "application/json": { schema: described(schema) } });
+
+const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+
+function operationOf({ path, summary, body, query, gives }: Route): object {
+  const inPath = path.includes(":id") ? [{ name: "id", in: "path", required: true, schema: { type: "string" } }] : [];
+  const inQuery = Object.entries(query?.shape ?? {}).map(([name, schema]) => ({
+    name,
+    in: "query",
+    required: !z.safeParse(schema, undefined).success,
+    schema: described(schema as z.ZodType),
+  }));
+  return {
+    summary,
+    parameters: [...inPath, ...inQuery],
+    requestBody: body && { required: true, content: json(body) },
+    responses: {
+      200: { description: "Done", content: typeof gives === "string" ? { [gives]: {} } : json(gives) },
+      default: { description: "Refused, with the cause and the mend", content: json(errorSchema) },
+    },
+  };
+}
+
+export function openApi(routes: readonly Route[]): object {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const operation of routes) {
+    const path = operation.path.replace(":id", "{id}");
+    paths[path] = { ...paths[path], [operation.method]: operationOf(operation) };
+  }
+  return {
+    openapi: "3.1.0",
+    info: { title: "Round Table", version: "1" },
+    security: [{ token: [] }],
+    components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+    paths,
+  };
+}

@@ -1,0 +1,58 @@
+import { isIP } from "node:net";
+import { type Context, Hono } from "hono";
+import { streamSSE } from "hono/streaming";
+import { messageOf, Refusal } from "../../../../base/refusal.js";
+import { validate } from "../../../../base/validate.js";
+import type { Services } from "../../../app/services.js";
+import { Conversation } from "../../../chat/conversation.js";
+import type { Reader } from "../../../chat/message.js";
+import { webuiMarkup } from "../../open-webui/markup.js";
+import { pickerModels } from "../../open-webui/models.js";
+import { callerOfUser, messageOfTurn, type Turn, turnSchema } from "../../open-webui/request.js";
+import { type PipeEvent, streamTurn } from "../../open-webui/stream-reply.js";
+import { callerOf } from "../access.js";
+import { jsonBody } from "../route.js";
+
+/** The wire of pipe/round_table.py. */
+export function chatRoutes(services: Services): Hono {
+  const conversation = new Conversation(services);
+
+  async function read(context: Context): Promise<{ turn: Turn; reader: Reader }> {
+    if (callerOf(context).role !== "operator") throw new Refusal("forbidden", "These routes are for Open WebUI alone.");
+    const turn = validate(turnSchema, await jsonBody(context));
+    const caller = callerOfUser(turn.user, services.config);
+    const pageOf = (round: string): string => `${browserOrigin(context)}/#/rounds/${round}`;
+    return {
+      turn,
+      reader: { caller, style: { markup: webuiMarkup, pageOf: caller.role === "operator" ? pageOf : undefined } },
+    };
+  }
+
+  return new Hono()
+    .get("/models", (context) => context.json({ models: pickerModels(services.config) }))
+    .post("/turns", async (context) => {
+      const { turn, reader } = await read(context);
+      return streamSSE(context, async (stream) => {
+        const gone = new AbortController();
+        stream.onAbort(() => gone.abort());
+        const send = (event: PipeEvent): Promise<void> => stream.writeSSE({ data: JSON.stringify(event) });
+        await streamTurn(conversation, turn, reader, { send, signal: gone.signal }).catch((error: unknown) => {
+          services.warn(`A chat turn failed: ${error instanceof Error ? error.name : "unknown error"}`);
+          const text = webuiMarkup.foreign(`Round Table failed: ${services.redactor.redact(messageOf(error)).text}`);
+          return send({ type: "reply", text, status: "Round Table failed", follow_ups: ["status"] });
+        });
+      });
+    })
+    .post("/stop", async (context) => {
+      const { turn, reader } = await read(context);
+      const { text, status } = await conversation.stop(messageOfTurn(turn), reader);
+      return context.json({ text, status });
+    });
+}
+
+/** A container's name for the sidecar means nothing to the browser, which reaches the same port on loopback. */
+function browserOrigin(context: Context): string {
+  const url = new URL(context.req.url);
+  if (isIP(url.hostname.replace(/^\[|\]$/g, "")) === 0) url.hostname = "127.0.0.1";
+  return url.origin;
+}

@@ -1,0 +1,98 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import type { Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { createAdaptorServer } from "@hono/node-server";
+import { pino } from "pino";
+import { ensureHome } from "../../../base/paths.js";
+import { messageOf, Refusal } from "../../../base/refusal.js";
+import { bridgesOf } from "../../adapters/handoff/targets.js";
+import { openServices, type Services } from "../../app/services.js";
+import { loadConfig } from "../../config/load.js";
+import { DEFAULT_PORT, findSidecar, publishAddress } from "./address.js";
+import { createApp } from "./app.js";
+import { burstOf } from "./burst.js";
+import { mentorToken, readToken } from "./token.js";
+
+export interface ServeOptions {
+  home: string;
+  /** 0 takes any free port. */
+  port?: number;
+  host?: string;
+  allowedHosts?: readonly string[];
+}
+
+export interface Sidecar {
+  url: string;
+  token: string;
+  services: Services;
+  stop(): Promise<void>;
+}
+
+/** Starts the sidecar. The caller starts the private Ollama, if the config has one. */
+export async function serve({
+  home,
+  port = DEFAULT_PORT,
+  host = "127.0.0.1",
+  allowedHosts,
+}: ServeOptions): Promise<Sidecar> {
+  const config = loadConfig(ensureHome(home));
+  const running = await findSidecar(home);
+  if (running)
+    throw new Refusal(
+      "conflict",
+      `This home's sidecar is already running at ${running.url}. Use it, or stop it first.`,
+    );
+
+  const token = readToken(home);
+  const log = pino({ base: undefined }, process.stderr);
+  const bridges = bridgesOf(config);
+  const secrets = [token, mentorToken(token), ...bridges.secrets];
+  const services = openServices({
+    home,
+    config,
+    secrets,
+    courier: bridges.courier,
+    warn: (message) => log.warn(message),
+  });
+  const instance = randomUUID();
+  const listensOnLoopback = host === "localhost" || host === "::1" || host.startsWith("127.");
+  const ownHost = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host.includes(":") ? `[${host}]` : host;
+  const url = (): string => `http://${ownHost}:${(server.address() as AddressInfo).port}`;
+  const app = createApp(services, {
+    token,
+    instance,
+    url,
+    allowedHosts: [host, ...(allowedHosts ?? [])],
+    listensOnLoopback,
+  });
+  const server = createAdaptorServer({
+    fetch: (request) => burst()?.then(() => app.fetch(request)) ?? app.fetch(request),
+  }) as Server;
+  const burst = burstOf(server);
+
+  await once(server.listen({ port, host, backlog: 2048 }), "listening").catch((error: unknown) => {
+    throw new Refusal(
+      "unavailable",
+      `The sidecar cannot listen on ${host}:${port} (${messageOf(error)}). Choose another with --port.`,
+    );
+  });
+  const withdraw = publishAddress(home, { url: url(), instance, token });
+  const listening = await bridges.start(services);
+  services.clerk
+    .recover()
+    .catch((error: unknown) => services.warn(`Waiting rounds could not be found: ${messageOf(error)}`));
+
+  return {
+    url: url(),
+    token,
+    services,
+    async stop() {
+      withdraw();
+      const closed = once(server.close(), "close");
+      server.closeAllConnections();
+      await listening.stop();
+      await Promise.all([services.close(), closed]);
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { decodeText } from "../../../base/decode.js";
+import { Refusal } from "../../../base/refusal.js";
+
+const tokenPath = (home: string): string => join(home, "keys", "token");
+
+/** The token that the home already has, if any. */
+export function knownToken(home: string, env: NodeJS.ProcessEnv = process.env): string | undefined {
+  const path = tokenPath(home);
+  return env.ROUNDTABLE_TOKEN?.trim() || (existsSync(path) ? decodeText(readFileSync(path)).trim() : undefined);
+}
+
+/** The sidecar's token: ROUNDTABLE_TOKEN, or else the home's own, which is made at first use. */
+export function readToken(home: string, env: NodeJS.ProcessEnv = process.env): string {
+  const path = tokenPath(home);
+  if (knownToken(home, env) === undefined) {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    const draft = `${path}.${process.pid}`;
+    writeFileSync(draft, `${randomBytes(32).toString("base64url")}\n`, { mode: 0o600 });
+    try {
+      // A link fails if the file exists, so two first starts end up with the same token.
+      linkSync(draft, path);
+    } catch (error) {
+      if (!existsSync(path)) throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+  const token = knownToken(home, env) ?? "";
+  if (/^[\x21-\x7e]+$/.test(token)) return token;
+  throw new Refusal(
+    "invalid",
+    `The token must be printable ASCII with no spaces. Mend ROUNDTABLE_TOKEN, or delete ${path}.`,
+  );
+}
+
+/** Good for the mentor's route alone. It changes with the main token and tells nothing of it. */
+export const mentorToken = (token: string): string => createHmac("sha256", token).update("mentor").digest("base64url");
+
+const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+
+export const sameSecret = (given: string, expected: string): boolean =>
+  timingSafeEqual(digest(given), digest(expected));

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { messageOf, Refusal } from "../../../base/refusal.js";
+
+const DEADLINE_MS = 60_000;
+
+export interface WebuiAccess {
+  /** Open WebUI's address. */
+  url: string;
+  /** An administrator's sign-in, or their API key. */
+  login: { email: string; password: string } | { key: string };
+}
+
+/** Open WebUI's API, as an administrator. A route is a GET without a body and a POST with one. */
+export interface Admin {
+  call<T>(route: string, answer: z.ZodType<T>, body?: object): Promise<T>;
+  /** Undefined where Open WebUI has no such thing, which it says with 404 on some routes and 401 on others. */
+  find<T>(route: string, answer: z.ZodType<T>): Promise<T | undefined>;
+}
+
+export async function signIn({ url, login }: WebuiAccess): Promise<Admin> {
+  const base = url.trim().replace(/\/+$/, "");
+  let token = "key" in login ? login.key : undefined;
+
+  async function send(route: string, body?: object): Promise<{ status: number; json: unknown }> {
+    try {
+      const response = await fetch(base + route, {
+        method: body ? "POST" : "GET",
+        headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+        body: body && JSON.stringify(body),
+        redirect: "error",
+        signal: AbortSignal.timeout(DEADLINE_MS),
+      });
+      return { status: response.status, json: await response.json().catch(() => undefined) };
+    } catch (error) {
+      const cause = messageOf((error instanceof Error && error.cause) || error);
+      throw new Refusal(
+        "unavailable",
+        `Open WebUI does not answer at ${base} (${cause}). Start it, or mend the address.`,
+      );
+    }
+  }
+
+  function read<T>(route: string, answer: z.ZodType<T>, { status, json }: { status: number; json: unknown }): T {
+    const parsed = answer.safeParse(json);
+    if (status === 200 && parsed.success) return parsed.data;
+    const detail = z.object({ detail: z.string() }).safeParse(json).data?.detail;
+    const why = detail ?? "That is not how Open WebUI answers: check the address.";
+    throw new Refusal("invalid", `${base}${route} answered ${status}. ${why}`);
+  }
+
+  const admin: Admin = {
+    call: async (route, answer, body) => read(route, answer, await send(route, body)),
+    async find(route, answer) {
+      const response = await send(route);
+      return response.status === 401 || response.status === 404 ? undefined : read(route, answer, response);
+    },
+  };
+
+  const account = z.object({ role: z.string(), token: z.string().nullish() });
+  const user = await (token
+    ? admin.call("/api/v1/auths/", account)
+    : admin.call("/api/v1/auths/signin", account, login));
+  if (user.role !== "admin") {
+    throw new Refusal("forbidden", "That account is not an administrator of Open WebUI. Sign in with one that is.");
+  }
+  token ??= user.token ?? undefined;
+  return admin;
+}

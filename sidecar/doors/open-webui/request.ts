@@ -1,0 +1,54 @@
+import { z } from "zod";
+import type { Message } from "../../chat/message.js";
+import { readFooter } from "../../chat/reply.js";
+import { type Caller, guest } from "../../clerk/callers.js";
+import type { Config } from "../../config/schema.js";
+import { MENTOR_MODEL } from "./models.js";
+
+const id = z.string().max(300);
+
+/** One message, as pipe/round_table.py posts it. */
+export const turnSchema = z.object({
+  version: z.literal(1, 'is not this sidecar\'s. Run "roundtable webui install" to update the function'),
+  model: id,
+  user: z.object({ id: id.min(1), email: z.string(), role: z.string() }),
+  chat: id,
+  message: id.min(1),
+  reply: id.min(1),
+  parent: id.nullish(),
+  previous_reply: z.string().nullish(),
+  text: z.string(),
+  files: z.array(z.object({ name: z.string(), text: z.string().nullable() })),
+  /** The Continue button was pressed, so the reply will be appended to the one before. */
+  continued: z.boolean(),
+  skip_confirmation: z.boolean(),
+});
+
+export type Turn = z.infer<typeof turnSchema>;
+
+export function messageOfTurn(turn: Turn): Message {
+  const mentor = turn.model === MENTOR_MODEL;
+  return {
+    // A caller of Open WebUI's API has no chat.
+    chat: turn.chat || (readFooter(turn.previous_reply ?? "")?.round ?? turn.message),
+    id: turn.message,
+    reply: turn.reply,
+    parent: turn.parent ?? null,
+    previousReply: turn.previous_reply ?? undefined,
+    text: turn.text,
+    files: turn.files,
+    table: mentor ? undefined : turn.model,
+    mentor,
+    confirmed: turn.skip_confirmation,
+  };
+}
+
+export function callerOfUser({ id, email, role }: Turn["user"], { operators, private_in_chat }: Config): Caller {
+  const isOperator = operators
+    ? operators.some((each) => each.toLowerCase() === email.toLowerCase())
+    : role === "admin";
+  const caller: Caller = isOperator
+    ? { id: `webui:${id}`, role: "operator", audience: "operator" }
+    : guest(`webui:${id}`);
+  return private_in_chat ? caller : { ...caller, audience: "public" };
+}

@@ -1,0 +1,149 @@
+import type { Update } from "grammy/types";
+import { isRefusal, messageOf } from "../../../base/refusal.js";
+import { type Bot, TelegramError } from "../../adapters/handoff/telegram/bot.js";
+import { telegramMarkup } from "../../adapters/handoff/telegram/rich-text.js";
+import type { Services } from "../../app/services.js";
+import type { Conversation } from "../../chat/conversation.js";
+import { statusLine } from "../../chat/live.js";
+import type { Message, Reader, Reply } from "../../chat/message.js";
+import { plainReply } from "../../chat/reply.js";
+import { agent } from "../../clerk/callers.js";
+import { sentence } from "../../present/style.js";
+import { withoutHome } from "../../present/without-home.js";
+import type { RoundView } from "../../protocol/view.js";
+import { keyboard, type Said, saidIn } from "./incoming.js";
+import type { Debt, Debts } from "./pending-replies.js";
+import { StatusMessage } from "./status-message.js";
+
+export interface Door {
+  services: Services;
+  conversation: Conversation;
+  bot: Bot;
+  debts: Debts;
+  table: string | undefined;
+  /** The sidecar is stopping. What is owed stays owed. */
+  closing: AbortSignal;
+}
+
+/** A reply that is being worked on. */
+interface Answering {
+  done: Promise<void>;
+  round?: string;
+  /** Aborts once a later message follows the same round, so that one status message and one reply come of both. */
+  overtaken: AbortController;
+}
+
+/** One allowed user's chat with the bot. */
+export class Chat {
+  private readonly reader: Reader;
+  private readonly answering = new Map<Debt, Answering>();
+  /** The parts of two replies never mix. */
+  private sending: Promise<unknown> = Promise.resolve();
+  /** The last reply to go out, and the updates that were then still being answered. */
+  private lastSent: { text: string; alongside: Debt[]; message: Promise<number> } | undefined;
+
+  constructor(
+    private readonly door: Door,
+    private readonly user: number,
+  ) {
+    this.reader = { caller: agent(`telegram:${user}`), style: { markup: telegramMarkup } };
+  }
+
+  /** Resolves once the update is acted on and its reply is owed on disk, so that Telegram may forget it. */
+  async take(update: Update): Promise<void> {
+    const { bot, debts, closing } = this.door;
+    if (update.callback_query) bot.acknowledge(update.callback_query.id).catch(() => undefined);
+    const debt = { user: this.user, update: update.update_id };
+    await new Promise<void>((resolve) => {
+      let incurred: Promise<void> | undefined;
+      const acted = (): Promise<void> => {
+        incurred ??= (closing.aborted ? Promise.resolve() : debts.incur(debt)).finally(resolve);
+        return incurred;
+      };
+      this.start(debt, () => saidIn(update, bot, debts), acted);
+    });
+  }
+
+  /**
+   * Answers an update whose words are gone: the conversation knows it by its id, and only shows how its round stands.
+   * False if it is being answered already.
+   */
+  repay(debt: Debt): boolean {
+    if (this.answering.has(debt)) return false;
+    this.start(debt, async () => ({ text: "status" }));
+    return true;
+  }
+
+  async idle(): Promise<void> {
+    await Promise.all([...this.answering.values()].map(({ done }) => done));
+  }
+
+  private start(debt: Debt, said: () => Promise<Said>, acted?: () => Promise<void>): void {
+    const answering: Answering = { overtaken: new AbortController(), done: Promise.resolve() };
+    this.answering.set(debt, answering);
+    answering.done = this.answer(debt, answering, said, acted)
+      .catch((error: unknown) => this.door.services.warn(`Telegram's state could not be saved: ${messageOf(error)}`))
+      .finally(() => this.answering.delete(debt));
+  }
+
+  private async answer(
+    debt: Debt,
+    answering: Answering,
+    said: () => Promise<Said>,
+    acted?: () => Promise<void>,
+  ): Promise<void> {
+    const { services, conversation, bot, debts, table, closing } = this.door;
+    const status = new StatusMessage(bot, debts, debt);
+    const overtaken = answering.overtaken.signal;
+    const signal = AbortSignal.any([closing, overtaken]);
+    const onChange = async (view: RoundView): Promise<void> => {
+      await acted?.();
+      this.follows(answering, view.id);
+      status.show(withoutHome(statusLine(view), services.home));
+    };
+    const ids: Omit<Message, "text"> = { chat: `${bot.id}:${this.user}`, id: String(debt.update), table };
+    let failed = false;
+    const reply = await said()
+      .then((words) => conversation.answer({ ...ids, ...words }, this.reader, { signal, onChange }))
+      .catch((error: unknown) => {
+        failed = true;
+        return this.failure(error);
+      });
+    await acted?.();
+    await status.end(overtaken.aborted ? undefined : reply.status);
+    if (closing.aborted) return;
+    if (overtaken.aborted) return debts.settle(debt);
+    const delivered = await this.deliver(debt, reply).catch((error: TelegramError) => error);
+    // After a question that could not be read, "go" must not confirm the preflight of an older one.
+    if (typeof delivered === "number") return debts.settle(debt, failed ? undefined : delivered);
+    if (closing.aborted) return;
+    services.warn(`A reply did not reach Telegram user ${this.user}. ${delivered.message}`);
+    if (!delivered.willPass) await debts.settle(debt);
+  }
+
+  private follows(answering: Answering, round: string): void {
+    if (answering.round) return;
+    for (const other of this.answering.values()) if (other.round === round) other.overtaken.abort();
+    answering.round = round;
+  }
+
+  /** "stop" and the "go" that it cuts short come to the same reply, which goes out once. */
+  private deliver(debt: Debt, reply: Reply): Promise<number> {
+    const text = withoutHome(reply.text, this.door.services.home);
+    if (reply.view && this.lastSent?.text === text && this.lastSent.alongside.includes(debt))
+      return this.lastSent.message;
+    const send = (): Promise<number> => this.door.bot.send(this.user, text, keyboard(debt.update, reply.buttons));
+    const message = this.sending.then(send, send);
+    this.sending = message;
+    this.lastSent = { text, message, alongside: [...this.answering.keys()].filter((other) => other !== debt) };
+    return message;
+  }
+
+  private failure(error: unknown): Reply {
+    const { services } = this.door;
+    const expected = isRefusal(error) || error instanceof TelegramError;
+    if (!expected) services.warn(`A Telegram message failed: ${error instanceof Error ? error.name : "unknown error"}`);
+    const words = services.redactor.redact(`${expected ? "" : "Round Table failed: "}${messageOf(error)}`).text;
+    return plainReply(`⚠️ ${sentence(words, this.reader.style)}`, "Round Table failed");
+  }
+}

@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Bot } from "../../adapters/handoff/telegram/bot.js";
+import { inline } from "../../present/markup.js";
+import { keyboard } from "./incoming.js";
+import type { Debt, Debts } from "./pending-replies.js";
+
+/** Telegram allows a chat about one message a second, and edits count. */
+const BETWEEN_EDITS_MS = 2000;
+
+/** The one message that shows a round's progress. It skips to the latest line, and its failure holds nothing up. */
+export class StatusMessage {
+  private wanted = "";
+  private shown = "";
+  private drawing: Promise<void> | undefined;
+  private readonly over = new AbortController();
+
+  constructor(
+    private readonly bot: Bot,
+    private readonly debts: Debts,
+    private readonly debt: Debt,
+  ) {}
+
+  show(line: string): void {
+    this.wanted = line;
+    this.drawing ??= this.draw().finally(() => {
+      this.drawing = undefined;
+    });
+  }
+
+  /** Leaves a last line in place of the Stop button, or without one, takes the message away. */
+  async end(line?: string): Promise<void> {
+    this.over.abort();
+    await this.drawing;
+    const { user, status } = this.debt;
+    if (status === undefined) return;
+    await (line ? this.bot.edit(user, status, line) : this.bot.remove(user, status)).catch(() => undefined);
+  }
+
+  private async draw(): Promise<void> {
+    const { signal } = this.over;
+    while (this.shown !== this.wanted && !signal.aborted) {
+      this.shown = this.wanted;
+      await this.write(this.shown).catch(() => undefined);
+      await sleep(BETWEEN_EDITS_MS, undefined, { signal, ref: false }).catch(() => undefined);
+    }
+  }
+
+  private async write(line: string): Promise<void> {
+    const { user, update, status } = this.debt;
+    const stop = keyboard(update, ["stop"]);
+    if (status !== undefined) return this.bot.edit(user, status, line, stop);
+    await this.debts.noteStatus(this.debt, await this.bot.send(user, inline(line), stop));
+  }
+}

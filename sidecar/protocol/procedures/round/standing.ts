@@ -1,0 +1,69 @@
+import type { Outcome } from "../../events.js";
+import { type Item, outcomeOf, type Position, positionOf, type Standing, type Statement } from "../../ledger.js";
+import { standingTurn } from "../../procedure.js";
+import { isSettled, type Turn, type View } from "../../state.js";
+import { ballotOutcome, ballotsOf } from "./ballot.js";
+import {
+  currentPass,
+  isAmendedSinceReview,
+  openingOf,
+  PRIVATE_LETTER,
+  seatsOf,
+  statementsOf,
+  versionsOf,
+} from "./statements.js";
+
+export const motionTarget = (version: number): string => `motion v${version}`;
+
+export function standingOf(view: View): Standing {
+  const lettered = statementsOf(view);
+  const versions = versionsOf(view);
+  const chairOpening = openingOf(view, view.setup.chair ?? "")?.reply?.text;
+  const chairLetter = lettered.findLast(({ seat, text }) => seat === view.setup.chair && text === chairOpening)?.letter;
+
+  const supportsOf = (review: Turn): string[] => {
+    const letters = review.reply?.reading?.endorses ?? [];
+    if (letters.length > 0) return letters.map((letter) => (letter === PRIVATE_LETTER && chairLetter) || letter);
+    return versions.length > 0 ? [motionTarget(versions.filter(({ order }) => order < review.order).length)] : [];
+  };
+  const seats = seatsOf(view);
+  const ledgerAfter = (last: number): Position[] =>
+    seats.map((seat) => {
+      const reviews = Array.from({ length: last }, (_, index) => standingTurn(view, "review", index + 1, seat.key));
+      const turns = [openingOf(view, seat.key), ...reviews].filter((turn): turn is Turn => isSettled(turn));
+      const position = positionOf(seat, turns, supportsOf);
+      const hidden = view.audience === "public" && view.withheld && seat.key === view.setup.chair && !position.turn;
+      return hidden ? { ...position, disposition: "WITHHELD" } : position;
+    });
+
+  const passes = Array.from({ length: currentPass(view) }, (_, index) => ledgerAfter(index + 1));
+  const ledger = passes.at(-1) ?? ledgerAfter(0);
+  const statements = lettered.map(({ order: _, ...statement }) => {
+    const backers = ledger.filter(({ supports }) => supports.includes(statement.letter)).map(({ seat }) => seat);
+    return {
+      ...statement,
+      supporters: backers.filter((seat) => seat !== statement.seat),
+      ownSupport: backers.includes(statement.seat),
+    };
+  });
+  const ballots = view.setup.form === "ballot" ? ballotsOf(view) : undefined;
+  const amended = isAmendedSinceReview(view);
+  return { ledger, passes, statements, versions: versions.map(({ text }) => text), amended, ballots };
+}
+
+export function roundOutcome(view: View, standing: Standing, items: readonly Item[]): Outcome {
+  if (standing.ballots?.second) return ballotOutcome(view.setup.quorum, standing.ballots.second, items);
+  const amended = versionsOf(view).at(-1)?.order ?? 0;
+  const isCurrent = ({ turn }: Position): boolean => (view.turns.get(turn ?? "")?.order ?? 0) > amended;
+  return outcomeOf(view.setup.quorum, standing.ledger, items, isCurrent);
+}
+
+const support = (statement: Statement): number => statement.supporters.length + Number(statement.ownSupport);
+
+/** Best first: by support, then by support from others. Those that are level keep their letters' order. */
+export function ranked(statements: readonly Statement[]): { best?: Statement; level: Statement[] } {
+  const compare = (a: Statement, b: Statement): number =>
+    support(b) - support(a) || b.supporters.length - a.supporters.length;
+  const [best, ...others] = statements.toSorted(compare);
+  return { best, level: best ? others.filter((other) => compare(best, other) === 0) : [] };
+}

@@ -1,0 +1,153 @@
+import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { deflateSync } from "node:zlib";
+import { afterAll, describe, expect, test } from "vitest";
+import { LIMITS } from "../../../base/limits.js";
+import { isReadable, readDocument, readDocumentBytes } from "../../../sidecar/adapters/documents/read.js";
+import { docxOf, epubOf, pdfOf, zipOf } from "../../support/made-documents.js";
+
+const folder = mkdtempSync(join(tmpdir(), "documents-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const textOf = async (name, content) => (await readDocumentBytes(name, Buffer.from(content))).text;
+const word = (text, style = "") =>
+  `<w:p>${style && `<w:pPr><w:pStyle w:val="${style}"/></w:pPr>`}<w:r><w:t>${text}</w:t></w:r></w:p>`;
+const FULL = "The ferry left the quay at noon with forty crates of lamp oil and one goat that";
+
+describe("HTML", () => {
+  test("keeps headings, lists, rows and code, and drops what no reader sees", async () => {
+    const page = `<title>Tab</title><style>p{}</style><h2>Fees<br>&amp; <i>dues</i></h2><p>Pay <del>ten</del> a_b *now*,
+      or 10<sup>3</sup> later.<script>steal()</script><ol start=4><li><p>one</p><li>two<ul><li>inner</ul></ol>
+      <table><tr><th>Who<th>Owes<tr><td><p>Ada</p><td>5</table><pre>if x:\n  y</pre>`;
+    expect(await textOf("FEES.HTM", page)).toBe(
+      "## Fees & dues\n\nPay a_b *now*, or 10^3 later.\n\n4. one\n5. two\n  - inner\n\nWho | Owes\nAda | 5\n\nif x:\n  y\n",
+    );
+  });
+
+  test("follows a declared encoding, unless the page was saved again as Unicode", async () => {
+    const head = '<meta charset="windows-1251">';
+    expect(await textOf("a.html", Buffer.from(`${head}\xc4\xe0`, "latin1"))).toBe("Да\n");
+    expect(await textOf("a.html", `${head}Да`)).toBe("Да\n");
+    expect(await textOf("a.html", Buffer.from(`\ufeff${head}Да`, "utf16le"))).toBe("Да\n");
+  });
+});
+
+describe("PDF", () => {
+  test("gives headings and whole paragraphs, across pages and without page numbers", async () => {
+    const pdf = pdfOf([
+      [
+        ["The Crossing", 760, 20],
+        [FULL, 730],
+        ["nobody had paid for.", 716],
+        [FULL, 690],
+        ["7", 40],
+      ],
+      [
+        ["ate the caf\xe9 menu.", 760],
+        ["8", 40],
+      ],
+    ]);
+    expect(await textOf("a.PDF", pdf)).toBe(
+      `# The Crossing\n\n${FULL} nobody had paid for.\n\n${FULL} ate the café menu.\n`,
+    );
+  });
+
+  test("says where a page has no text, and leaves the caller's bytes whole", async () => {
+    const pdf = pdfOf([[["Signed.", 700]], []]);
+    expect((await readDocumentBytes("no-extension", pdf)).text).toContain("[Page 2 has no text");
+    expect(pdf.toString("latin1", 0, 5)).toBe("%PDF-");
+  });
+});
+
+test("DOCX keeps its headings and reads tracked changes as accepted", async () => {
+  const tracked =
+    "<w:p><w:del><w:r><w:delText>ten</w:delText></w:r></w:del><w:ins><w:r><w:t>nine</w:t></w:r></w:ins></w:p>";
+  expect(await textOf("a.Docx", docxOf(word("Rent", "Heading1") + word("Due &lt;May&gt;") + tracked))).toBe(
+    "# Rent\n\nDue <May>\n\nnine\n",
+  );
+});
+
+test("EPUB is read in spine order, with titles from its contents where a page has none", async () => {
+  const toc = '<ncx><navPoint><navLabel><text>Ebb</text></navLabel><content src="a.xhtml#top"/></navPoint></ncx>';
+  const fonts = '<encryption><CipherReference URI="book/font.otf"/></encryption>';
+  const book = epubOf(
+    { "z z.xhtml": "<h1>Flood</h1><p>In.</p>", "a.xhtml": "<p>Out.</p>" },
+    { "book/toc.ncx": toc, "META-INF/encryption.xml": fonts },
+  );
+  expect(await textOf("a.epub", book)).toBe("# Flood\n\nIn.\n\n# Ebb\n\nOut.\n");
+});
+
+test("any other text is read as it is", async () => {
+  writeFileSync(join(folder, "Makefile"), "all:\r\n\techo <b>\r\n");
+  expect(await readDocument(join(folder, "Makefile"))).toEqual({ name: "Makefile", text: "all:\n\techo <b>\n" });
+});
+
+describe("a refusal names the file and the cause", () => {
+  const swelling = Buffer.alloc(LIMITS.fileBytes + 1, " ");
+  const bomb = Buffer.from(zipOf({ "word/document.xml": swelling }));
+  const changedAt = (bytes, offset, value) => {
+    const copy = Buffer.from(bytes);
+    copy.writeUInt32LE(value, copy.lastIndexOf("PK\x01\x02") + offset);
+    return copy;
+  };
+  const lock = `/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <${"ab".repeat(32)}> /U <${"cd".repeat(32)}> >> /ID [<01> <01>]`;
+  const drm = { "META-INF/encryption.xml": '<encryption><enc:CipherReference URI="book/a.xhtml"/></encryption>' };
+  const lockedWord = Buffer.concat([
+    Buffer.from("d0cf11e0a1b11ae1", "hex"),
+    Buffer.from("EncryptedPackage", "utf16le"),
+  ]);
+
+  const rotten = Buffer.from(
+    deflateSync("BT /F1 11 Tf 72 700 Td (Pay 100) Tj ET", { level: 0 }).toString("latin1").replace("100", "900"),
+    "latin1",
+  );
+  const japanese = pdfOf([[["e\xe5", 700]]])
+    .toString("latin1")
+    .replace(
+      /\/Type1 .*Encoding/,
+      "/Type0 /Encoding /UniJIS-UCS2-H /DescendantFonts [<< /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /FontDescriptor << /FontName /HeiseiMin-W3 >> >>]",
+    );
+
+  test.each([
+    ["rotten.pdf", /corrupt/, pdfOf([rotten])],
+    ["japanese.pdf", /Japanese/, Buffer.from(japanese, "latin1")],
+    ["scan.pdf", /scanned/, pdfOf([[], []])],
+    ["locked.pdf", /encrypted/, pdfOf([[["Secret", 700]]], lock)],
+    ["cut.pdf", /damaged/, pdfOf([[["Half", 700]]]).subarray(0, 200)],
+    ["login-page.pdf", /damaged/, "<html>Please sign in</html>"],
+    ["bomb.pdf", /swells past the limit of 50 MB/, pdfOf([deflateSync(swelling, { level: 1 })])],
+    ["locked.docx", /encrypted/, lockedWord],
+    ["cut.docx", /damaged/, docxOf(word("Half")).subarray(0, 90)],
+    ["flipped.docx", /checksum/, changedAt(docxOf(word("Rot")), 16, 1)],
+    ["bomb.docx", /swells past the limit of 50 MB/, bomb],
+    ["lying-bomb.docx", /damaged \(too many bytes/, changedAt(bomb, 24, 1000)],
+    ["locked.epub", /DRM/, epubOf({ "a.xhtml": "x" }, drm)],
+    ["letter.rtf", /Save it as DOCX/, "{\\rtf1 Dear Ada}"],
+    ["photos.zip", /binary/, zipOf({ "a.txt": "x" })],
+    ["photo.txt", /binary/, Buffer.from("89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489", "hex")],
+    ["blank.md", /empty/, "\ufeff \r\n"],
+    ["deep.html", /left open/, "<b>".repeat(20_000)],
+  ])("%s", async (name, cause, content) => {
+    const refusal = await textOf(name, content).catch((error) => error);
+    expect(refusal).toMatchObject({ name: "Refusal", message: expect.stringMatching(cause) });
+    expect(refusal.message).toContain(name);
+  });
+
+  test("a file that is too large, missing or a folder", async () => {
+    const large = join(folder, "large.txt");
+    writeFileSync(large, "");
+    truncateSync(large, LIMITS.fileBytes + 1);
+    await expect(readDocument(large)).rejects.toMatchObject({
+      code: "too_large",
+      message: expect.stringContaining("50 MB"),
+    });
+    await expect(readDocument(join(folder, "gone.txt"))).rejects.toMatchObject({ code: "not_found" });
+    await expect(readDocument(folder)).rejects.toThrow(/is a folder/);
+  });
+});
+
+test("a folder walk takes documents in any letter case, and no pictures, hidden files or Word locks", () => {
+  const names = ["a/NOTES.MD", "b.Pdf", "c.csv", "d.png", ".env", "._b.pdf", "a/~$draft.docx", "id_rsa"];
+  expect(names.filter(isReadable)).toEqual(["a/NOTES.MD", "b.Pdf", "c.csv"]);
+});

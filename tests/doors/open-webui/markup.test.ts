@@ -1,0 +1,72 @@
+import fc from "fast-check";
+import { Lexer, marked } from "marked";
+import { describe, expect, it } from "vitest";
+import { webuiMarkup } from "../../../sidecar/doors/open-webui/markup.js";
+import { quoted } from "../../../sidecar/present/markup.js";
+import { plain } from "../../../sidecar/protocol/report.js";
+
+const { foreign, fold, verbatim } = webuiMarkup;
+const PIECES = [
+  "<",
+  "!",
+  "[",
+  "](http://x.invalid)",
+  "{",
+  "iframe>",
+  "</details>",
+  "```",
+  "````",
+  "~~~",
+  "html",
+  "SVG",
+];
+const hostile = fc
+  .array(fc.constantFrom(...PIECES, "\n", "\r", " ", "> ", "- ", "&lt;", "&", "\\", "\u2060", "*", "a"), {
+    maxLength: 20,
+  })
+  .map((pieces) => pieces.join(""));
+
+/** As Open WebUI reads a fold: up to the first closing tag, and decoded once. */
+const bodyOf = (folded: string): string =>
+  /<\/summary>\n(.*?)\n<\/details>/s.exec(folded)![1]!.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+
+const holds = (check: (text: string) => void): void =>
+  fc.assert(fc.property(hostile, check), { seed: 1, numRuns: 600 });
+
+describe("foreign text in Open WebUI", () => {
+  it("yields no tag, image, placeholder or live code block, and swallows nothing after it", () => {
+    holds((text) => {
+      const tokens = new Lexer().lex(`${foreign(quoted(text))}\n\n${foreign(plain(text))}\n\n# After`);
+      marked.walkTokens(tokens, (token) => {
+        expect(["html", "image"]).not.toContain(token.type);
+        if (token.type === "code") expect(token.lang ?? "").not.toMatch(/^(html|svg)/i);
+      });
+      expect(foreign(text)).not.toContain("{{");
+      expect(tokens.at(-1)).toMatchObject({ type: "heading", text: "After" });
+    });
+  });
+
+  it("stays inside its fold, whatever the summary holds", () => {
+    holds((text) => {
+      expect(bodyOf(fold(`${text}</summary>`, foreign(text)))).toBe(foreign(text));
+      expect(fold(text, foreign(text)).match(/<\/details>/g)).toHaveLength(1);
+    });
+  });
+
+  it("is one code block, unchanged, where it is shown verbatim", () => {
+    holds((text) => {
+      const words = `Start ${text.replaceAll("\r", "")} end`;
+      expect([...new Lexer().lex(bodyOf(verbatim("Prompt", words)))]).toMatchObject([{ type: "code", text: words }]);
+    });
+  });
+
+  it("closes an open code block, and flattens babble that nests without end", () => {
+    expect(foreign("````js\n```\nopen")).toBe("````js\n```\nopen\n````");
+    expect(marked.parse(foreign("> ".repeat(50_000))).match(/<blockquote>/g)).toHaveLength(12);
+  });
+
+  it("leaves ordinary Markdown as it is", () => {
+    const text = "# Yes\n\n**Bold**, 1 < 2 and [a link](https://example.com).\n\n```js\nlet a = {};\n```";
+    expect(foreign(text)).toBe(text);
+  });
+});

@@ -12,7 +12,7 @@ const OWN_KEYS = ["seq", "time", "prev", "format", "listing", "signature"];
 const OWN_TYPES = ["sealed", "recovered", "encrypted"];
 const VAULT_TRANSCRIPT = "This round is in the vault. `roundtable show` reads it, given the passphrase.";
 
-export interface WriterParts {
+export interface WriterOptions {
   path: string;
   file: OpenFile;
   disk: Disk;
@@ -38,7 +38,7 @@ export class Writer implements RecordWriter {
   private lastWrite: Promise<unknown> = Promise.resolve();
   private closing: Promise<void> | undefined;
 
-  constructor(private readonly parts: WriterParts) {
+  constructor(private readonly parts: WriterOptions) {
     this.path = parts.path;
     this.encrypted = parts.encrypt !== undefined;
   }

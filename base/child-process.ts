@@ -25,7 +25,7 @@ kill -s KILL -- "-$group"
 // starting the child and telling of it would leave the child unwatched. The arguments are passed on, never parsed.
 const ENLIST = 'unset PWD; echo $$ >&3 && exec "$@" 3>&-';
 
-export interface Tethered {
+export interface Child {
   child: ChildProcess;
   /** Ends the child and all it started: SIGTERM, then SIGKILL after five seconds. Resolves once the child is gone. */
   stop(): Promise<void>;
@@ -44,7 +44,7 @@ interface Options {
  * The child leads its own process group, so a terminal's Ctrl-C does not reach it directly.
  * As with `spawn`, listen for `error` on the child: a missing program is reported there.
  */
-export function spawnTethered(command: string, args: readonly string[], options: Options = {}): Tethered {
+export function spawnChild(command: string, args: readonly string[], options: Options = {}): Child {
   const named = command.includes("/") ? resolve(options.cwd ?? "", command) : command;
   const program = which.sync(named, { path: options.env?.PATH, nothrow: true });
   // On Windows Node keeps its children in a job object, which the system ends together with their owner.

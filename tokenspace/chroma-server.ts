@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { spawnTethered } from "../base/child-process.js";
+import { spawnChild } from "../base/child-process.js";
 import { Refusal } from "../base/refusal.js";
 import { withDeadline } from "../base/waiting.js";
 
@@ -68,7 +68,7 @@ function notStarted(cause: string): Refusal {
 async function launch(program: ChromaProgram, cwd: string, signal: AbortSignal): Promise<ChromaServer | undefined> {
   // Chroma takes settings from CHROMA_ variables, which are meant for the user's other Chromas.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("CHROMA_")));
-  const { child, stop } = spawnTethered(program.python, ["-I", "-S", "-c", LAUNCHER, program.packages], { cwd, env });
+  const { child, stop } = spawnChild(program.python, ["-I", "-S", "-c", LAUNCHER, program.packages], { cwd, env });
   let printed = "";
   let complaint = "";
   let ended = false;

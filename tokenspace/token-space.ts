@@ -16,7 +16,7 @@ const MOST_HITS = 100;
 /** How long a search or a note waits for an index that is behind. Indexing goes on after that. */
 const PATIENCE_MS = 20_000;
 
-interface Parts {
+interface Ports {
   database: Database;
   store: Store;
   indexer: Indexer;
@@ -28,7 +28,7 @@ export class TokenSpace {
   readonly #embedder: Embedder;
   readonly #index: VectorIndex;
   readonly #closing = new AbortController();
-  #parts: Parts | undefined;
+  #parts: Ports | undefined;
   #catchingUp: { name: string; done: Promise<void> } | undefined;
 
   constructor(folder: string, embedder: Embedder, index: VectorIndex) {
@@ -139,11 +139,11 @@ export class TokenSpace {
     return done;
   }
 
-  #existing(): Parts | undefined {
+  #existing(): Ports | undefined {
     return this.#parts || existsSync(this.#path) ? this.#open() : undefined;
   }
 
-  #open(): Parts {
+  #open(): Ports {
     this.#closing.signal.throwIfAborted();
     if (this.#parts) return this.#parts;
     const database = new Database(this.#path);

@@ -3,12 +3,12 @@ import { existsSync, statSync } from "node:fs";
 import { openArchive } from "../../audit/archive.js";
 import { keyPaths } from "../../audit/paths.js";
 import { createRedactor, type Redactor } from "../../base/redaction/redact.js";
+import { handoffSecrets, handoffSender } from "../adapters/handoff/targets.js";
 import { type Memory, openMemory } from "../adapters/memory/memory.js";
 import { createSeat, secretsOf } from "../adapters/seats/create-seat.js";
 import { Clerk } from "../clerk/clerk.js";
 import { systemClock } from "../clerk/clock.js";
-import type { Courier } from "../clerk/handoff.js";
-import type { Parts } from "../clerk/ports/ports.js";
+import type { Ports } from "../clerk/ports/ports.js";
 import type { Seat, SeatEnvironment } from "../clerk/ports/seat.js";
 import { Presence, sleepFile } from "../clerk/presence.js";
 import { Queues } from "../clerk/queues.js";
@@ -26,7 +26,7 @@ export interface Services {
   memory: Memory;
   redactor: Redactor;
   /** Tells the listener of each call to a seat as it starts. The listener must not throw. */
-  onCall(listener: NonNullable<Parts["calling"]>): void;
+  onCall(listener: NonNullable<Ports["calling"]>): void;
   /** Adds to what `close` waits for. */
   onClose(listener: () => Promise<void>): void;
   /** For the log. Never give it a round's words. */
@@ -40,7 +40,6 @@ export interface ServiceOptions {
   env?: SeatEnvironment["env"];
   /** Values to redact besides the seats' keys, such as the sidecar's token. */
   secrets?: readonly string[];
-  courier?: Courier;
   warn?(message: string): void;
 }
 
@@ -58,13 +57,17 @@ export function seatEnvironment(key: string, { home, config, env = process.env }
 
 /** Wires the clerk to the real world. It starts nothing and contacts nobody. */
 export function openServices(options: ServiceOptions): Services {
-  const { home, config, env = process.env, secrets = [], courier } = options;
-  const redactor = createRedactor([...secrets, ...Object.values(config.seats).flatMap((seat) => secretsOf(seat, env))]);
+  const { home, config, env = process.env, secrets = [] } = options;
+  const redactor = createRedactor([
+    ...secrets,
+    ...handoffSecrets(config, env),
+    ...Object.values(config.seats).flatMap((seat) => secretsOf(seat, env)),
+  ]);
   const write = options.warn ?? ((message: string) => process.stderr.write(`${message}\n`));
   const warn = (message: string): void => void write(redactor.redact(message).text);
   const memory = openMemory({ home, config });
   const seats = new Map<string, Promise<Seat>>();
-  const listeners: NonNullable<Parts["calling"]>[] = [];
+  const listeners: NonNullable<Ports["calling"]>[] = [];
   const configChanged = (): number | undefined => statSync(configPath(home), { throwIfNoEntry: false })?.mtimeMs;
   const configRead = configChanged();
   const clerk = new Clerk({
@@ -75,7 +78,7 @@ export function openServices(options: ServiceOptions): Services {
     config,
     memory,
     redactor,
-    courier,
+    handoffs: handoffSender(config, env),
     warn,
     archive: openArchive({ home }),
     texts: textsIn(home),

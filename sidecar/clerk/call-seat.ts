@@ -1,11 +1,11 @@
 import { LIMITS } from "../../base/limits.js";
 import { messageOf } from "../../base/refusal.js";
-import type { Conduct, Failure, Prompt } from "../protocol/events.js";
+import type { Failure, Prompt, TurnNotes } from "../protocol/events.js";
 import type { Participant } from "../protocol/setup.js";
 import { head } from "../protocol/tokens.js";
 import type { Answered } from "../protocol/turns.js";
 import { iso } from "./clock.js";
-import type { Parts } from "./ports/ports.js";
+import type { Ports } from "./ports/ports.js";
 import type { Answer, Progress, Seat, Failure as SeatFailure } from "./ports/seat.js";
 import { redacted } from "./redaction.js";
 
@@ -13,16 +13,16 @@ import { redacted } from "./redaction.js";
 const GRACE_MS = 3000;
 const PARTIAL_LENGTH = 20_000;
 
-export type Result = { answer: Answered } | { failure: Failure & Conduct };
+export type Result = { answer: Answered } | { failure: Failure & TurnNotes };
 
 /** Why a seat must not be called now, if there is a reason. */
-export function obstacle(parts: Parts, who: Participant, seat: Seat | undefined): Failure | undefined {
+export function obstacle(ports: Ports, who: Participant, seat: Seat | undefined): Failure | undefined {
   if (!seat || seat.traits.destination !== who.destination || (who.local && !seat.traits.local)) {
     const message =
       "Its config has changed since the preflight, so it was not called. Put the config back, or ask anew.";
     return { cause: "misconfigured", message };
   }
-  const { wakes } = parts.presence.of(who);
+  const { wakes } = ports.presence.of(who);
   return wakes
     ? { cause: "quota", message: `It is SLEEPING on its quota until ${wakes}, so it was not called.`, wakes }
     : undefined;
@@ -37,23 +37,23 @@ export interface Calling {
 }
 
 /** One call, under the seat's deadline. It always settles, whatever the seat does, and gives redacted text only. */
-export async function callSeat(parts: Parts, calling: Calling): Promise<Result> {
+export async function callSeat(ports: Ports, calling: Calling): Promise<Result> {
   const { who, seat } = calling;
-  const { reply, late } = await underDeadline(parts, calling);
+  const { reply, late } = await underDeadline(ports, calling);
   if (reply.ok && !reply.text.trim()) return { failure: { cause: "empty", message: "It gave an empty answer." } };
   if (reply.ok && Buffer.byteLength(reply.text) > LIMITS.replyBytes) {
     return { failure: { cause: "too_large", message: "Its reply is over the limit of 2 MB." } };
   }
   if (reply.ok) {
-    parts.presence.sawAwake(who);
-    const { ok: _, ...answer } = redacted(parts.redactor, reply).value;
+    ports.presence.sawAwake(who);
+    const { ok: _, ...answer } = redacted(ports.redactor, reply).value;
     return { answer };
   }
-  const { ok: _, wakesAt, partial, ...failure } = redacted(parts.redactor, reply).value;
+  const { ok: _, wakesAt, partial, ...failure } = redacted(ports.redactor, reply).value;
   try {
-    parts.presence.sawFail(who, wakesAt);
+    ports.presence.sawFail(who, wakesAt);
   } catch (error) {
-    parts.warn(`The time at which ${who.key} wakes could not be saved: ${messageOf(error)}`);
+    ports.warn(`The time at which ${who.key} wakes could not be saved: ${messageOf(error)}`);
   }
   const timeout = {
     cause: "timeout",
@@ -67,7 +67,7 @@ export async function callSeat(parts: Parts, calling: Calling): Promise<Result> 
 }
 
 function underDeadline(
-  { clock }: Parts,
+  { clock }: Ports,
   { seat, prompt, signal, report }: Calling,
 ): Promise<{ reply: Answer | SeatFailure; late: boolean }> {
   const controller = new AbortController();

@@ -10,8 +10,8 @@ import { admit, type Caller, idForKey } from "./callers.js";
 import { openingEvents } from "./convene.js";
 import { Cursor, snapshots, type Update } from "./follow.js";
 import { handOff, handoffTargets } from "./handoff.js";
-import { Rooms } from "./open-rounds.js";
-import type { Parts } from "./ports/ports.js";
+import { OpenRounds } from "./open-rounds.js";
+import type { Ports } from "./ports/ports.js";
 import { redacted } from "./redaction.js";
 import { type CheckedRequest, type RoundRequest, requestSchema } from "./request.js";
 import { type Shelf, type ShelfQuery, shelfOf } from "./shelf.js";
@@ -19,17 +19,17 @@ import { type Snapshot, snapshotView, stateView } from "./snapshot.js";
 
 /** Carries the protocol out. Every door comes here, says who is calling, and gets only what that caller may see. */
 export class Clerk {
-  private readonly rooms: Rooms;
+  private readonly rounds: OpenRounds;
   private readonly convening = new Map<string, Promise<RoundView>>();
 
-  constructor(private readonly parts: Parts) {
-    this.rooms = new Rooms(parts);
+  constructor(private readonly ports: Ports) {
+    this.rounds = new OpenRounds(ports);
   }
 
   /** Opens a round at its preflight, or with `go`, sets it running. */
   async convene(given: RoundRequest, caller: Caller): Promise<RoundView> {
     const request = validate(requestSchema, given);
-    if (request.key === undefined) return this.open(this.parts.newId(), request, caller);
+    if (request.key === undefined) return this.open(this.ports.newId(), request, caller);
     const id = idForKey(caller, request.key);
     const once =
       this.convening.get(id) ??
@@ -48,14 +48,14 @@ export class Clerk {
    * that the caller was shown, it is refused if the round has moved on since.
    */
   async command(id: string, given: Command, caller: Caller, seen?: number): Promise<RoundView> {
-    const command = redacted(this.parts.redactor, validate(commandSchema, given)).value;
-    return this.rooms.use(id, undefined, async (room) => {
-      admit(caller, room.snapshot.state.opened, "command");
-      await room.act((state) => {
+    const command = redacted(this.ports.redactor, validate(commandSchema, given)).value;
+    return this.rounds.use(id, undefined, async (round) => {
+      admit(caller, round.snapshot.state.opened, "command");
+      await round.act((state) => {
         if (seen === undefined || seen === state[caller.audience].version) return this.decide(state, command, caller);
         throw new Refusal("conflict", "The round has moved on since you saw it. Look again before you answer.");
       });
-      return this.show(room.snapshot, caller);
+      return this.show(round.snapshot, caller);
     });
   }
 
@@ -97,82 +97,82 @@ export class Clerk {
 
   /** The record's path. */
   locate(id: string): Promise<string> {
-    return this.parts.archive.locate(id);
+    return this.ports.archive.locate(id);
   }
 
   /** Newest first. */
   async list(caller: Caller, query: ShelfQuery = {}): Promise<Shelf> {
-    return shelfOf(await this.parts.archive.list(), (id) => this.rooms.peek(id), caller, query);
+    return shelfOf(await this.ports.archive.list(), (id) => this.rounds.peek(id), caller, query);
   }
 
   /** Takes a round out of the vault into memory, so that it can be read and resumed until it is closed. */
   unlock(id: string, passphrase: string, caller: Caller): Promise<RoundView> {
-    return this.rooms.use(id, passphrase, async (room) => {
-      admit(caller, room.snapshot.state.opened, "command");
-      return this.show(room.snapshot, caller);
+    return this.rounds.use(id, passphrase, async (round) => {
+      admit(caller, round.snapshot.state.opened, "command");
+      return this.show(round.snapshot, caller);
     });
   }
 
   handoffTargets(table: string): string[] {
-    return handoffTargets(this.parts, table);
+    return handoffTargets(this.ports, table);
   }
 
   /** Resolves once the delivery, or its failure, is on the record: see the view's last act. */
   handOff(id: string, target: string, caller: Caller): Promise<RoundView> {
     if (caller.role === "guest") throw new Refusal("forbidden", "Only the operator can hand a decree off.");
-    return this.rooms.use(id, undefined, async (room) => {
-      admit(caller, room.snapshot.state.opened, "command");
-      await handOff(this.parts, room, target);
-      return this.show(room.snapshot, caller);
+    return this.rounds.use(id, undefined, async (round) => {
+      admit(caller, round.snapshot.state.opened, "command");
+      await handOff(this.ports, round, target);
+      return this.show(round.snapshot, caller);
     });
   }
 
   /** After a restart, sets the clocks going again for rounds that wait for a sleeper or for the operator's hand. */
   async recover(): Promise<void> {
-    for (const { id, summary, encrypted } of await this.parts.archive.list()) {
+    for (const { id, summary, encrypted } of await this.ports.archive.list()) {
       if (encrypted || (summary.status !== "waiting" && summary.status !== "awaiting")) continue;
-      await this.rooms
+      await this.rounds
         .use(id, undefined, async () => undefined)
-        .catch((error: unknown) => this.parts.warn(`Round ${id} could not be taken up again: ${messageOf(error)}`));
+        .catch((error: unknown) => this.ports.warn(`Round ${id} could not be taken up again: ${messageOf(error)}`));
     }
   }
 
   /** Ends all calls. A round that was running is left as after a crash, and can be resumed. */
   close(): Promise<void> {
-    return this.rooms.close();
+    return this.rounds.close();
   }
 
   private async open(id: string, request: CheckedRequest, caller: Caller): Promise<RoundView> {
     const stateOf = async (other?: string): Promise<State | undefined> =>
       other ? (await this.read(other, caller)).state : undefined;
     const earlier = { follows: await stateOf(request.follows), from: await stateOf(request.from) };
-    const events = await openingEvents(this.parts, id, caller, request, earlier);
-    return this.rooms.create(id, events, async (room) => {
-      await room.act((state) =>
+    const events = await openingEvents(this.ports, id, caller, request, earlier);
+    return this.rounds.create(id, events, async (round) => {
+      await round.act((state) =>
         request.go ? this.decide(state, { type: "go", no_pause: request.no_pause }, caller) : [],
       );
-      return this.show(room.snapshot, caller);
+      return this.show(round.snapshot, caller);
     });
   }
 
   private decide(state: State, command: Command, { audience }: Caller): Event[] {
     const waits = command.type === "go" && command.wait;
-    const wakes = waits ? state.opened.setup.seats.flatMap((seat) => this.parts.presence.of(seat).wakes ?? []) : [];
+    const wakes = waits ? state.opened.setup.seats.flatMap((seat) => this.ports.presence.of(seat).wakes ?? []) : [];
     return decide(state, command, { audience, wakes: wakes.sort().at(-1) });
   }
 
   private async read(id: string, caller: Caller): Promise<Snapshot> {
-    const snapshot = await this.rooms.read(id);
+    const snapshot = await this.rounds.read(id);
     admit(caller, snapshot.state.opened, "read");
     return snapshot;
   }
 
   private snapshots(id: string, caller: Caller, signal?: AbortSignal): AsyncGenerator<Snapshot> {
-    return snapshots(this.rooms, id, () => this.read(id, caller), signal);
+    return snapshots(this.rounds, id, () => this.read(id, caller), signal);
   }
 
   private show(snapshot: Snapshot, { audience, role }: Caller): RoundView {
-    const view = snapshotView(snapshot, audience, this.parts.presence);
+    const view = snapshotView(snapshot, audience, this.ports.presence);
     if (role !== "agent") return view;
     // An agent's door leads off the machine, so it is told no path and no local address.
     const seats = view.seats.map((seat) => (seat.local ? { ...seat, destination: "this machine" } : seat));

@@ -6,7 +6,7 @@ import type { RoundRequest } from "./request.js";
 import type { Shelf, ShelfQuery } from "./shelf.js";
 
 /** The clerk as one caller sees it, whether it runs in this process or in the sidecar. */
-export interface Desk {
+export interface ClerkClient {
   convene(request: RoundRequest): Promise<RoundView>;
   command(id: string, command: Command, seen?: number): Promise<RoundView>;
   view(id: string): Promise<RoundView>;
@@ -17,9 +17,9 @@ export interface Desk {
   handOff(id: string, target: string): Promise<RoundView>;
 }
 
-export type ClosableDesk = Desk & { close(): Promise<void> };
+export type ClosableClient = ClerkClient & { close(): Promise<void> };
 
-export function deskOf(clerk: Clerk, caller: Caller): Desk {
+export function clientOf(clerk: Clerk, caller: Caller): ClerkClient {
   return {
     convene: (request) => clerk.convene(request, caller),
     command: (id, command, seen) => clerk.command(id, command, caller, seen),

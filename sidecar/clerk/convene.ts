@@ -6,12 +6,12 @@ import type { Event } from "../protocol/events.js";
 import { procedureOf, procedures } from "../protocol/procedures/all.js";
 import { summonsOf } from "../protocol/procedures/preparation/procedure.js";
 import { shortenedMarker } from "../protocol/prompt.js";
-import type { Attachment, Participant, Precedent, ProcedureName, Setup } from "../protocol/setup.js";
+import type { Attachment, EarlierRound, Participant, ProcedureName, Setup } from "../protocol/setup.js";
 import type { State } from "../protocol/state.js";
 import { head } from "../protocol/tokens.js";
 import type { Caller } from "./callers.js";
 import { within } from "./clock.js";
-import type { Parts } from "./ports/ports.js";
+import type { Ports } from "./ports/ports.js";
 import { redacted } from "./redaction.js";
 import type { CheckedRequest } from "./request.js";
 import { rosterFor, seatFor, tableNameOf, tableOf } from "./seating.js";
@@ -23,7 +23,7 @@ const RECALL_MS = 120_000;
 const REVIEW_AGENDA = "Find errors of fact, logic and continuity.";
 
 /** The thread as a round that follows this one sees it: public text only, and bounded. */
-function threadAfter(earlier: State | undefined): Precedent[] {
+function threadAfter(earlier: State | undefined): EarlierRound[] {
   if (!earlier) return [];
   const { thread, agenda, procedure } = earlier.public.setup;
   if (procedure === "preparation" || earlier.public.turns.size === 0) return thread;
@@ -89,17 +89,17 @@ function check(request: CheckedRequest, procedure: ProcedureName, caller: Caller
 }
 
 function parleyTerms(
-  parts: Parts,
+  ports: Ports,
   table: Table,
   request: CheckedRequest,
   keys: string[],
 ): { terms: Partial<Setup>; notice: string } {
-  const { path, ...charter } = parts.texts.charter(table.charter ?? "default");
+  const { path, ...charter } = ports.texts.charter(table.charter ?? "default");
   const seat = request.deliverable?.seat ?? keys.at(-1) ?? "";
   if (!keys.includes(seat))
     throw new Refusal("invalid", `"${seat}" cannot draft the deliverable. Name one of: ${keys.join(", ")}.`);
   const terms = {
-    charter: redacted(parts.redactor, charter).value,
+    charter: redacted(ports.redactor, charter).value,
     deliverable: request.deliverable && { text: request.deliverable.text, seat },
     budget: { passes: LIMITS.passes, ...table.budget, ...request.budget },
   };
@@ -107,7 +107,7 @@ function parleyTerms(
 }
 
 /** Memory that is down is no reason not to sit, but memory that could leave the machine is. */
-async function recall(parts: Parts, chair: Participant | undefined, agenda: string): Promise<Event> {
+async function recall(ports: Ports, chair: Participant | undefined, agenda: string): Promise<Event> {
   if (!chair?.local) {
     const mend = "Give it a local model, list its host under trusted_hosts, or set memory: false";
     throw new Refusal(
@@ -123,8 +123,8 @@ async function recall(parts: Parts, chair: Participant | undefined, agenda: stri
   });
   const search = async (signal: AbortSignal): Promise<Event> => {
     try {
-      await parts.memory.assertLocal();
-      const hits = await parts.memory.search(agenda, { limit: PASSAGES, signal });
+      await ports.memory.assertLocal();
+      const hits = await ports.memory.search(agenda, { limit: PASSAGES, signal });
       return { type: "recalled", label: "private", passages: hits.map(({ text, source }) => ({ text, source })) };
     } catch (error) {
       if (isRefusal(error) && error.code === "forbidden")
@@ -133,8 +133,8 @@ async function recall(parts: Parts, chair: Participant | undefined, agenda: stri
     }
   };
   return redacted(
-    parts.redactor,
-    await within(parts.clock, RECALL_MS, search, () => down("It did not answer in time.")),
+    ports.redactor,
+    await within(ports.clock, RECALL_MS, search, () => down("It did not answer in time.")),
   ).value;
 }
 
@@ -145,30 +145,30 @@ export interface Earlier {
 
 /** The events that open a round. Nobody outside is contacted, and secrets are gone before anything else sees the text. */
 export async function openingEvents(
-  parts: Parts,
+  ports: Ports,
   id: string,
   caller: Caller,
   given: CheckedRequest,
   earlier: Earlier,
 ): Promise<Event[]> {
-  const { value: request, count: secrets } = redacted(parts.redactor, inherit(given, earlier.from));
-  const table = tableOf(parts.config, request.table);
+  const { value: request, count: secrets } = redacted(ports.redactor, inherit(given, earlier.from));
+  const table = tableOf(ports.config, request.table);
   const procedure = request.procedure ?? table.procedure;
   check(request, procedure, caller);
-  const { keys, chair } = rosterFor(parts.config, table, procedure, request.seats);
+  const { keys, chair } = rosterFor(ports.config, table, procedure, request.seats);
   const filesFor = (chairOnly: boolean): Attachment[] =>
     request.files.filter((file) => Boolean(file.chair_only) === chairOnly).map(({ name, text }) => ({ name, text }));
   if (filesFor(true).length > 0 && !chair)
     throw new Refusal("invalid", "This table has no chair, so no file can be for the chair only.");
 
-  const seated = redacted(parts.redactor, await Promise.all(keys.map((key) => seatFor(parts, table, key)))).value;
+  const seated = redacted(ports.redactor, await Promise.all(keys.map((key) => seatFor(ports, table, key)))).value;
   const inChair = seated.find(({ seat }) => seat.key === chair)?.seat;
   const confided = [...confidedBefore(earlier.from, caller, procedure, inChair), ...filesFor(true)];
-  const parley = procedure === "parley" ? parleyTerms(parts, table, request, keys) : undefined;
+  const parley = procedure === "parley" ? parleyTerms(ports, table, request, keys) : undefined;
   const setup: Setup = {
     procedure,
     table: table.key,
-    table_name: tableNameOf(parts.config, table.key),
+    table_name: tableNameOf(ports.config, table.key),
     agenda: request.agenda || REVIEW_AGENDA,
     form: request.options ? "ballot" : request.motion ? "motion" : "question",
     options: request.options ?? [],
@@ -186,7 +186,7 @@ export async function openingEvents(
   };
   const unpriced = setup.budget.cost === undefined ? [] : setup.seats.filter(({ price, local }) => !price && !local);
   const notices = [
-    ...(parts.notices?.() ?? []),
+    ...(ports.notices?.() ?? []),
     ...seated.flatMap((seat) => seat.notices),
     ...(secrets > 0
       ? [`${secrets} ${secrets === 1 ? "secret was" : "secrets were"} redacted. No seat or record gets it.`]
@@ -198,7 +198,7 @@ export async function openingEvents(
   const events: Event[] = [
     { type: "opened", label: "public", id, owner: caller.id, setup, notices, prediction: request.prediction },
   ];
-  if (setup.memory) events.push(await recall(parts, setup.seats[0], setup.agenda));
+  if (setup.memory) events.push(await recall(ports, setup.seats[0], setup.agenda));
   if (confided.length > 0)
     events.push({ type: "chair_withheld", label: "public" }, { type: "confided", label: "private", files: confided });
   if (request.take_seat) events.push({ type: "seat_taken", label: "public" });

@@ -5,7 +5,7 @@ import type { Audience } from "../protocol/state.js";
 import type { Status } from "../protocol/status.js";
 import { isBlind } from "../protocol/view.js";
 import type { LiveTurn } from "./live-turn.js";
-import type { Rooms } from "./open-rounds.js";
+import type { OpenRounds } from "./open-rounds.js";
 import type { Snapshot } from "./snapshot.js";
 
 const PARTS = ["reasoning", "answer"] as const;
@@ -24,7 +24,7 @@ export type Update =
  * nothing piles up for it and it holds nothing up.
  */
 export async function* snapshots(
-  rooms: Rooms,
+  rounds: OpenRounds,
   id: string,
   first: () => Promise<Snapshot>,
   signal?: AbortSignal,
@@ -32,7 +32,7 @@ export async function* snapshots(
   let latest: Snapshot | undefined;
   let wake = (): void => undefined;
   const onAbort = (): void => wake();
-  const unwatch = rooms.watch(id, (snapshot) => {
+  const unwatch = rounds.watch(id, (snapshot) => {
     latest = snapshot;
     wake();
   });

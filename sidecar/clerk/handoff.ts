@@ -1,40 +1,23 @@
 import { messageOf, Refusal } from "../../base/refusal.js";
 import { paragraphs } from "../../base/text.js";
-import type { Outcome } from "../protocol/events.js";
 import { planOf, reportOf } from "../protocol/plan.js";
 import { quote } from "../protocol/prompt.js";
-import { type Action, reportMarkdown, todoMarkdown } from "../protocol/report.js";
+import { reportMarkdown, todoMarkdown } from "../protocol/report.js";
 import { actsOf, type State } from "../protocol/state.js";
 import type { RoundView } from "../protocol/view.js";
 import { callSeat, obstacle } from "./call-seat.js";
 import { within } from "./clock.js";
-import type { Room } from "./open-round.js";
-import type { Parts } from "./ports/ports.js";
+import type { OpenRound } from "./open-round.js";
+import type { Handoff } from "./ports/handoff.js";
+import type { Ports } from "./ports/ports.js";
 import { seatFor, tableOf } from "./seating.js";
 
 const DELIVERY_MS = 5 * 60_000;
 /** The name under which a table's bridge seat takes a handoff. */
 const BRIDGE = "bridge";
 
-/** What leaves on the operator's word: the public view, and so the chair's part only once it is released. */
-export interface Handoff {
-  id: string;
-  agenda: string;
-  outcome: Outcome;
-  /** Markdown: the answer, the dissents and the to-do list. */
-  decree: string;
-  actions: Action[];
-}
-
-/** Carries a handoff to the places that the config names. */
-export interface Courier {
-  targets: readonly string[];
-  /** Gives the receiver's reply, if any, and rejects if the delivery failed. */
-  deliver(target: string, handoff: Handoff, signal: AbortSignal): Promise<string | undefined>;
-}
-
-export function handoffTargets({ config, courier }: Parts, table: string): string[] {
-  return [...(config.tables[table]?.bridge ? [BRIDGE] : []), ...(courier?.targets ?? [])];
+export function handoffTargets({ config, handoffs }: Ports, table: string): string[] {
+  return [...(config.tables[table]?.bridge ? [BRIDGE] : []), ...(handoffs?.targets ?? [])];
 }
 
 function handoffOf(state: State): Handoff {
@@ -51,21 +34,21 @@ function handoffOf(state: State): Handoff {
   };
 }
 
-async function toBridge(parts: Parts, state: State, text: string, signal: AbortSignal): Promise<string> {
-  const table = tableOf(parts.config, state.opened.setup.table);
-  const { seat: who } = await seatFor(parts, table, table.bridge ?? "");
-  const seat = await parts.seat(who.key);
-  const reason = obstacle(parts, who, seat);
+async function toBridge(ports: Ports, state: State, text: string, signal: AbortSignal): Promise<string> {
+  const table = tableOf(ports.config, state.opened.setup.table);
+  const { seat: who } = await seatFor(ports, table, table.bridge ?? "");
+  const seat = await ports.seat(who.key);
+  const reason = obstacle(ports, who, seat);
   if (reason || !seat) throw new Error(reason?.message);
   for (let free = false; !free; signal.throwIfAborted()) {
     await new Promise<void>((resolve) => {
-      free = !signal.aborted && parts.queues.take(seat.traits.queue, resolve);
+      free = !signal.aborted && ports.queues.take(seat.traits.queue, resolve);
       if (free || signal.aborted) resolve();
     });
   }
   const prompt = { messages: [{ role: "user" as const, content: text }] };
-  const result = await callSeat(parts, { who, seat, prompt, signal, report: () => undefined });
-  parts.queues.release(seat.traits.queue);
+  const result = await callSeat(ports, { who, seat, prompt, signal, report: () => undefined });
+  ports.queues.release(seat.traits.queue);
   if ("failure" in result) throw new Error(result.failure.message);
   return result.answer.text;
 }
@@ -78,9 +61,9 @@ const bridgePrompt = ({ agenda, decree }: Handoff): string =>
   );
 
 /** Records the intent, delivers, and records what came of it. The same decree goes to a target once. */
-export async function handOff(parts: Parts, room: Room, target: string): Promise<void> {
-  const { state } = room.snapshot;
-  const targets = handoffTargets(parts, state.opened.setup.table);
+export async function handOff(ports: Ports, round: OpenRound, target: string): Promise<void> {
+  const { state } = round.snapshot;
+  const targets = handoffTargets(ports, state.opened.setup.table);
   if (!targets.includes(target)) {
     const mend =
       targets.length > 0
@@ -95,7 +78,7 @@ export async function handOff(parts: Parts, room: Room, target: string): Promise
     );
   const handoff = handoffOf(state);
   const text = target === BRIDGE ? bridgePrompt(handoff) : handoff.decree;
-  await room.act((head) => {
+  await round.act((head) => {
     const [sent, result] = actsOf(head.public, "handed_off", "delivered")
       .filter((act) => act.target === target)
       .slice(-2);
@@ -109,19 +92,19 @@ export async function handOff(parts: Parts, room: Room, target: string): Promise
       return {
         ok: true,
         reply: await (target === BRIDGE
-          ? toBridge(parts, state, text, signal)
-          : parts.courier?.deliver(target, handoff, signal)),
+          ? toBridge(ports, state, text, signal)
+          : ports.handoffs?.deliver(target, handoff, signal)),
       };
     } catch (error) {
       return { ok: false, reply: messageOf(error) };
     }
   };
-  const { ok, reply } = await within(parts.clock, DELIVERY_MS, deliver, () => ({
+  const { ok, reply } = await within(ports.clock, DELIVERY_MS, deliver, () => ({
     ok: false,
     reply: "It did not answer in time.",
   }));
-  await room.act(() => [
-    { type: "delivered", label: "public", target, ok, reply: reply && parts.redactor.redact(reply).text },
+  await round.act(() => [
+    { type: "delivered", label: "public", target, ok, reply: reply && ports.redactor.redact(reply).text },
   ]);
 }
 

@@ -12,7 +12,7 @@ import { failed, finished, started } from "../protocol/turns.js";
 import { callSeat, obstacle, type Result } from "./call-seat.js";
 import { iso } from "./clock.js";
 import { LiveTurn } from "./live-turn.js";
-import type { Parts } from "./ports/ports.js";
+import type { Ports } from "./ports/ports.js";
 import type { Progress, Seat } from "./ports/seat.js";
 import { redacted } from "./redaction.js";
 import { crashEvents, type Snapshot, stateView, summaryOf } from "./snapshot.js";
@@ -38,7 +38,7 @@ interface Launch {
  * One open round. Everything that changes it goes through `act`, one batch at a time: decide, add the calls that are
  * then due, sync all of it in one write, and only then tell anyone or call a seat.
  */
-export class Room {
+export class OpenRound {
   private jobs: Job[] = [];
   private draining: Promise<void> | undefined;
   private readonly calls = new Map<string, AbortController>();
@@ -48,7 +48,7 @@ export class Room {
 
   /** `saved` is false for a new round, whose opening events go out with the first batch. */
   constructor(
-    private readonly parts: Parts,
+    private readonly ports: Ports,
     private readonly seats: ReadonlyMap<string, Seat | undefined>,
     readonly writer: RecordWriter,
     private state: State,
@@ -86,7 +86,7 @@ export class Room {
   }
 
   /** For a decision that nobody waits for. A failure to write is reported by the batch. */
-  private readonly prod = (decision: Decision = () => []): void => {
+  private readonly advance = (decision: Decision = () => []): void => {
     this.act(decision).catch((error: unknown) => {
       if (this.fault) return;
       this.abandon(`Round Table failed while running this round: ${messageOf(error)}`);
@@ -111,10 +111,10 @@ export class Room {
         this.abandon(
           `The record cannot be written, so no seat is being called. Mend this, then resume: ${messageOf(error)}`,
         );
-        this.parts.warn(`Round ${this.state.opened.id} was interrupted: its record could not be written.`);
+        this.ports.warn(`Round ${this.state.opened.id} was interrupted: its record could not be written.`);
       }
       for (const launch of launches) {
-        if (this.fault) this.parts.queues.release(launch.seat.traits.queue);
+        if (this.fault) this.ports.queues.release(launch.seat.traits.queue);
         else void this.run(launch);
       }
       for (const job of jobs) this.fault ? job.reject(new Refusal("unavailable", this.fault)) : job.resolve();
@@ -169,27 +169,27 @@ export class Room {
         return intent.type === "turn_started" ? [intent, this.relayed(call, "It is your turn.")] : [intent];
       }
       const seat = this.seats.get(call.seat);
-      const reason = obstacle(this.parts, participant(state.public.setup, call.seat), seat);
+      const reason = obstacle(this.ports, participant(state.public.setup, call.seat), seat);
       if (reason || !seat) return reason ? [failed(call, reason)] : [];
-      if (!this.parts.queues.take(seat.traits.queue, this.prod)) return [];
+      if (!this.ports.queues.take(seat.traits.queue, this.advance)) return [];
       let intent: Event | undefined;
       try {
         intent = started(state, call, check);
         return [intent];
       } finally {
         if (intent?.type === "turn_started") launches.push({ call, prompt: intent.prompt, seat });
-        else this.parts.queues.release(seat.traits.queue);
+        else this.ports.queues.release(seat.traits.queue);
       }
     });
   }
 
   private relayed({ turn, label }: Call | Turn, message: string): Event {
-    return { type: "turn_relayed", label, turn, message, due: iso(this.parts.clock.now() + HAND_MS) };
+    return { type: "turn_relayed", label, turn, message, due: iso(this.ports.clock.now() + HAND_MS) };
   }
 
   private async run({ call, prompt, seat }: Launch): Promise<void> {
     const controller = new AbortController();
-    const live = new LiveTurn(this.parts.redactor, prompt.schema !== undefined);
+    const live = new LiveTurn(this.ports.redactor, prompt.schema !== undefined);
     this.calls.set(call.turn, controller);
     this.live.set(call.turn, live);
     const report = (progress: Progress): void => {
@@ -198,10 +198,10 @@ export class Room {
       this.onChange("live");
     };
     const who = participant(this.state.public.setup, call.seat);
-    this.parts.calling?.(this.state.opened.id, who);
-    const result = await callSeat(this.parts, { who, seat, prompt, signal: controller.signal, report });
-    this.parts.queues.release(seat.traits.queue);
-    this.prod((state) => {
+    this.ports.calling?.(this.state.opened.id, who);
+    const result = await callSeat(this.ports, { who, seat, prompt, signal: controller.signal, report });
+    this.ports.queues.release(seat.traits.queue);
+    this.advance((state) => {
       const turn = state.operator.turns.get(call.turn);
       if (this.calls.get(call.turn) !== controller || turn?.status !== "running") return [];
       this.calls.delete(call.turn);
@@ -217,14 +217,14 @@ export class Room {
     const event = finished(state, turn, result.answer);
     // Decoding JSON can spell out a secret that was escaped in the raw reply.
     return event.type === "turn_finished" && event.text !== event.raw.trim()
-      ? redacted(this.parts.redactor, event).value
+      ? redacted(this.ports.redactor, event).value
       : event;
   }
 
   /** What the passing of time decides: a sleeper has woken, or the operator has not come. */
   private overdue(state: State): Event[] {
     const isPast = (time: string | undefined): boolean =>
-      time !== undefined && Date.parse(time) <= this.parts.clock.now();
+      time !== undefined && Date.parse(time) <= this.ports.clock.now();
     const { unattended } = state.public;
     const late = turnsOf(
       state.operator,
@@ -247,6 +247,6 @@ export class Room {
       time ? [Date.parse(time)] : [],
     );
     if (times.length === 0 || this.fault) return;
-    this.cancelAlarm = this.parts.clock.after(Math.min(...times) - this.parts.clock.now(), () => this.prod());
+    this.cancelAlarm = this.ports.clock.after(Math.min(...times) - this.ports.clock.now(), () => this.advance());
   }
 }

@@ -4,7 +4,7 @@ import { rosterOf } from "../config/cross-check.js";
 import type { Config, Table } from "../config/schema.js";
 import type { Participant, ProcedureName } from "../protocol/setup.js";
 import { within } from "./clock.js";
-import type { Parts } from "./ports/ports.js";
+import type { Ports } from "./ports/ports.js";
 import type { Inspection } from "./ports/seat.js";
 
 const INSPECTION_MS = 10_000;
@@ -57,23 +57,23 @@ export function rosterFor(
 
 /** Describes a seat for the record, and says what is known of its readiness without contacting anyone outside. */
 export async function seatFor(
-  parts: Parts,
+  ports: Ports,
   table: Table,
   key: string,
 ): Promise<{ seat: Participant; notices: string[] }> {
-  const settings = Object.hasOwn(parts.config.seats, key) ? parts.config.seats[key] : undefined;
-  const seat = settings && (await parts.seat(key));
+  const settings = Object.hasOwn(ports.config.seats, key) ? ports.config.seats[key] : undefined;
+  const seat = settings && (await ports.seat(key));
   if (!settings || !seat) {
     throw new Refusal(
       "not_found",
-      `There is no seat "${key}". Use one of: ${Object.keys(parts.config.seats).join(", ")}.`,
+      `There is no seat "${key}". Use one of: ${Object.keys(ports.config.seats).join(", ")}.`,
     );
   }
   const named = { key, destination: seat.traits.destination };
-  const asleep = parts.presence.of(named).presence === "SLEEPING";
+  const asleep = ports.presence.of(named).presence === "SLEEPING";
   const late = (): Inspection => ({ problem: "It did not answer a check in time. Is it running?" });
-  const found = asleep ? {} : await within(parts.clock, INSPECTION_MS, (signal) => seat.inspect(signal), late);
-  if (found.awake) parts.presence.sawAwake(named);
+  const found = asleep ? {} : await within(ports.clock, INSPECTION_MS, (signal) => seat.inspect(signal), late);
+  if (found.awake) ports.presence.sawAwake(named);
 
   const traits = { ...seat.traits, ...found.traits };
   const name = settings.name ?? key;
@@ -88,7 +88,7 @@ export async function seatFor(
       context_tokens: traits.contextTokens,
       conversation: traits.conversation,
       constrained: traits.constrained,
-      role: role === undefined ? undefined : parts.texts.role(role),
+      role: role === undefined ? undefined : ports.texts.role(role),
       tuning: Object.fromEntries(Object.entries(settings).filter(([setting]) => TUNING.includes(setting))),
       price: settings.price,
       caution: traits.caution,

@@ -40,7 +40,7 @@ const telegram = z.strictObject({
   api_root: httpUrl.default("https://api.telegram.org").transform((url) => url.replace(/\/+$/, "")),
 });
 
-export const bridgeSettings = { webhooks: webhooks.default({}), telegram: telegram.optional() };
+export const handoffSettings = { webhooks: webhooks.default({}), telegram: telegram.optional() };
 
 export type WebhookSettings = z.output<typeof webhook>;
 export type TelegramSettings = z.output<typeof telegram>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LIMITS } from "../../base/limits.js";
 import { budgetSchema } from "../protocol/setup.js";
-import { bridgeSettings } from "./handoff.js";
+import { handoffSettings } from "./handoff.js";
 import { memorySettings } from "./memory.js";
 import { stackSettings } from "./private-ollama.js";
 import { seatSettings } from "./seats.js";
@@ -44,7 +44,7 @@ export const configSchema = z.strictObject({
   /** The Open WebUI accounts, by email, that count as the operator. Left out, its administrators do. */
   operators: z.array(z.string().min(1)).optional(),
   ...stackSettings,
-  ...bridgeSettings,
+  ...handoffSettings,
 });
 
 export type Config = z.output<typeof configSchema>;

@@ -78,7 +78,7 @@ export interface Failure {
 }
 
 /** Facts about a turn besides its words. `actions` are whatever the seat did other than answer. */
-export interface Conduct {
+export interface TurnNotes {
   notes?: string[];
   actions?: string[];
 }
@@ -107,7 +107,7 @@ export interface Opened {
   prediction?: string;
 }
 
-type Happening =
+type EventBody =
   | Opened
   | Act
   /** From here on the chair has read private text, so whatever it writes is private. */
@@ -124,13 +124,13 @@ type Happening =
   | ({ type: "turn_started"; prompt: Prompt } & TurnName)
   /** The answer will come from the operator's hand, until `due`. */
   | { type: "turn_relayed"; turn: string; message: string; due: string }
-  | ({ type: "turn_finished"; turn: string; seat: string } & Reply & Conduct)
-  | ({ type: "turn_failed" } & TurnName & Failure & Conduct)
+  | ({ type: "turn_finished"; turn: string; seat: string } & Reply & TurnNotes)
+  | ({ type: "turn_failed" } & TurnName & Failure & TurnNotes)
   | { type: "turn_interrupted"; turn: string }
   | { type: "turn_reopened"; turn: string }
   | { type: "ended"; outcome: Outcome; minutes: string };
 
-export type Event = Happening & { label: Label };
+export type Event = EventBody & { label: Label };
 
 /** An event as the record holds it. Only views for people read `time`. */
 export type Recorded = Event & { seq?: number; time?: string };

@@ -1,4 +1,4 @@
-import { remembered } from "../../base/memoize.js";
+import { memoize } from "../../base/memoize.js";
 import { fullTurn, type Shortfall, shortfall } from "./budget.js";
 import type { Call } from "./procedure.js";
 import { procedureOf } from "./procedures/all.js";
@@ -25,7 +25,7 @@ export interface Plan {
 }
 
 /** The gates and the budget, applied to what the procedure says is due. No call starts unless it is `ready` here. */
-export const planOf = remembered(makePlan);
+export const planOf = memoize(makePlan);
 
 function makePlan(state: State): Plan {
   const step = procedureOf(state).next(state);

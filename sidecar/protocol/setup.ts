@@ -65,7 +65,7 @@ export interface Charter {
 }
 
 /** An earlier round of the same thread, from its public view. */
-export interface Precedent {
+export interface EarlierRound {
   id: string;
   question: string;
   decree: string;
@@ -90,7 +90,7 @@ export interface Setup {
   step: boolean;
   budget: Budget;
   files: Attachment[];
-  thread: Precedent[];
+  thread: EarlierRound[];
   charter?: Charter;
   deliverable?: { text: string; seat: string };
 }

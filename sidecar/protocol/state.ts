@@ -1,6 +1,5 @@
 import {
   type Act,
-  type Conduct,
   type Failure,
   isPublic,
   type Opened,
@@ -8,10 +7,11 @@ import {
   type Recorded,
   type Reply,
   type TurnName,
+  type TurnNotes,
 } from "./events.js";
 import type { Attachment, Budget, Label, Passage, Setup } from "./setup.js";
 
-export interface Turn extends TurnName, Conduct {
+export interface Turn extends TurnName, TurnNotes {
   label: Label;
   status: "running" | "relayed" | "finished" | "failed" | "interrupted";
   /** Where its start falls among the view's events. */

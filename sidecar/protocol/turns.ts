@@ -1,5 +1,5 @@
 import { canAfford, fullTurn } from "./budget.js";
-import type { Conduct, Event, Failure, Prompt, Reply, TurnName } from "./events.js";
+import type { Event, Failure, Prompt, Reply, TurnName, TurnNotes } from "./events.js";
 import type { exitCheck } from "./exit-check.js";
 import { type Call, isSecondAsking } from "./procedure.js";
 import { procedureOf } from "./procedures/all.js";
@@ -14,7 +14,7 @@ const REMINDER_TOKENS = 40;
 const viewOf = (state: State, { label }: { label: Label }): View =>
   label === "public" ? state.public : state.operator;
 
-export const failed = (turn: TurnName & { label: Label }, failure: Failure & Conduct): Event => ({
+export const failed = (turn: TurnName & { label: Label }, failure: Failure & TurnNotes): Event => ({
   type: "turn_failed",
   label: turn.label,
   ...nameOf(turn),
@@ -50,7 +50,7 @@ export function started(state: State, call: Call, check: ReturnType<typeof exitC
   return { type: "turn_started", label: call.label, ...nameOf(call), prompt };
 }
 
-export interface Answered extends Conduct, Pick<Reply, "reasoning" | "cut"> {
+export interface Answered extends TurnNotes, Pick<Reply, "reasoning" | "cut"> {
   text: string;
   usage?: Partial<Reply["usage"]>;
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
-import { spawnTethered } from "../../base/child-process.js";
+import { spawnChild } from "../../base/child-process.js";
 
 // A port shows whether a process lives; a process id would also answer for one that is dead and not yet reaped.
 const SERVER = `require("net").createServer().listen(0, "127.0.0.1", function () { console.log(this.address().port + ""); })`;
@@ -18,8 +18,8 @@ const gone = (port) => vi.waitFor(async () => expect(await listens(port)).toBe(f
 
 test("a child's own child ends when the owner is killed outright", async () => {
   const script = `
-    import { spawnTethered } from ${JSON.stringify(new URL("../../base/child-process.ts", import.meta.url).href)};
-    spawnTethered(process.execPath, ["-e", ${JSON.stringify(PARENT_OF_SERVER)}], { stdio: "inherit" });`;
+    import { spawnChild } from ${JSON.stringify(new URL("../../base/child-process.ts", import.meta.url).href)};
+    spawnChild(process.execPath, ["-e", ${JSON.stringify(PARENT_OF_SERVER)}], { stdio: "inherit" });`;
   const owner = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script]);
   const port = await portOf(owner);
   expect(await listens(port)).toBe(true);
@@ -30,14 +30,14 @@ test("a child's own child ends when the owner is killed outright", async () => {
 test("a child ends when the owner is killed in the instant of starting it", async () => {
   const script = `
     import { ChildProcess } from "node:child_process";
-    import { spawnTethered } from ${JSON.stringify(new URL("../../base/child-process.ts", import.meta.url).href)};
+    import { spawnChild } from ${JSON.stringify(new URL("../../base/child-process.ts", import.meta.url).href)};
     const { spawn } = ChildProcess.prototype;
     ChildProcess.prototype.spawn = function (options) {
       const result = spawn.call(this, options);
       if (options.args.includes("100")) process.kill(process.pid, "SIGKILL");
       return result;
     };
-    spawnTethered("sleep", ["100"], { stdio: "inherit" });`;
+    spawnChild("sleep", ["100"], { stdio: "inherit" });`;
   const owner = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script]);
   // The child holds the owner's streams, which close only when it has gone too.
   expect(await once(owner, "close")).toEqual([null, "SIGKILL"]);
@@ -45,12 +45,12 @@ test("a child ends when the owner is killed in the instant of starting it", asyn
 
 test("arguments reach the program as they are", async () => {
   const args = ["two words", "$(echo run)", "*", "", "--flag"];
-  const { child } = spawnTethered("printf", ["[%s]", ...args]);
+  const { child } = spawnChild("printf", ["[%s]", ...args]);
   expect(await text(child.stdout)).toBe("[two words][$(echo run)][*][][--flag]");
 });
 
 test("stop ends the whole group, and may be repeated", async () => {
-  const { child, stop } = spawnTethered(process.execPath, ["-e", PARENT_OF_SERVER]);
+  const { child, stop } = spawnChild(process.execPath, ["-e", PARENT_OF_SERVER]);
   const port = await portOf(child);
   await stop();
   await stop();
@@ -59,7 +59,7 @@ test("stop ends the whole group, and may be repeated", async () => {
 });
 
 test("a missing program is reported as spawn reports it", async () => {
-  const { child, stop } = spawnTethered("/no/such/program", []);
+  const { child, stop } = spawnChild("/no/such/program", []);
   expect((await once(child, "error"))[0].code).toBe("ENOENT");
   await stop();
 });

@@ -3,7 +3,7 @@ import { verifyRecord } from "../../audit/verify.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import { startA2aAgent } from "../stand-ins/a2a-agent.js";
 import { speaking } from "../stand-ins/table.js";
-import { bridgedHome } from "../support/home-with-doors.js";
+import { homeWithDoors } from "../support/home-with-doors.js";
 
 const BRIEFING = "Context: the lease on the barn ends in spring.";
 const SUMMONS = "Context: the lease ends in spring.\nQuestion: should we buy the barn?";
@@ -22,7 +22,7 @@ test("the whole cycle: Telegram, a preparation with an agent, a council, the dec
     ann: { opening: `Buy it, and ${PROMISE}.` },
     bo: { review: "OBJECTION\nThe roof is rotten." },
   });
-  const { owner, server, services } = await bridgedHome(script, {
+  const { owner, server, services } = await homeWithDoors(script, {
     seats: { bedivere: { kind: "a2a", url: agent.url } },
     table: { seats: ["ann", "bo"], bridge: "bedivere", anonymous: false, roles: { ann: "advisor", bo: "challenger" } },
   });

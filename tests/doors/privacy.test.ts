@@ -7,7 +7,7 @@ import { startA2aAgent } from "../stand-ins/a2a-agent.js";
 import { serveOnLoopback } from "../stand-ins/loopback.js";
 import type { Reply } from "../stand-ins/model-server.js";
 import { speaking } from "../stand-ins/table.js";
-import { bridgedHome } from "../support/home-with-doors.js";
+import { homeWithDoors } from "../support/home-with-doors.js";
 
 const FAILS: Reply = { status: 400, error: "SECRET failure" };
 const REVIEWS = ["SUPPORT A", "SUPPORT B, C", "OBJECTION", "AMENDMENT", "REQUEST FOR CLARIFICATION", "PASS", "Hmm"];
@@ -42,7 +42,7 @@ async function setting() {
     response.end("Noted.");
   });
   onTestFinished(async () => void (await Promise.all([agent.close(), hook.close()])));
-  const bridged = await bridgedHome(undefined, {
+  const bridged = await homeWithDoors(undefined, {
     seats: { bedivere: { kind: "a2a", url: agent.url } },
     table: { memory: true, bridge: "bedivere", auto_confirm: ["v1", "mcp"] },
     config: { webhooks: { ops: { url: hook.url } } },

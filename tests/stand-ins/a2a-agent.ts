@@ -18,7 +18,7 @@ import { serveOnLoopback } from "./loopback.js";
 
 export interface AgentReply {
   text?: string;
-  /** Parts in their wire form, in place of `text`. */
+  /** Ports in their wire form, in place of `text`. */
   parts?: object[];
   /** Where the text goes. Default: an artifact. "message" is a reply with no task. */
   as?: "artifact" | "status" | "message";

@@ -6,15 +6,15 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import OpenAI from "openai";
 import { onTestFinished, vi } from "vitest";
-import { bridgesOf } from "../../sidecar/adapters/handoff/targets.js";
 import { openServices } from "../../sidecar/app/services.js";
 import { agent } from "../../sidecar/clerk/callers.js";
-import { deskOf } from "../../sidecar/clerk/client.js";
+import { clientOf } from "../../sidecar/clerk/client.js";
 import { loadConfig } from "../../sidecar/config/load.js";
 import { createApp } from "../../sidecar/doors/http/app.js";
 import type { Account } from "../../sidecar/doors/mcp/account.js";
 import { AgentDoor } from "../../sidecar/doors/mcp/door.js";
 import { mcpServer } from "../../sidecar/doors/mcp/server.js";
+import { openTelegram } from "../../sidecar/doors/telegram/open.js";
 import { serveOnLoopback } from "../stand-ins/loopback.js";
 import type { Script } from "../stand-ins/model-server.js";
 import { tableHome } from "../stand-ins/table.js";
@@ -30,7 +30,7 @@ interface Options {
   env?: Record<string, string>;
 }
 
-export async function bridgedHome(
+export async function homeWithDoors(
   script?: Script,
   { table = {}, seats = {}, config = {}, env: given = {} }: Options = {},
 ) {
@@ -41,9 +41,8 @@ export async function bridgedHome(
   const log: string[] = [];
   const open = async () => {
     const config = loadConfig(home);
-    const { start, courier, secrets } = bridgesOf(config, env);
-    const services = openServices({ home, config, env, courier, secrets, warn: (line) => log.push(line) });
-    const listening = await start(services);
+    const services = openServices({ home, config, env, warn: (line) => log.push(line) });
+    const listening = await openTelegram(services, env);
     return { services, app: createApp(services, { token: TOKEN }), stop: () => listening.stop().then(services.close) };
   };
   let running = await open();
@@ -73,7 +72,7 @@ export async function bridgedHome(
     /** The official client, joined to the server in memory. */
     async mcp() {
       const door = new AgentDoor(home, async () => ({
-        ...deskOf(running.services.clerk, agent("mcp")),
+        ...clientOf(running.services.clerk, agent("mcp")),
         close: async () => undefined,
       }));
       const [near, far] = InMemoryTransport.createLinkedPair();

@@ -5,7 +5,7 @@ import { createRedactor } from "../../base/redaction/redact.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import { Clerk } from "../../sidecar/clerk/clerk.js";
 import type { Clock } from "../../sidecar/clerk/clock.js";
-import type { Parts } from "../../sidecar/clerk/ports/ports.js";
+import type { Ports } from "../../sidecar/clerk/ports/ports.js";
 import type { Answer, CallContext, Failure, Seat, SeatRequest, Traits } from "../../sidecar/clerk/ports/seat.js";
 import { Presence } from "../../sidecar/clerk/presence.js";
 import { Queues } from "../../sidecar/clerk/queues.js";
@@ -78,7 +78,7 @@ export interface WorldOptions {
   script?(call: SeatCall): Line;
   passages?: { text: string; source: string }[];
   naming?: boolean;
-  parts?: Partial<Parts>;
+  parts?: Partial<Ports>;
 }
 
 export class World {

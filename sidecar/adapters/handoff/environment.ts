@@ -2,7 +2,7 @@ import { Refusal } from "../../../base/refusal.js";
 import type { SeatEnvironment } from "../../clerk/ports/seat.js";
 import type { TelegramSettings, WebhookSettings } from "../../config/handoff.js";
 
-/** Where a bridge finds its secrets and its proxy. */
+/** Where a webhook or the Telegram bot finds its secrets and its proxy. */
 export type Network = Pick<SeatEnvironment, "env" | "trustedHosts">;
 
 /** `what` completes "Put … in it". No message quotes the value. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Handoff } from "../../clerk/handoff.js";
+import type { Handoff } from "../../clerk/ports/handoff.js";
 import type { WebhookSettings } from "../../config/handoff.js";
 import { shortLine } from "../../present/markup.js";
 import { Endpoint } from "../seats/http/endpoint.js";

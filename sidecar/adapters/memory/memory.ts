@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { ensureHome } from "../../../base/paths.js";
 import { isRefusal, Refusal } from "../../../base/refusal.js";
 import type { TokenSpace } from "../../../tokenspace/token-space.js";
-import type { Change, Hit, OnProgress, Passage, SearchOptions, SourceSummary } from "../../../tokenspace/types.js";
+import type { Change, Hit, OnProgress, Passage, SourceSummary } from "../../../tokenspace/types.js";
+import type { Recall } from "../../clerk/ports/recall.js";
 import { type MemorySettings, memorySettings } from "../../config/memory.js";
 import type { AddReport } from "./add-files.js";
 import { assertLocalModel, assertLocalNames } from "./locality.js";
@@ -17,15 +18,8 @@ export interface MemoryStatus {
   embedder: string;
 }
 
-/**
- * The chair's memory. A failure is a Refusal: `forbidden` when text would leave the machine (none has been sent),
- * `unavailable` when the embedder or Chroma is down.
- */
-export interface Memory {
-  /** Refuses unless the embedder and Chroma are local. An embedder that is down passes, and is asked again before use. */
-  assertLocal(): Promise<void>;
-  /** Best first. Nothing when nothing is relevant; an empty memory needs neither the embedder nor Chroma. */
-  search(text: string, options?: SearchOptions): Promise<Hit[]>;
+/** The chair's memory. Every method fails as those of `Recall` do. */
+export interface Memory extends Recall {
   /** Brings files and folders up to date. After an interruption, the next call does what is left. */
   add(paths: readonly string[], progress?: OnProgress): Promise<AddReport>;
   /** Keeps a text under a source's name, beside whatever that source already holds. */

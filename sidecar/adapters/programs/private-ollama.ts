@@ -12,11 +12,11 @@ import { listModels } from "./ollama-models.js";
 import { ensureOllamaProgram } from "./ollama-program.js";
 import type { Stoppable } from "./server-process.js";
 
-const KEEPER_SECONDS = 120;
+const SUPERVISOR_SECONDS = 120;
 
 /**
- * Keeps the private Ollama at `url` running. Commands share one: each holds a connection to its keeper
- * (ollama-keeper.ts), which stops Ollama when the last of them lets go or dies.
+ * Keeps the private Ollama at `url` running. Commands share one: each holds a connection to its supervisor
+ * (ollama-supervisor.ts), which stops Ollama when the last of them lets go or dies.
  */
 export async function holdPrivateOllama(url: string, say: Say): Promise<Stoppable> {
   const port = Number(new URL(url).port);
@@ -30,12 +30,12 @@ export async function holdPrivateOllama(url: string, say: Say): Promise<Stoppabl
       const mend = `Stop that program, or change ${port} to another number everywhere in roundtable.yaml.`;
       throw new Refusal("conflict", `Another program has port ${port}, where the private Ollama runs. ${mend}`);
     }
-    return startKeeper(await ensureOllamaProgram(say), url, address);
+    return startSupervisor(await ensureOllamaProgram(say), url, address);
   });
 }
 
-async function startKeeper(program: string, url: string, address: string): Promise<Stoppable> {
-  const keeper = fork(
+async function startSupervisor(program: string, url: string, address: string): Promise<Stoppable> {
+  const supervisor = fork(
     shippedPath("dist", "sidecar", "adapters", "programs", "ollama-supervisor.js"),
     [program, url, address],
     {
@@ -45,31 +45,33 @@ async function startKeeper(program: string, url: string, address: string): Promi
     },
   );
   try {
-    const signal = AbortSignal.timeout(KEEPER_SECONDS * 1000);
-    const [report] = await Promise.race([once(keeper, "message", { signal }), once(keeper, "exit")]).catch(() => []);
+    const signal = AbortSignal.timeout(SUPERVISOR_SECONDS * 1000);
+    const [report] = await Promise.race([once(supervisor, "message", { signal }), once(supervisor, "exit")]).catch(
+      () => [],
+    );
     const held = await hold(address);
     if (held) return held;
     const silent = `The private Ollama did not start. Its logs are in ${join(cachePath(), "ollama")}.`;
     throw new Refusal("unavailable", report?.trouble ?? silent);
   } finally {
-    if (keeper.connected) keeper.disconnect();
-    keeper.unref();
+    if (supervisor.connected) supervisor.disconnect();
+    supervisor.unref();
   }
 }
 
-/** Gives nothing if there is no keeper, or once one that was stopping has gone. */
+/** Gives nothing if there is no supervisor, or once one that was stopping has gone. */
 async function hold(address: string): Promise<Stoppable | undefined> {
   const socket = connect(address).on("error", () => {});
   const closed = new Promise<false>((resolve) => socket.once("close", () => resolve(false)));
   const welcomed = new Promise<true>((resolve) => socket.once("data", () => resolve(true)));
-  socket.setTimeout(KEEPER_SECONDS * 1000).on("timeout", () => socket.destroy());
+  socket.setTimeout(SUPERVISOR_SECONDS * 1000).on("timeout", () => socket.destroy());
   if (!(await Promise.race([welcomed, closed]))) return undefined;
   socket.setTimeout(0).unref();
   return {
     async stop() {
       socket
         .ref()
-        .setTimeout(KEEPER_SECONDS * 1000)
+        .setTimeout(SUPERVISOR_SECONDS * 1000)
         .end();
       await closed;
     },

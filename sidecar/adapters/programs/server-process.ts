@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { spawnTethered } from "../../../base/child-process.js";
+import { spawnChild } from "../../../base/child-process.js";
 import { Refusal } from "../../../base/refusal.js";
 
 export interface Stoppable {
@@ -30,7 +30,7 @@ export async function startServer(plan: ServerPlan): Promise<ServerProcess> {
   const cwd = dirname(plan.log);
   mkdirSync(cwd, { recursive: true, mode: 0o700 });
   const log = openSync(plan.log, "w", 0o600);
-  const { child, stop } = spawnTethered(plan.program, plan.args, { cwd, env: plan.env, stdio: ["ignore", log, log] });
+  const { child, stop } = spawnChild(plan.program, plan.args, { cwd, env: plan.env, stdio: ["ignore", log, log] });
   closeSync(log);
 
   let trouble: string | undefined;

@@ -4,7 +4,7 @@ const CLOSE = "</think>";
 type Emit = (type: "answer" | "reasoning", text: string) => void;
 
 /**
- * Parts the `<think>` blocks that lead a streamed reply from the answer, wherever the chunks are cut.
+ * Ports the `<think>` blocks that lead a streamed reply from the answer, wherever the chunks are cut.
  * A tag further on is the answer's own text: a model may be explaining such tags.
  */
 export class InlineReasoning {

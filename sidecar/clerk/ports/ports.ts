@@ -1,22 +1,22 @@
 import type { Archive } from "../../../audit/types.js";
 import type { Redactor } from "../../../base/redaction/redact.js";
-import type { Memory } from "../../adapters/memory/memory.js";
 import type { Config } from "../../config/schema.js";
 import type { Texts } from "../../config/texts.js";
 import type { Participant } from "../../protocol/setup.js";
 import type { Clock } from "../clock.js";
-import type { Courier } from "../handoff.js";
 import type { Presence } from "../presence.js";
 import type { Queues } from "../queues.js";
+import type { HandoffSender } from "./handoff.js";
+import type { Recall } from "./recall.js";
 import type { Seat } from "./seat.js";
 
 /** Everything through which the clerk touches the world, so that a simulation can supply its own. */
-export interface Parts {
+export interface Ports {
   config: Config;
   archive: Archive;
   /** The same Seat each time for a key, or none if the config no longer has it. */
   seat(key: string): Promise<Seat | undefined>;
-  memory: Pick<Memory, "assertLocal" | "search">;
+  memory: Recall;
   texts: Texts;
   presence: Presence;
   queues: Queues;
@@ -24,7 +24,7 @@ export interface Parts {
   redactor: Redactor;
   /** Lower-case letters and digits. */
   newId(): string;
-  courier?: Courier;
+  handoffs?: HandoffSender;
   /** Told of each call as it starts. */
   calling?(round: string, seat: Participant): void;
   /** What every preflight must say just now. */

@@ -4,7 +4,7 @@ import { homePath } from "../../../base/paths.js";
 import { Refusal } from "../../../base/refusal.js";
 import type { RoundRequest } from "../../clerk/request.js";
 import type { Budget } from "../../protocol/setup.js";
-import { withDesk } from "./open-client.js";
+import { withClient } from "./open-client.js";
 import { attend, holdRound, printResult, type RunOptions, resumeRound } from "./run-round.js";
 import { runSeries } from "./series.js";
 import { helpFor, tell } from "./tell.js";
@@ -85,27 +85,30 @@ export async function ask(procedure: RoundRequest["procedure"], text: string, fl
     deliverable: flags.deliverable === undefined ? undefined : { text: flags.deliverable, seat: flags.drafter },
     prediction: flags.predict,
   };
-  await withDesk(homePath(), async (desk) => {
-    if (flags.repeat) await runSeries(desk, request, flags.repeat, flags);
-    else printResult(await holdRound(desk, request, flags), flags);
+  await withClient(homePath(), async (clerk) => {
+    if (flags.repeat) await runSeries(clerk, request, flags.repeat, flags);
+    else printResult(await holdRound(clerk, request, flags), flags);
   });
 }
 
 export function resume(id: string, flags: RunOptions & BudgetFlags): Promise<void> {
-  return withDesk(homePath(), async (desk) => {
-    const found = await viewUnlocked(desk, id);
+  return withClient(homePath(), async (clerk) => {
+    const found = await viewUnlocked(clerk, id);
     const budget = budgetOf(flags);
-    const view = budget ? await desk.command(id, { type: "budget", budget }) : found;
-    printResult(await resumeRound(desk, view, flags), flags);
+    const view = budget ? await clerk.command(id, { type: "budget", budget }) : found;
+    printResult(await resumeRound(clerk, view, flags), flags);
   });
 }
 
 export async function tellRound(id: string, words: string, flags: RunOptions): Promise<void> {
   const text = await textOrInput(words);
-  await withDesk(homePath(), async (desk) => {
-    const found = await viewUnlocked(desk, id);
+  await withClient(homePath(), async (clerk) => {
+    const found = await viewUnlocked(clerk, id);
     if (/^help$/i.test(text.trim()) && !flags.json) return print(helpFor(found));
-    const view = await tell(desk, found, text);
-    printResult(view.status === "running" || view.status === "waiting" ? await attend(desk, view, flags) : view, flags);
+    const view = await tell(clerk, found, text);
+    printResult(
+      view.status === "running" || view.status === "waiting" ? await attend(clerk, view, flags) : view,
+      flags,
+    );
   });
 }

@@ -1,26 +1,24 @@
 import { ensureHome } from "../../../base/paths.js";
 import { agent, OPERATOR } from "../../clerk/callers.js";
-import { type ClosableDesk, type Desk, deskOf } from "../../clerk/client.js";
+import { type ClerkClient, type ClosableClient, clientOf } from "../../clerk/client.js";
 import { loadConfig } from "../../config/load.js";
 import { findSidecar } from "../http/address.js";
 import { knownToken } from "../http/token.js";
 
 /** The running sidecar's clerk if there is one, else one in this process. `asAgent` gives up memory and private text. */
-export async function openDesk(home: string, asAgent?: string): Promise<ClosableDesk> {
+export async function openClient(home: string, asAgent?: string): Promise<ClosableClient> {
   const sidecar = await findSidecar(home);
-  if (sidecar) return (await import("../http/remote-client.js")).remoteDesk(sidecar, asAgent);
+  if (sidecar) return (await import("../http/remote-client.js")).remoteClient(sidecar, asAgent);
 
   const config = loadConfig(ensureHome(home));
-  const [{ openServices }, { ensureServices }, { bridgesOf }] = await Promise.all([
+  const [{ openServices }, { ensureServices }] = await Promise.all([
     import("../../app/services.js"),
     import("../../adapters/programs/services.js"),
-    import("../../adapters/handoff/targets.js"),
   ]);
-  const { courier, secrets } = bridgesOf(config);
   const programs = await ensureServices(config);
-  const services = openServices({ home, config, courier, secrets: [knownToken(home) ?? "", ...secrets] });
+  const services = openServices({ home, config, secrets: [knownToken(home) ?? ""] });
   return {
-    ...deskOf(services.clerk, asAgent ? agent(asAgent) : OPERATOR),
+    ...clientOf(services.clerk, asAgent ? agent(asAgent) : OPERATOR),
     async close() {
       await services.close();
       await programs.stop();
@@ -28,11 +26,11 @@ export async function openDesk(home: string, asAgent?: string): Promise<Closable
   };
 }
 
-export async function withDesk<T>(home: string, work: (desk: Desk) => Promise<T>): Promise<T> {
-  const desk = await openDesk(home);
+export async function withClient<T>(home: string, work: (clerk: ClerkClient) => Promise<T>): Promise<T> {
+  const clerk = await openClient(home);
   try {
-    return await work(desk);
+    return await work(clerk);
   } finally {
-    await desk.close();
+    await clerk.close();
   }
 }

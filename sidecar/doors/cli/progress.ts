@@ -2,7 +2,7 @@ import { createLogUpdate } from "log-update";
 import { oneLine } from "../../../base/text.js";
 import { statusLine } from "../../chat/live.js";
 import { titleOfSeat } from "../../chat/preflight.js";
-import type { Desk } from "../../clerk/client.js";
+import type { ClerkClient } from "../../clerk/client.js";
 import type { RoundView, SeatView } from "../../protocol/view.js";
 import { printable, say } from "./terminal.js";
 
@@ -25,20 +25,20 @@ function board(view: RoundView): string {
 }
 
 /** Follows a round until it needs the operator or ends: a live board in a terminal, else a line for each change. */
-export async function showUntilRest(desk: Desk, id: string): Promise<RoundView> {
+export async function showUntilRest(clerk: ClerkClient, id: string): Promise<RoundView> {
   const redraw = process.stderr.isTTY ? createLogUpdate(process.stderr) : undefined;
   let latest: RoundView | undefined;
   const timer = redraw && setInterval(() => latest && redraw(board(latest)), REDRAW_MS);
   let told = "";
   try {
-    for await (const view of desk.watch(id)) {
+    for await (const view of clerk.watch(id)) {
       if (view.status !== "running" && view.status !== "waiting") return view;
       latest = view.status === "running" ? view : undefined;
       const line = latest ? statusLine(view) : `Waiting until ${view.not_before} for a sleeping seat. Ctrl-C stops.`;
       if (line !== told && !(redraw && latest)) say(line);
       told = line;
     }
-    return await desk.view(id);
+    return await clerk.view(id);
   } finally {
     clearInterval(timer);
     redraw?.clear();

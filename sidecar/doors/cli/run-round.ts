@@ -4,7 +4,7 @@ import { paragraphs } from "../../../base/text.js";
 import { awaitedTurns, showSteps, waitsForRulings } from "../../chat/next-steps.js";
 import { openItemBlocks } from "../../chat/open-items.js";
 import { nameOfSeat, promptText, showPreflight, showPrompts } from "../../chat/preflight.js";
-import type { Desk } from "../../clerk/client.js";
+import type { ClerkClient } from "../../clerk/client.js";
 import type { RoundRequest } from "../../clerk/request.js";
 import { plainMarkup } from "../../present/markup.js";
 import { blockMarkdown } from "../../protocol/report.js";
@@ -53,13 +53,13 @@ function situation(view: RoundView, afterMinutes = false): string {
 const isOver = ({ status }: RoundView): boolean => hasEnded(status) || status === "halted";
 
 /** Asks until the operator says something that moves the round. Undefined if they leave it as it is. */
-async function steer(desk: Desk, view: RoundView): Promise<RoundView | undefined> {
+async function steer(clerk: ClerkClient, view: RoundView): Promise<RoundView | undefined> {
   say(`\n${paragraphs(situation(view), reviewHint(view), showSteps(terminalSteps(view)))}`);
   for (;;) {
     const words = await askOperator("> ");
     if (words === undefined || /^(?:n|no|quit|exit)$/i.test(words)) return undefined;
     try {
-      return await tell(desk, view, words);
+      return await tell(clerk, view, words);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       say(error.message);
@@ -68,19 +68,19 @@ async function steer(desk: Desk, view: RoundView): Promise<RoundView | undefined
 }
 
 /** Runs the round as far as it goes, asking the operator whenever it waits and there is a terminal. Ctrl-C is STOP. */
-export async function attend(desk: Desk, start: RoundView, options: RunOptions): Promise<RoundView> {
+export async function attend(clerk: ClerkClient, start: RoundView, options: RunOptions): Promise<RoundView> {
   const stop = (): void => {
     process.exitCode = 130;
-    desk.command(start.id, { type: "stop" }).catch(() => process.exit());
+    clerk.command(start.id, { type: "stop" }).catch(() => process.exit());
   };
   const unlisten = onSignal(["SIGINT"], stop);
   try {
     let view = start;
     for (;;) {
       const confirming = view.status !== "running" && view.status !== "waiting";
-      if (!confirming) view = await showUntilRest(desk, view.id);
+      if (!confirming) view = await showUntilRest(clerk, view.id);
       if (isOver(view)) return view;
-      const moved = isAttended() ? await steer(unattendedIfAsked(desk, options), view) : undefined;
+      const moved = isAttended() ? await steer(unattendedIfAsked(clerk, options), view) : undefined;
       if (!moved) return view;
       view = moved;
     }
@@ -90,34 +90,34 @@ export async function attend(desk: Desk, start: RoundView, options: RunOptions):
 }
 
 /** --no-pause holds for a GO that is typed, too. */
-const unattendedIfAsked = (desk: Desk, { pause }: RunOptions): Desk => ({
-  ...desk,
+const unattendedIfAsked = (clerk: ClerkClient, { pause }: RunOptions): ClerkClient => ({
+  ...clerk,
   command: (id, command) =>
-    desk.command(id, command.type === "go" ? { ...command, no_pause: pause === false } : command),
+    clerk.command(id, command.type === "go" ? { ...command, no_pause: pause === false } : command),
 });
 
 /** Convenes a round, shows its preflight, and attends it. */
-export async function holdRound(desk: Desk, request: RoundRequest, options: RunOptions): Promise<RoundView> {
-  const view = await desk.convene(request);
+export async function holdRound(clerk: ClerkClient, request: RoundRequest, options: RunOptions): Promise<RoundView> {
+  const view = await clerk.convene(request);
   if (options.dryRun) return view;
-  if (!options.yes) return attend(desk, view, options);
+  if (!options.yes) return attend(clerk, view, options);
   say(showPreflight(view, STYLE));
-  return attend(desk, await desk.command(view.id, { type: "go", no_pause: options.pause === false }), options);
+  return attend(clerk, await clerk.command(view.id, { type: "go", no_pause: options.pause === false }), options);
 }
 
 /** Goes on after a pause, a halt or a crash. Only a local model is called again without the operator's word. */
-export async function resumeRound(desk: Desk, view: RoundView, options: RunOptions): Promise<RoundView> {
+export async function resumeRound(clerk: ClerkClient, view: RoundView, options: RunOptions): Promise<RoundView> {
   const go = { type: "go", no_pause: options.pause === false } as const;
   const isOwn = (key: string): boolean =>
     view.seats.some((seat) => seat.key === key && seat.kind === "ollama" && seat.local);
   const resends = view.turns.some(({ status, seat }) => status === "interrupted" && !isOwn(seat));
   const needsWord = resends || view.step || view.turns.length === 0;
   if (view.commands.includes("go"))
-    return attend(desk, options.yes || !needsWord ? await desk.command(view.id, go) : view, options);
+    return attend(clerk, options.yes || !needsWord ? await clerk.command(view.id, go) : view, options);
   if (go.no_pause && (view.status === "paused" || view.status === "awaiting"))
-    return attend(desk, await desk.command(view.id, go), options);
+    return attend(clerk, await clerk.command(view.id, go), options);
   const allRuled = waitsForRulings(view) && view.items.every(({ ruling }) => ruling);
-  return attend(desk, allRuled && options.yes ? await desk.command(view.id, { type: "minutes" }) : view, options);
+  return attend(clerk, allRuled && options.yes ? await clerk.command(view.id, { type: "minutes" }) : view, options);
 }
 
 /** The result on standard output; where the record is, and the next step, on standard error. */

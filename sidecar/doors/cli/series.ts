@@ -1,5 +1,5 @@
 import { paragraphs } from "../../../base/text.js";
-import type { Desk } from "../../clerk/client.js";
+import type { ClerkClient } from "../../clerk/client.js";
 import type { RoundRequest } from "../../clerk/request.js";
 import { blockMarkdown } from "../../protocol/report.js";
 import type { RoundView } from "../../protocol/view.js";
@@ -32,7 +32,12 @@ function tabulate(
 }
 
 /** The same round several times, under one preflight and with no pauses. Each record holds the prediction. */
-export async function runSeries(desk: Desk, given: RoundRequest, times: number, options: RunOptions): Promise<void> {
+export async function runSeries(
+  clerk: ClerkClient,
+  given: RoundRequest,
+  times: number,
+  options: RunOptions,
+): Promise<void> {
   const asks = given.prediction === undefined && isAttended() && !options.yes && !options.dryRun;
   const prediction =
     given.prediction ?? ((asks && (await askOperator("Your prediction, if you have one: "))) || undefined);
@@ -40,12 +45,12 @@ export async function runSeries(desk: Desk, given: RoundRequest, times: number, 
   const unpaused = { ...options, pause: false };
   say(`This is a series: the round below will be held ${times} times.`);
 
-  let last = await holdRound(desk, request, unpaused);
+  let last = await holdRound(clerk, request, unpaused);
   if (last.status === "preflight") return printResult(last, options);
   const rounds = [last];
   while (rounds.length < times && last.outcome !== null && last.outcome !== "STOPPED") {
     say(`Run ${rounds.length + 1} of ${times}`);
-    last = await attend(desk, await desk.convene({ ...request, go: true, no_pause: true }), unpaused);
+    last = await attend(clerk, await clerk.convene({ ...request, go: true, no_pause: true }), unpaused);
     rounds.push(last);
   }
 

@@ -1,10 +1,10 @@
 import { typed } from "../../../base/invocation.js";
 import { showPreflight } from "../../chat/preflight.js";
-import type { Desk } from "../../clerk/client.js";
+import type { ClerkClient } from "../../clerk/client.js";
 import type { Config } from "../../config/schema.js";
 import { plainMarkup } from "../../present/markup.js";
 import type { RoundView } from "../../protocol/view.js";
-import { withDesk } from "./open-client.js";
+import { withClient } from "./open-client.js";
 import { attend, printResult, resumeRound } from "./run-round.js";
 import { prepareTable, weaknessOf } from "./setup/starter-table.js";
 import { askOperator, isAttended, say } from "./terminal.js";
@@ -21,8 +21,8 @@ export async function start(home: string, given: string): Promise<void> {
     if (weakness) say(`\n${weakness}`);
     const agenda = given || (await chooseQuestion());
     if (agenda === undefined) return;
-    await withDesk(home, async (desk) => {
-      const view = await sit(desk, await desk.convene({ agenda }));
+    await withClient(home, async (clerk) => {
+      const view = await sit(clerk, await clerk.convene({ agenda }));
       printResult(view, OPTIONS);
       if (view.status === "ended") say(`\n${nextSteps(config, weakness !== undefined)}`);
     });
@@ -39,11 +39,11 @@ async function chooseQuestion(): Promise<string | undefined> {
 }
 
 /** With nobody there to agree, a round goes ahead only if none of it leaves the machine. */
-async function sit(desk: Desk, preflight: RoundView): Promise<RoundView> {
-  if (isAttended()) return attend(desk, preflight, OPTIONS);
+async function sit(clerk: ClerkClient, preflight: RoundView): Promise<RoundView> {
+  if (isAttended()) return attend(clerk, preflight, OPTIONS);
   if (!preflight.seats.every(({ local }) => local)) return preflight;
   say(`\n${showPreflight(preflight, { markup: plainMarkup })}`);
-  return resumeRound(desk, preflight, { ...OPTIONS, yes: true });
+  return resumeRound(clerk, preflight, { ...OPTIONS, yes: true });
 }
 
 function nextSteps(config: Config, isStarter: boolean): string {

@@ -2,7 +2,7 @@ import { Refusal } from "../../../base/refusal.js";
 import { isAssent, readCommands } from "../../chat/commands.js";
 import { showSteps } from "../../chat/next-steps.js";
 import { protocolCommands } from "../../chat/protocol-commands.js";
-import type { Desk } from "../../clerk/client.js";
+import type { ClerkClient } from "../../clerk/client.js";
 import { mustHaveArrived } from "../../clerk/handoff.js";
 import type { RoundView } from "../../protocol/view.js";
 import { say } from "./terminal.js";
@@ -12,9 +12,9 @@ export const helpFor = (view: RoundView): string =>
   showSteps(terminalSteps(view)) ?? whatNext(view) ?? `This round is ${view.status === "closed" ? "closed" : "over"}.`;
 
 /** Carries out the chat's plain words, such as "accept 1, then minutes". */
-export async function tell(desk: Desk, round: RoundView, text: string): Promise<RoundView> {
+export async function tell(clerk: ClerkClient, round: RoundView, text: string): Promise<RoundView> {
   const target = /^hand[ -]?off(?: to)? (\S+)$/i.exec(text.trim())?.[1];
-  if (target) return handOff(desk, round.id, target);
+  if (target) return handOff(clerk, round.id, target);
   if (/^hand[ -]?off$/i.test(text.trim()))
     throw new Refusal("invalid", 'Say where to: "hand off bridge", "hand off telegram" or a webhook\'s name.');
   const said = isAssent(text) ? [{ type: "go" } as const] : readCommands(text, { seats: round.seats, targets: [] });
@@ -32,13 +32,13 @@ export async function tell(desk: Desk, round: RoundView, text: string): Promise<
     if (commands.length === 0 && words.type !== "status") {
       throw new Refusal("invalid", 'That works only in a chat. For the terminal, see "roundtable --help".');
     }
-    for (const command of commands) view = await desk.command(view.id, command);
+    for (const command of commands) view = await clerk.command(view.id, command);
   }
   return view;
 }
 
-async function handOff(desk: Desk, id: string, target: string): Promise<RoundView> {
-  const view = await desk.handOff(id, target);
+async function handOff(clerk: ClerkClient, id: string, target: string): Promise<RoundView> {
+  const view = await clerk.handOff(id, target);
   say(`The decree was delivered to ${target}. ${mustHaveArrived(view) ?? ""}`);
   return view;
 }

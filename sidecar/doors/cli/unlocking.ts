@@ -1,5 +1,5 @@
 import { isRefusal } from "../../../base/refusal.js";
-import type { Desk } from "../../clerk/client.js";
+import type { ClerkClient } from "../../clerk/client.js";
 import type { RoundView } from "../../protocol/view.js";
 import { readPassphrase } from "./passphrase.js";
 
@@ -18,6 +18,6 @@ export function createUnlocking(): Unlocking {
 }
 
 /** The round, made ready for commands even if it is in the vault. */
-export function viewUnlocked(desk: Desk, id: string, unlocking = createUnlocking()): Promise<RoundView> {
-  return unlocking((passphrase) => (passphrase === undefined ? desk.view(id) : desk.unlock(id, passphrase)));
+export function viewUnlocked(clerk: ClerkClient, id: string, unlocking = createUnlocking()): Promise<RoundView> {
+  return unlocking((passphrase) => (passphrase === undefined ? clerk.view(id) : clerk.unlock(id, passphrase)));
 }

@@ -18,7 +18,7 @@ interface UpFlags {
   webuiPort?: number;
 }
 
-/** Until it is ready, Ctrl-C just ends this process: each program that it starts is tethered to it. */
+/** Until it is ready, Ctrl-C just ends this process: each program that it starts ends with it. */
 export async function up(home: string, { port, host, sidecarUrl, webuiPort }: UpFlags): Promise<void> {
   if (sidecarUrl !== undefined && !httpUrl.safeParse(sidecarUrl).success) {
     throw new Refusal("invalid", '--sidecar-url must be an address like "http://host.docker.internal:8787".');

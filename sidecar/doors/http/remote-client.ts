@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import { type Dispatcher, Pool } from "undici";
 import { messageOf, Refusal, type RefusalCode } from "../../../base/refusal.js";
-import type { ClosableDesk } from "../../clerk/client.js";
+import type { ClosableClient } from "../../clerk/client.js";
 import type { RoundView } from "../../protocol/view.js";
 import { AGENT_HEADER } from "./access.js";
 import type { Address } from "./address.js";
@@ -10,7 +10,7 @@ import type { Address } from "./address.js";
 const SILENCE_MS = 6 * 60_000;
 
 /** The running sidecar's clerk, over its API. */
-export function remoteDesk({ url, token }: Address, agent?: string): ClosableDesk {
+export function remoteClient({ url, token }: Address, agent?: string): ClosableClient {
   const pool = new Pool(url, { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
   const headers = { authorization: `Bearer ${token}`, ...(agent ? { [AGENT_HEADER]: agent } : {}) };
   const lost = (cause: string): Refusal =>

@@ -6,9 +6,9 @@ import { createAdaptorServer } from "@hono/node-server";
 import { pino } from "pino";
 import { ensureHome } from "../../../base/paths.js";
 import { messageOf, Refusal } from "../../../base/refusal.js";
-import { bridgesOf } from "../../adapters/handoff/targets.js";
 import { openServices, type Services } from "../../app/services.js";
 import { loadConfig } from "../../config/load.js";
+import { openTelegram } from "../telegram/open.js";
 import { DEFAULT_PORT, findSidecar, publishAddress } from "./address.js";
 import { createApp } from "./app.js";
 import { burstOf } from "./burst.js";
@@ -46,13 +46,11 @@ export async function serve({
 
   const token = readToken(home);
   const log = pino({ base: undefined }, process.stderr);
-  const bridges = bridgesOf(config);
-  const secrets = [token, mentorToken(token), ...bridges.secrets];
+  const secrets = [token, mentorToken(token)];
   const services = openServices({
     home,
     config,
     secrets,
-    courier: bridges.courier,
     warn: (message) => log.warn(message),
   });
   const instance = randomUUID();
@@ -78,7 +76,7 @@ export async function serve({
     );
   });
   const withdraw = publishAddress(home, { url: url(), instance, token });
-  const listening = await bridges.start(services);
+  const listening = await openTelegram(services);
   services.clerk
     .recover()
     .catch((error: unknown) => services.warn(`Waiting rounds could not be found: ${messageOf(error)}`));

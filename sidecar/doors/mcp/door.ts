@@ -1,12 +1,12 @@
 import { isRefusal, Refusal } from "../../../base/refusal.js";
 import { withDeadline } from "../../../base/waiting.js";
 import { waitsForRulings } from "../../chat/next-steps.js";
-import type { ClosableDesk, Desk } from "../../clerk/client.js";
+import type { ClerkClient, ClosableClient } from "../../clerk/client.js";
 import { loadConfig } from "../../config/load.js";
 import type { Command } from "../../protocol/commands.js";
 import type { RoundView } from "../../protocol/view.js";
 
-/** A desk in this process is not told what another process does to a record, so it looks again this often. */
+/** A clerk in this process is not told what another process does to a record, so it looks again this often. */
 const LOOK_AGAIN_SECONDS = 2;
 
 export interface Waiting {
@@ -19,26 +19,26 @@ export interface Waiting {
 
 /** An agent's way to the clerk. Every command passes here, and none that calls a seat passes without leave. */
 export class AgentDoor {
-  private opening: Promise<ClosableDesk> | undefined;
+  private opening: Promise<ClosableClient> | undefined;
 
   constructor(
     readonly home: string,
-    private readonly open: () => Promise<ClosableDesk>,
+    private readonly open: () => Promise<ClosableClient>,
   ) {}
 
   /**
-   * The desk is opened at first use, and again if its sidecar has gone, since an agent's session outlives many. The
+   * The client is opened at first use, and again if its sidecar has gone, since an agent's session outlives many. The
    * work is then tried once more, which pays for nothing twice: a command that calls seats names a version.
    */
-  async use<T>(work: (desk: Desk) => Promise<T>, mayReopen = true): Promise<T> {
+  async use<T>(work: (clerk: ClerkClient) => Promise<T>, mayReopen = true): Promise<T> {
     this.opening ??= this.open();
     const { opening } = this;
-    const desk = await opening.catch((error: unknown) => {
+    const clerk = await opening.catch((error: unknown) => {
       this.opening = undefined;
       throw error;
     });
     try {
-      return await work(desk);
+      return await work(clerk);
     } catch (error) {
       if (!mayReopen || !isRefusal(error) || error.code !== "unavailable") throw error;
       if (this.opening === opening) await this.close();
@@ -52,27 +52,27 @@ export class AgentDoor {
   }
 
   command(id: string, command: Command, seen?: number): Promise<RoundView> {
-    return this.use(async (desk) => {
-      if (command.type === "stop") return desk.command(id, command);
-      const view = await desk.view(id);
-      if (this.mayConfirm(view.table)) return desk.command(id, command, seen);
+    return this.use(async (clerk) => {
+      if (command.type === "stop") return clerk.command(id, command);
+      const view = await clerk.view(id);
+      if (this.mayConfirm(view.table)) return clerk.command(id, command, seen);
       // At a pause a ruling calls nobody. After the end it can, as the chair then writes the minutes anew.
-      if (command.type === "rule" && waitsForRulings(view)) return desk.command(id, command, view.version);
+      if (command.type === "rule" && waitsForRulings(view)) return clerk.command(id, command, view.version);
       throw new Refusal("forbidden", operatorsWord(view));
     });
   }
 
   /** The round once it rests, or as it stands when the time is up. */
   follow(id: string, { seconds, signal, after, onChange }: Waiting): Promise<RoundView> {
-    return this.use(async (desk) => {
+    return this.use(async (clerk) => {
       const deadline = withDeadline(seconds, signal);
       while (seconds > 0 && !deadline.aborted) {
-        for await (const view of desk.watch(id, withDeadline(LOOK_AGAIN_SECONDS, deadline))) {
+        for await (const view of clerk.watch(id, withDeadline(LOOK_AGAIN_SECONDS, deadline))) {
           if (view.status !== "running" && view.version !== after) return view;
           onChange(view);
         }
       }
-      return desk.view(id);
+      return clerk.view(id);
     });
   }
 

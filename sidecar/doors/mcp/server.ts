@@ -6,7 +6,7 @@ import { shippedVersion } from "../../../base/paths.js";
 import { messageOf } from "../../../base/refusal.js";
 import { askedToEnd } from "../../../base/signals.js";
 import { statusLine } from "../../chat/live.js";
-import type { ClosableDesk } from "../../clerk/client.js";
+import type { ClosableClient } from "../../clerk/client.js";
 import { withoutHome } from "../../present/without-home.js";
 import type { RoundView } from "../../protocol/view.js";
 import { AgentDoor } from "./door.js";
@@ -58,8 +58,8 @@ function progressTo({ _meta, sendNotification }: Extra, home: string): (view: Ro
 }
 
 /** Resolves once the client has gone. A round that runs in this process is then left to be resumed. */
-export async function serveOnStdio(home: string, openDesk: () => Promise<ClosableDesk>): Promise<void> {
-  const door = new AgentDoor(home, openDesk);
+export async function serveOnStdio(home: string, openClient: () => Promise<ClosableClient>): Promise<void> {
+  const door = new AgentDoor(home, openClient);
   const server = mcpServer(door);
   const gone = new Promise((resolve) => {
     process.stdin.once("end", resolve);

@@ -71,7 +71,7 @@ export const TOOLS: Record<string, Tool> = {
     output: accountSchema,
     effect: "records",
     run: async ({ question: agenda, ...rest }, { door }) =>
-      accountOf(await door.use((desk) => desk.convene({ agenda, ...rest })), door),
+      accountOf(await door.use((clerk) => clerk.convene({ agenda, ...rest })), door),
   }),
   confirm: tool({
     description:
@@ -103,7 +103,7 @@ export const TOOLS: Record<string, Tool> = {
     output: accountSchema,
     effect: "calls",
     async run({ question: agenda, files, wait_seconds }, { door, follow }) {
-      const view = await door.use((desk) => desk.convene({ procedure: "mentor", agenda, files }));
+      const view = await door.use((clerk) => clerk.convene({ procedure: "mentor", agenda, files }));
       if (!door.mayConfirm(view.table)) return accountOf(view, door);
       await door.command(view.id, { type: "go", no_pause: true }, view.version);
       return accountOf(await follow(view.id, wait_seconds), door);
@@ -153,7 +153,7 @@ export const TOOLS: Record<string, Tool> = {
     }),
     output: accountSchema,
     effect: "reads",
-    run: async ({ id, ...page }, { door }) => accountOf(await door.use((desk) => desk.view(id)), door, page),
+    run: async ({ id, ...page }, { door }) => accountOf(await door.use((clerk) => clerk.view(id)), door, page),
   }),
   list_rounds: tool({
     description: "The newest 50 rounds that were convened through MCP.",
@@ -161,7 +161,7 @@ export const TOOLS: Record<string, Tool> = {
     output: z.object({ total: z.int(), rounds: z.array(z.looseObject({ id: z.string() })) }),
     effect: "reads",
     async run({ search }, { door }) {
-      const { total, rounds } = await door.use((desk) => desk.list({ q: search }));
+      const { total, rounds } = await door.use((clerk) => clerk.list({ q: search }));
       return {
         total,
         rounds: rounds.map(({ id, opened, title, table, status, outcome }) => ({

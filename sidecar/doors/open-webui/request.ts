@@ -8,7 +8,7 @@ import { MENTOR_MODEL } from "./models.js";
 const id = z.string().max(300);
 
 /** One message, as pipe/round_table.py posts it. */
-export const turnSchema = z.object({
+export const pipeRequestSchema = z.object({
   version: z.literal(1, 'is not this sidecar\'s. Run "roundtable webui install" to update the function'),
   model: id,
   user: z.object({ id: id.min(1), email: z.string(), role: z.string() }),
@@ -24,9 +24,9 @@ export const turnSchema = z.object({
   skip_confirmation: z.boolean(),
 });
 
-export type Turn = z.infer<typeof turnSchema>;
+export type PipeRequest = z.infer<typeof pipeRequestSchema>;
 
-export function messageOfTurn(turn: Turn): Message {
+export function messageOfTurn(turn: PipeRequest): Message {
   const mentor = turn.model === MENTOR_MODEL;
   return {
     // A caller of Open WebUI's API has no chat.
@@ -43,7 +43,7 @@ export function messageOfTurn(turn: Turn): Message {
   };
 }
 
-export function callerOfUser({ id, email, role }: Turn["user"], { operators, private_in_chat }: Config): Caller {
+export function callerOfUser({ id, email, role }: PipeRequest["user"], { operators, private_in_chat }: Config): Caller {
   const isOperator = operators
     ? operators.some((each) => each.toLowerCase() === email.toLowerCase())
     : role === "admin";

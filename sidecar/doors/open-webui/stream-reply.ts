@@ -2,7 +2,7 @@ import type { Conversation } from "../../chat/conversation.js";
 import { showLive, statusLine } from "../../chat/live.js";
 import type { Reader } from "../../chat/message.js";
 import type { RoundView } from "../../protocol/view.js";
-import { messageOfTurn, type Turn } from "./request.js";
+import { messageOfTurn, type PipeRequest } from "./request.js";
 
 /** Open WebUI saves the whole view at each redraw, so redraws are paced. Statuses are not. */
 const REDRAW_MS = 400;
@@ -20,9 +20,9 @@ interface Line {
 }
 
 /** Answers one turn: a status at each change, the live view, and last the reply. */
-export async function streamTurn(
+export async function streamReply(
   conversation: Conversation,
-  turn: Turn,
+  turn: PipeRequest,
   reader: Reader,
   { send, signal }: Line,
 ): Promise<void> {

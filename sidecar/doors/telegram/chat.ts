@@ -12,14 +12,14 @@ import { sentence } from "../../present/style.js";
 import { withoutHome } from "../../present/without-home.js";
 import type { RoundView } from "../../protocol/view.js";
 import { keyboard, type Said, saidIn } from "./incoming.js";
-import type { Debt, Debts } from "./pending-replies.js";
+import type { PendingReplies, PendingReply } from "./pending-replies.js";
 import { StatusMessage } from "./status-message.js";
 
 export interface Door {
   services: Services;
   conversation: Conversation;
   bot: Bot;
-  debts: Debts;
+  pendingReplies: PendingReplies;
   table: string | undefined;
   /** The sidecar is stopping. What is owed stays owed. */
   closing: AbortSignal;
@@ -36,11 +36,11 @@ interface Answering {
 /** One allowed user's chat with the bot. */
 export class Chat {
   private readonly reader: Reader;
-  private readonly answering = new Map<Debt, Answering>();
+  private readonly answering = new Map<PendingReply, Answering>();
   /** The parts of two replies never mix. */
   private sending: Promise<unknown> = Promise.resolve();
   /** The last reply to go out, and the updates that were then still being answered. */
-  private lastSent: { text: string; alongside: Debt[]; message: Promise<number> } | undefined;
+  private lastSent: { text: string; alongside: PendingReply[]; message: Promise<number> } | undefined;
 
   constructor(
     private readonly door: Door,
@@ -51,16 +51,16 @@ export class Chat {
 
   /** Resolves once the update is acted on and its reply is owed on disk, so that Telegram may forget it. */
   async take(update: Update): Promise<void> {
-    const { bot, debts, closing } = this.door;
+    const { bot, pendingReplies, closing } = this.door;
     if (update.callback_query) bot.acknowledge(update.callback_query.id).catch(() => undefined);
-    const debt = { user: this.user, update: update.update_id };
+    const pending = { user: this.user, update: update.update_id };
     await new Promise<void>((resolve) => {
-      let incurred: Promise<void> | undefined;
+      let noted: Promise<void> | undefined;
       const acted = (): Promise<void> => {
-        incurred ??= (closing.aborted ? Promise.resolve() : debts.incur(debt)).finally(resolve);
-        return incurred;
+        noted ??= (closing.aborted ? Promise.resolve() : pendingReplies.add(pending)).finally(resolve);
+        return noted;
       };
-      this.start(debt, () => saidIn(update, bot, debts), acted);
+      this.start(pending, () => saidIn(update, bot, pendingReplies), acted);
     });
   }
 
@@ -68,9 +68,9 @@ export class Chat {
    * Answers an update whose words are gone: the conversation knows it by its id, and only shows how its round stands.
    * False if it is being answered already.
    */
-  repay(debt: Debt): boolean {
-    if (this.answering.has(debt)) return false;
-    this.start(debt, async () => ({ text: "status" }));
+  resend(pending: PendingReply): boolean {
+    if (this.answering.has(pending)) return false;
+    this.start(pending, async () => ({ text: "status" }));
     return true;
   }
 
@@ -78,22 +78,22 @@ export class Chat {
     await Promise.all([...this.answering.values()].map(({ done }) => done));
   }
 
-  private start(debt: Debt, said: () => Promise<Said>, acted?: () => Promise<void>): void {
+  private start(pending: PendingReply, said: () => Promise<Said>, acted?: () => Promise<void>): void {
     const answering: Answering = { overtaken: new AbortController(), done: Promise.resolve() };
-    this.answering.set(debt, answering);
-    answering.done = this.answer(debt, answering, said, acted)
+    this.answering.set(pending, answering);
+    answering.done = this.answer(pending, answering, said, acted)
       .catch((error: unknown) => this.door.services.warn(`Telegram's state could not be saved: ${messageOf(error)}`))
-      .finally(() => this.answering.delete(debt));
+      .finally(() => this.answering.delete(pending));
   }
 
   private async answer(
-    debt: Debt,
+    pending: PendingReply,
     answering: Answering,
     said: () => Promise<Said>,
     acted?: () => Promise<void>,
   ): Promise<void> {
-    const { services, conversation, bot, debts, table, closing } = this.door;
-    const status = new StatusMessage(bot, debts, debt);
+    const { services, conversation, bot, pendingReplies, table, closing } = this.door;
+    const status = new StatusMessage(bot, pendingReplies, pending);
     const overtaken = answering.overtaken.signal;
     const signal = AbortSignal.any([closing, overtaken]);
     const onChange = async (view: RoundView): Promise<void> => {
@@ -101,7 +101,7 @@ export class Chat {
       this.follows(answering, view.id);
       status.show(withoutHome(statusLine(view), services.home));
     };
-    const ids: Omit<Message, "text"> = { chat: `${bot.id}:${this.user}`, id: String(debt.update), table };
+    const ids: Omit<Message, "text"> = { chat: `${bot.id}:${this.user}`, id: String(pending.update), table };
     let failed = false;
     const reply = await said()
       .then((words) => conversation.answer({ ...ids, ...words }, this.reader, { signal, onChange }))
@@ -112,13 +112,13 @@ export class Chat {
     await acted?.();
     await status.end(overtaken.aborted ? undefined : reply.status);
     if (closing.aborted) return;
-    if (overtaken.aborted) return debts.settle(debt);
-    const delivered = await this.deliver(debt, reply).catch((error: TelegramError) => error);
+    if (overtaken.aborted) return pendingReplies.settle(pending);
+    const delivered = await this.deliver(pending, reply).catch((error: TelegramError) => error);
     // After a question that could not be read, "go" must not confirm the preflight of an older one.
-    if (typeof delivered === "number") return debts.settle(debt, failed ? undefined : delivered);
+    if (typeof delivered === "number") return pendingReplies.settle(pending, failed ? undefined : delivered);
     if (closing.aborted) return;
     services.warn(`A reply did not reach Telegram user ${this.user}. ${delivered.message}`);
-    if (!delivered.willPass) await debts.settle(debt);
+    if (!delivered.willPass) await pendingReplies.settle(pending);
   }
 
   private follows(answering: Answering, round: string): void {
@@ -128,14 +128,14 @@ export class Chat {
   }
 
   /** "stop" and the "go" that it cuts short come to the same reply, which goes out once. */
-  private deliver(debt: Debt, reply: Reply): Promise<number> {
+  private deliver(pending: PendingReply, reply: Reply): Promise<number> {
     const text = withoutHome(reply.text, this.door.services.home);
-    if (reply.view && this.lastSent?.text === text && this.lastSent.alongside.includes(debt))
+    if (reply.view && this.lastSent?.text === text && this.lastSent.alongside.includes(pending))
       return this.lastSent.message;
-    const send = (): Promise<number> => this.door.bot.send(this.user, text, keyboard(debt.update, reply.buttons));
+    const send = (): Promise<number> => this.door.bot.send(this.user, text, keyboard(pending.update, reply.buttons));
     const message = this.sending.then(send, send);
     this.sending = message;
-    this.lastSent = { text, message, alongside: [...this.answering.keys()].filter((other) => other !== debt) };
+    this.lastSent = { text, message, alongside: [...this.answering.keys()].filter((other) => other !== pending) };
     return message;
   }
 

@@ -3,7 +3,7 @@ import { Refusal } from "../../../base/refusal.js";
 import { readDocumentBytes } from "../../adapters/documents/read.js";
 import type { Bot } from "../../adapters/handoff/telegram/bot.js";
 import type { Message } from "../../chat/message.js";
-import type { Debts } from "./pending-replies.js";
+import type { PendingReplies } from "./pending-replies.js";
 
 const BUTTON_DATA_BYTES = 64;
 const BUTTONS_IN_A_ROW = 2;
@@ -35,7 +35,11 @@ export function senderOf({ message, callback_query: press }: Update): number | u
   return chat?.type === "private" && chat.id === from?.id ? from.id : undefined;
 }
 
-export async function saidIn({ message, callback_query: press }: Update, bot: Bot, debts: Debts): Promise<Said> {
+export async function saidIn(
+  { message, callback_query: press }: Update,
+  bot: Bot,
+  pendingReplies: PendingReplies,
+): Promise<Said> {
   if (!message) return readButton(press?.data);
   const { document, text, caption } = message;
   if (text === undefined && !document)
@@ -45,7 +49,7 @@ export async function saidIn({ message, callback_query: press }: Update, bot: Bo
   const files = document && [
     await readDocumentBytes(document.file_name ?? "attachment.txt", await bot.download(document)),
   ];
-  return { text: withoutSlash(text ?? caption ?? ""), files, parent: parentOf(message, debts) };
+  return { text: withoutSlash(text ?? caption ?? ""), files, parent: parentOf(message, pendingReplies) };
 }
 
 /** Telegram's own way to write a command is "/go", and it opens every chat with "/start". */
@@ -55,8 +59,11 @@ function withoutSlash(text: string): string {
 }
 
 /** Typed words answer the latest reply, but only if it had arrived: a "go" can be sent before its preflight is read. */
-function parentOf({ chat, message_id: id, reply_to_message: quoted }: TelegramMessage, debts: Debts): Said["parent"] {
-  if (!quoted) return debts.wasAnsweredBefore(chat.id, id) ? undefined : UNSEEN;
+function parentOf(
+  { chat, message_id: id, reply_to_message: quoted }: TelegramMessage,
+  pendingReplies: PendingReplies,
+): Said["parent"] {
+  if (!quoted) return pendingReplies.wasAnsweredBefore(chat.id, id) ? undefined : UNSEEN;
   const button = quoted.reply_markup?.inline_keyboard[0]?.[0];
   return readButton(button && "callback_data" in button ? button.callback_data : undefined).parent;
 }

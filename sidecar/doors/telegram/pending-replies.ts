@@ -8,7 +8,7 @@ const FORMAT = 1;
 /** Telegram sends again at most one batch of updates. */
 const MOST_HANDLED = 100;
 
-const debtSchema = z.object({
+const pendingSchema = z.object({
   user: z.int(),
   update: z.int(),
   /** The id of the message that shows its progress. */
@@ -21,16 +21,16 @@ const fileSchema = z.object({
   /** Not an offset: after a quiet week Telegram numbers its updates anew, from anywhere. */
   handled: z.array(z.int()),
   /** Updates that were acted on, and whose replies have not arrived whole. */
-  owed: z.array(debtSchema),
+  owed: z.array(pendingSchema),
   /** By user: their latest update, and the id of the last message of its reply once that has arrived. */
   latest: z.record(z.string(), z.object({ update: z.int(), answered: z.int().optional() })),
 });
 
-export type Debt = z.infer<typeof debtSchema>;
+export type PendingReply = z.infer<typeof pendingSchema>;
 type Stored = z.infer<typeof fileSchema>;
 
 /** What the Telegram door must know after a restart. It holds numbers only, never a word of a chat. */
-export class Debts {
+export class PendingReplies {
   private saving: Promise<void> = Promise.resolve();
 
   private constructor(
@@ -39,17 +39,20 @@ export class Debts {
   ) {}
 
   /** A damaged file, or another bot's, counts as none: the conversation itself never acts on a message twice. */
-  static async open(home: string, bot: string): Promise<Debts> {
+  static async open(home: string, bot: string): Promise<PendingReplies> {
     const path = join(home, "telegram.json");
     const value = jsonOf(String((await localDisk.read(path)) ?? ""));
     if (z.object({ version: z.number().gt(FORMAT) }).safeParse(value).success) {
       throw new Refusal("invalid", `${path} is from a newer Round Table. Upgrade, or delete that file.`);
     }
     const stored = fileSchema.safeParse(value).data;
-    return new Debts(path, stored?.bot === bot ? stored : { version: FORMAT, bot, handled: [], owed: [], latest: {} });
+    return new PendingReplies(
+      path,
+      stored?.bot === bot ? stored : { version: FORMAT, bot, handled: [], owed: [], latest: {} },
+    );
   }
 
-  get owed(): readonly Debt[] {
+  get owed(): readonly PendingReply[] {
     return this.stored.owed;
   }
 
@@ -62,23 +65,23 @@ export class Debts {
     return (this.stored.latest[user]?.answered ?? Number.POSITIVE_INFINITY) < message;
   }
 
-  incur(debt: Debt): Promise<void> {
-    this.stored.handled = [...this.stored.handled, debt.update].slice(-MOST_HANDLED);
-    this.stored.owed = [...this.stored.owed, debt];
-    this.stored.latest[debt.user] = { update: debt.update };
+  add(pending: PendingReply): Promise<void> {
+    this.stored.handled = [...this.stored.handled, pending.update].slice(-MOST_HANDLED);
+    this.stored.owed = [...this.stored.owed, pending];
+    this.stored.latest[pending.user] = { update: pending.update };
     return this.save();
   }
 
-  noteStatus(debt: Debt, status: number): Promise<void> {
-    debt.status = status;
+  noteStatus(pending: PendingReply, status: number): Promise<void> {
+    pending.status = status;
     return this.save();
   }
 
   /** `answered` is absent if the reply was given up, or left to a later message. */
-  settle(debt: Debt, answered?: number): Promise<void> {
-    this.stored.owed = this.stored.owed.filter((other) => other !== debt);
-    const latest = this.stored.latest[debt.user];
-    if (latest?.update === debt.update) latest.answered = answered;
+  settle(pending: PendingReply, answered?: number): Promise<void> {
+    this.stored.owed = this.stored.owed.filter((other) => other !== pending);
+    const latest = this.stored.latest[pending.user];
+    if (latest?.update === pending.update) latest.answered = answered;
     return this.save();
   }
 

@@ -8,12 +8,12 @@ import { Conversation } from "../../chat/conversation.js";
 import type { TelegramSettings } from "../../config/handoff.js";
 import { Chat, type Door } from "./chat.js";
 import { senderOf } from "./incoming.js";
-import { type Debt, Debts } from "./pending-replies.js";
+import { PendingReplies, type PendingReply } from "./pending-replies.js";
 
 const LONGEST_PAUSE_SECONDS = 60;
 const MOST_STRANGERS_LOGGED = 20;
 /** For each run of the sidecar. */
-const MOST_REPAYMENTS = 5;
+const MOST_RESENDS = 5;
 
 /** Starts listening, without waiting for Telegram to answer. */
 export async function startTelegram(
@@ -24,11 +24,11 @@ export async function startTelegram(
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const bot = new Bot(settings, network, closing.signal);
-  const debts = await Debts.open(services.home, bot.id);
+  const pendingReplies = await PendingReplies.open(services.home, bot.id);
   const door = {
     services,
     bot,
-    debts,
+    pendingReplies,
     conversation: new Conversation(services),
     table: settings.table,
     closing: closing.signal,
@@ -45,7 +45,7 @@ export async function startTelegram(
 class Poller {
   private readonly chats: Map<number | undefined, Chat>;
   private readonly strangers = new Set<number>();
-  private readonly repayments = new WeakMap<Debt, number>();
+  private readonly resends = new WeakMap<PendingReply, number>();
 
   constructor(
     private readonly door: Door,
@@ -59,7 +59,7 @@ class Poller {
     const { bot, services, closing } = this.door;
     let offset: number | undefined;
     for (let failures = 0; !closing.aborted; ) {
-      if (failures === 0) this.repay();
+      if (failures === 0) this.resend();
       const polled = await bot.updates(offset).catch((error: TelegramError) => error);
       if (Array.isArray(polled)) {
         [failures, offset] = [0, undefined];
@@ -88,7 +88,7 @@ class Poller {
   private async take(update: Update): Promise<void> {
     const sender = senderOf(update);
     const chat = this.chats.get(sender);
-    if (chat && !this.door.debts.isHandled(update.update_id)) return chat.take(update);
+    if (chat && !this.door.pendingReplies.isHandled(update.update_id)) return chat.take(update);
     if (chat || sender === undefined || this.strangers.has(sender) || this.strangers.size >= MOST_STRANGERS_LOGGED)
       return;
     this.strangers.add(sender);
@@ -97,10 +97,10 @@ class Poller {
     );
   }
 
-  private repay(): void {
-    for (const debt of this.door.debts.owed) {
-      const tries = this.repayments.get(debt) ?? 0;
-      if (tries < MOST_REPAYMENTS && this.chats.get(debt.user)?.repay(debt)) this.repayments.set(debt, tries + 1);
+  private resend(): void {
+    for (const pending of this.door.pendingReplies.owed) {
+      const tries = this.resends.get(pending) ?? 0;
+      if (tries < MOST_RESENDS && this.chats.get(pending.user)?.resend(pending)) this.resends.set(pending, tries + 1);
     }
   }
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Bot } from "../../adapters/handoff/telegram/bot.js";
 import { inline } from "../../present/markup.js";
 import { keyboard } from "./incoming.js";
-import type { Debt, Debts } from "./pending-replies.js";
+import type { PendingReplies, PendingReply } from "./pending-replies.js";
 
 /** Telegram allows a chat about one message a second, and edits count. */
 const BETWEEN_EDITS_MS = 2000;
@@ -16,8 +16,8 @@ export class StatusMessage {
 
   constructor(
     private readonly bot: Bot,
-    private readonly debts: Debts,
-    private readonly debt: Debt,
+    private readonly pendingReplies: PendingReplies,
+    private readonly pending: PendingReply,
   ) {}
 
   show(line: string): void {
@@ -31,7 +31,7 @@ export class StatusMessage {
   async end(line?: string): Promise<void> {
     this.over.abort();
     await this.drawing;
-    const { user, status } = this.debt;
+    const { user, status } = this.pending;
     if (status === undefined) return;
     await (line ? this.bot.edit(user, status, line) : this.bot.remove(user, status)).catch(() => undefined);
   }
@@ -46,9 +46,9 @@ export class StatusMessage {
   }
 
   private async write(line: string): Promise<void> {
-    const { user, update, status } = this.debt;
+    const { user, update, status } = this.pending;
     const stop = keyboard(update, ["stop"]);
     if (status !== undefined) return this.bot.edit(user, status, line, stop);
-    await this.debts.noteStatus(this.debt, await this.bot.send(user, inline(line), stop));
+    await this.pendingReplies.noteStatus(this.pending, await this.bot.send(user, inline(line), stop));
   }
 }

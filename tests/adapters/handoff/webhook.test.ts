@@ -5,7 +5,7 @@ import { OPERATOR } from "../../../sidecar/clerk/callers.js";
 import { parseConfig } from "../../../sidecar/config/load.js";
 import { serveOnLoopback } from "../../stand-ins/loopback.js";
 import { speaking } from "../../stand-ins/table.js";
-import { bridgedHome } from "../../support/home-with-doors.js";
+import { homeWithDoors } from "../../support/home-with-doors.js";
 
 const PATH = "/hooks/9f8e7d6c5b4a39281706f5e4";
 const KEY = "the-key-of-the-hook";
@@ -14,7 +14,7 @@ async function withWebhook(listener: RequestListener, env: Record<string, string
   const receiver = await serveOnLoopback(listener);
   onTestFinished(receiver.close);
   const minutes = "## Recommendation\nServe tea.\n## Actions\n- Buy a kettle";
-  const bridged = await bridgedHome(speaking({ chair: { minutes } }), {
+  const bridged = await homeWithDoors(speaking({ chair: { minutes } }), {
     config: { webhooks: { ops: { url_env: "OPS_URL", key_env: "OPS_KEY" } } },
     env: { OPS_URL: receiver.url + PATH, OPS_KEY: KEY, ...env },
   });

@@ -6,10 +6,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { shippedPath } from "../../../base/paths.js";
 import { Refusal } from "../../../base/refusal.js";
 import { OPERATOR } from "../../../sidecar/clerk/callers.js";
-import type { ClosableDesk } from "../../../sidecar/clerk/client.js";
+import type { ClosableClient } from "../../../sidecar/clerk/client.js";
 import { AgentDoor } from "../../../sidecar/doors/mcp/door.js";
 import { speaking } from "../../stand-ins/table.js";
-import { bridgedHome, held, toolsOf } from "../../support/home-with-doors.js";
+import { held, homeWithDoors, toolsOf } from "../../support/home-with-doors.js";
 
 const ALLOWED = { table: { auto_confirm: ["mcp"] } };
 const question = "Tabs or spaces?";
@@ -17,7 +17,7 @@ const amending = () => speaking({ bo: { review: "AMENDMENT\nUse a formatter." } 
 
 test("at an allowed table an agent convenes, confirms, follows, rules and reads", async () => {
   const slow = held("AMENDMENT\nUse a formatter.");
-  const { mcp, server, home } = await bridgedHome(speaking({ bo: { review: slow.line } }), ALLOWED);
+  const { mcp, server, home } = await homeWithDoors(speaking({ bo: { review: slow.line } }), ALLOWED);
   const call = await mcp();
   expect((await call("list_tables")).tables).toMatchObject([{ key: "main", may_confirm: true }]);
   const preflight = await call("convene", { question, files: [{ name: "style.md", text: "We indent deeply." }] });
@@ -46,7 +46,7 @@ test("at an allowed table an agent convenes, confirms, follows, rules and reads"
 });
 
 test("at any other table no tool has a seat called", async () => {
-  const { mcp, server, services } = await bridgedHome(amending(), { table: { auto_confirm: ["v1"] } });
+  const { mcp, server, services } = await homeWithDoors(amending(), { table: { auto_confirm: ["v1"] } });
   const call = await mcp();
   const noOrderWorks = async (id: string) => {
     const { version } = await call("read_round", { id });
@@ -81,7 +81,7 @@ test("at any other table no tool has a seat called", async () => {
 });
 
 test("an agent stops its own round, but not the operator's", async () => {
-  const { mcp, server, services } = await bridgedHome({ hang: true }, ALLOWED);
+  const { mcp, server, services } = await homeWithDoors({ hang: true }, ALLOWED);
   const call = await mcp();
   const { id } = await call("consult_mentor", { question, wait_seconds: 0.01 });
   await server.waitForCalls(1);
@@ -96,7 +96,7 @@ test("an agent stops its own round, but not the operator's", async () => {
 
 test("a long text is read a page at a time", async () => {
   const advice = Array.from({ length: 3000 }, (_, index) => `🍵step${index}`);
-  const { mcp } = await bridgedHome(advice.join(" "), ALLOWED);
+  const { mcp } = await homeWithDoors(advice.join(" "), ALLOWED);
   const call = await mcp();
   const first = await call("consult_mentor", { question });
   const rest = await call("read_round", { id: first.id, offset: first.next_offset });
@@ -105,7 +105,7 @@ test("a long text is read a page at a time", async () => {
 });
 
 test("a mistake in the config comes back as a tool's error, without the home's path", async () => {
-  const { mcp, home } = await bridgedHome();
+  const { mcp, home } = await homeWithDoors();
   writeFileSync(join(home, "roundtable.yaml"), "tables: [");
   await expect((await mcp())("list_tables")).rejects.toThrow("ROUNDTABLE_HOME/roundtable.yaml");
 });
@@ -114,7 +114,7 @@ test("the desk is opened anew if its sidecar has gone, once for a call", async (
   const events: string[] = [];
   const door = new AgentDoor("", async () => {
     events.push("open");
-    return { close: async () => void events.push("close") } as ClosableDesk;
+    return { close: async () => void events.push("close") } as ClosableClient;
   });
   await expect(door.use(() => Promise.reject(new Refusal("invalid", "No.")))).rejects.toThrow("No.");
   await expect(door.use(() => Promise.reject(new Refusal("unavailable", "Gone.")))).rejects.toThrow("Gone.");
@@ -122,7 +122,7 @@ test("the desk is opened anew if its sidecar has gone, once for a call", async (
 });
 
 test("roundtable mcp serves the official client on standard input and output", async () => {
-  const { home } = await bridgedHome("Prefer spaces.", ALLOWED);
+  const { home } = await homeWithDoors("Prefer spaces.", ALLOWED);
   const client = new Client({ name: "test", version: "1" });
   const faults: Error[] = [];
   client.onerror = (error) => faults.push(error);

@@ -1,7 +1,7 @@
 import type OpenAI from "openai";
 import { afterEach, expect, test, vi } from "vitest";
 import { speaking } from "../../stand-ins/table.js";
-import { bridgedHome, held } from "../../support/home-with-doors.js";
+import { held, homeWithDoors } from "../../support/home-with-doors.js";
 
 const ALLOWED = { table: { auto_confirm: ["v1"] } };
 const asking = { model: "main", messages: [{ role: "user" as const, content: "Tea or coffee?" }] };
@@ -20,7 +20,7 @@ function chatWith(openai: OpenAI, messages: OpenAI.ChatCompletionMessageParam[] 
 
 test("a chat goes from the preflight through a ruling to the minutes, and no system message reaches a seat", async () => {
   const script = speaking({ bo: { review: "REQUEST FOR CLARIFICATION\nAt what hour?" } });
-  const { openai, server, home, restart, stored } = await bridgedHome(script, { table: { auto_confirm: ["mcp"] } });
+  const { openai, server, home, restart, stored } = await homeWithDoors(script, { table: { auto_confirm: ["mcp"] } });
   expect((await openai.models.list()).data).toMatchObject([{ id: "main", object: "model" }]);
   const say = chatWith(openai, [
     { role: "system", content: "CANARY" },
@@ -55,7 +55,7 @@ test("a chat goes from the preflight through a ruling to the minutes, and no sys
 
 test("at an allowed table one request streams progress and then the minutes", async () => {
   const slow = held("The opening of bo.");
-  const { openai } = await bridgedHome(speaking({ bo: { opening: slow.line } }), ALLOWED);
+  const { openai } = await homeWithDoors(speaking({ bo: { opening: slow.line } }), ALLOWED);
   const stream = openai.chat.completions.stream({ ...asking, stream_options: { include_usage: true } });
   stream.on("chunk", (chunk) => JSON.stringify(chunk).includes('"reasoning_content":"Openings') && slow.release());
   const streamed = await stream.finalChatCompletion();
@@ -72,7 +72,7 @@ test.each([
   [false, /^\n+\{/],
 ])("with stream: %s, a silent round keeps the connection alive", async (stream, beats) => {
   const slow = held("The opening of bo.");
-  const { openai, server } = await bridgedHome(speaking({ bo: { opening: slow.line } }), ALLOWED);
+  const { openai, server } = await homeWithDoors(speaking({ bo: { opening: slow.line } }), ALLOWED);
   vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
   const responding = openai.chat.completions.create({ ...asking, stream }).asResponse();
   await server.waitForCalls(4);
@@ -85,7 +85,7 @@ test.each([
 
 test("a retry never pays twice, and the same question later is a new round", async () => {
   const slow = held("The opening of bo.");
-  const { openai, server, restart } = await bridgedHome(speaking({ bo: { opening: slow.line } }), ALLOWED);
+  const { openai, server, restart } = await homeWithDoors(speaking({ bo: { opening: slow.line } }), ALLOWED);
   const ask = async (headers = {}) =>
     (await openai.chat.completions.create(asking, { headers })).choices[0]?.message.content;
   const givingUp = new AbortController();
@@ -110,7 +110,7 @@ test("a retry never pays twice, and the same question later is a new round", asy
 });
 
 test('a repeated "go" or "another pass" pays once, however little history comes with it', async () => {
-  const { openai, server } = await bridgedHome();
+  const { openai, server } = await homeWithDoors();
   const after = (reply: string, words: string) => chatWith(openai, [{ role: "assistant", content: reply }])(words);
   const preflight = await chatWith(openai)("Tea or coffee?");
   const [minutes] = await Promise.all([after(preflight, "go"), after(preflight, "go")]);
@@ -120,7 +120,7 @@ test('a repeated "go" or "another pass" pays once, however little history comes 
 });
 
 test("mistakes come back as OpenAI's errors, and call no seat", async () => {
-  const { openai, server } = await bridgedHome(undefined, ALLOWED);
+  const { openai, server } = await homeWithDoors(undefined, ALLOWED);
   const refusal = (change: object) => openai.chat.completions.create({ ...asking, ...change }).catch((error) => error);
   const saying = (content: unknown, role = "user") => refusal({ messages: [{ role, content }] });
   expect(await refusal({ model: "gpt-4", stream: true })).toMatchObject({

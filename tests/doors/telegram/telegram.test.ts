@@ -5,13 +5,13 @@ import { shippedPath } from "../../../base/paths.js";
 import { OPERATOR } from "../../../sidecar/clerk/callers.js";
 import { speaking } from "../../stand-ins/table.js";
 import { ApiError, BOT_TOKEN } from "../../stand-ins/telegram.js";
-import { bridgedHome, held, until } from "../../support/home-with-doors.js";
+import { held, homeWithDoors, until } from "../../support/home-with-doors.js";
 
 const owed = (home: string) => JSON.parse(readFileSync(join(home, "telegram.json"), "utf8")).owed;
 
 test("a user asks, confirms and rules with buttons, and follows one status message", async () => {
   const slow = held("AMENDMENT\nServe cake as well.");
-  const { owner, server, telegram, stored, home } = await bridgedHome(speaking({ bo: { review: slow.line } }));
+  const { owner, server, telegram, stored, home } = await homeWithDoors(speaking({ bo: { review: slow.line } }));
   owner.say("Tea or coffee for the vicar?");
   const preflight = await owner.receives("Preflight");
   expect(preflight.text).toContain("Tea or coffee for the vicar?");
@@ -36,7 +36,7 @@ test("a user asks, confirms and rules with buttons, and follows one status messa
 });
 
 test("a stranger gets nothing and starts nothing, and neither does a group", async () => {
-  const { owner, telegram, server, services, log } = await bridgedHome();
+  const { owner, telegram, server, services, log } = await homeWithDoors();
   owner.say("Tea or coffee?");
   const preflight = await owner.receives("Preflight");
   const stranger = telegram.user(666);
@@ -57,7 +57,7 @@ test("a stranger gets nothing and starts nothing, and neither does a group", asy
 
 test("a 10,000-character decree arrives whole and in order through a rate limit", async () => {
   const words = Array.from({ length: 1000 }, (_, index) => `🍵word${String(index).padStart(4, "0")}`);
-  const { owner, telegram } = await bridgedHome(
+  const { owner, telegram } = await homeWithDoors(
     speaking({ chair: { minutes: `## Recommendation\n${words.join(" ")}` } }),
   );
   owner.say("Tea or coffee?");
@@ -73,7 +73,7 @@ test("a 10,000-character decree arrives whole and in order through a rate limit"
 });
 
 test('"go" confirms only a preflight that had arrived, and an old button only its own', async () => {
-  const bridged = await bridgedHome();
+  const bridged = await homeWithDoors();
   const { owner, server } = bridged;
   await bridged.restart(() => {
     owner.say("The first question?");
@@ -95,7 +95,7 @@ test('"go" confirms only a preflight that had arrived, and an old button only it
 });
 
 test("a double press pays once, and Stop gives one reply", async () => {
-  const { owner, server, home } = await bridgedHome(speaking({ "*": { opening: { hang: true } } }));
+  const { owner, server, home } = await homeWithDoors(speaking({ "*": { opening: { hang: true } } }));
   owner.say("Tea or coffee?");
   const preflight = await owner.receives("Preflight");
   owner.press(preflight, "go");
@@ -111,7 +111,7 @@ test("a double press pays once, and Stop gives one reply", async () => {
 });
 
 test("a restart neither loses nor repeats a command", async () => {
-  const bridged = await bridgedHome(speaking({ cy: { opening: { hang: true } } }));
+  const bridged = await homeWithDoors(speaking({ cy: { opening: { hang: true } } }));
   const { owner, server, telegram, home } = bridged;
   owner.say("Tea or coffee?");
   owner.press(await owner.receives("Preflight"), "go");
@@ -146,7 +146,7 @@ test("a restart neither loses nor repeats a command", async () => {
 });
 
 test("a reply that Telegram could not take is sent once it can", async () => {
-  const { owner, telegram, log } = await bridgedHome();
+  const { owner, telegram, log } = await homeWithDoors();
   telegram.before = (method) => {
     if (method === "sendMessage") throw new ApiError(429, "Too Many Requests: retry after 900", 900);
   };
@@ -158,7 +158,7 @@ test("a reply that Telegram could not take is sent once it can", async () => {
 });
 
 test("a document goes with its caption", async () => {
-  const { owner } = await bridgedHome();
+  const { owner } = await homeWithDoors();
   owner.attach("menu.md", "Scones at four.");
   await owner.receives("as its caption");
   owner.attach("menu.md", "Scones at four.", "Is this enough?");
@@ -166,7 +166,7 @@ test("a document goes with its caption", async () => {
 });
 
 test("a second poller is outlasted, with one line in the log and no token in it", async () => {
-  const bridged = await bridgedHome();
+  const bridged = await homeWithDoors();
   const faults = [new ApiError(409, `Conflict: terminated by other getUpdates request to /bot${BOT_TOKEN}`)];
   await bridged.restart(() => {
     bridged.telegram.before = () => {
@@ -184,13 +184,13 @@ test.each([
   ["my-bot-has-no-colon", "does not hold a bot token"],
   ["7000001:a-revoked-token", "refused the token in TELEGRAM_BOT_TOKEN"],
 ])("with the token %j, Telegram is off and says why", async (token, cause) => {
-  const { log, openai } = await bridgedHome(undefined, { env: { TELEGRAM_BOT_TOKEN: token } });
+  const { log, openai } = await homeWithDoors(undefined, { env: { TELEGRAM_BOT_TOKEN: token } });
   await until(() => expect(log).toEqual([expect.stringContaining(cause)]));
   expect((await openai.models.list()).data).toHaveLength(1);
 });
 
 test("the stored sample is taken up, and a newer file is left alone", async () => {
-  const bridged = await bridgedHome();
+  const bridged = await homeWithDoors();
   const path = join(bridged.home, "telegram.json");
   await bridged.restart(() => copyFileSync(shippedPath("tests/samples/telegram-v1.json"), path));
   await bridged.owner.receives("There is no round here yet");

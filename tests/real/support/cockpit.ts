@@ -7,7 +7,7 @@ import { type Browser, type BrowserContextOptions, chromium, type Page } from "p
 import { stringify } from "yaml";
 import { findBrowser } from "../../../sidecar/adapters/seats/browser/find-browser.js";
 import { OPERATOR } from "../../../sidecar/clerk/callers.js";
-import { deskOf } from "../../../sidecar/clerk/client.js";
+import { clientOf } from "../../../sidecar/clerk/client.js";
 import { cockpitLink } from "../../../sidecar/doors/http/cockpit/link.js";
 import { serve } from "../../../sidecar/doors/http/serve.js";
 import { type Script, startModelServer } from "../../stand-ins/model-server.js";
@@ -60,7 +60,7 @@ export async function openHall(
   return {
     ...{ models, home, url, token, errors },
     services: () => sidecar.services,
-    desk: () => deskOf(sidecar.services.clerk, OPERATOR),
+    desk: () => clientOf(sidecar.services.clerk, OPERATOR),
     atRest: (id: string) => sidecar.services.clerk.atRest(id, OPERATOR),
     async restart(meanwhile?: () => Promise<unknown>) {
       await sidecar.stop();

@@ -1,5 +1,5 @@
 import { paragraphs } from "../../../../base/text.js";
-import type { Handoff } from "../../../clerk/handoff.js";
+import type { Handoff } from "../../../clerk/ports/handoff.js";
 import type { TelegramSettings } from "../../../config/handoff.js";
 import { inline } from "../../../present/markup.js";
 import type { Network } from "../environment.js";

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { isRefusal } from "../../../../base/refusal.js";
 import type { Failure, SeatEnvironment } from "../../../clerk/ports/seat.js";
-import { type Turn, TurnFailed } from "./call.js";
+import { type BrowserCall, CallFailed } from "./call.js";
 import { ChatPage } from "./chat-page.js";
 import { firstLine } from "./launch.js";
 import { selectorReport } from "./selector-report.js";
@@ -24,7 +24,7 @@ export function failureOf(error: unknown): Failure {
 
 /** Names a broken turn's failure, keeps what helps to mend it, and leaves the window fit for the next turn. */
 export async function afterFailure(
-  turn: Turn,
+  turn: BrowserCall,
   error: unknown,
   signal: AbortSignal,
   environment: SeatEnvironment,
@@ -42,8 +42,8 @@ export async function afterFailure(
   return { ...failure, message: sentences.join(" "), partial: turn.partial || undefined, notes: turn.notes };
 }
 
-function explain({ chat, stage }: Turn, error: unknown): Failure {
-  if (error instanceof TurnFailed) return error.failure;
+function explain({ chat, stage }: BrowserCall, error: unknown): Failure {
+  if (error instanceof CallFailed) return error.failure;
   if (isRefusal(error)) return failureOf(error);
   const lost = /closed|crashed/.test(firstLine(error));
   const what = lost ? "was closed or crashed" : `failed (${firstLine(error)})`;
@@ -51,7 +51,7 @@ function explain({ chat, stage }: Turn, error: unknown): Failure {
   return { ok: false, cause: stage === "sent" ? "cut_off" : "unreachable", message };
 }
 
-async function saveEvidence({ chat }: Turn, environment: SeatEnvironment): Promise<string> {
+async function saveEvidence({ chat }: BrowserCall, environment: SeatEnvironment): Promise<string> {
   const folder = join(environment.home, "profiles", "screenshots");
   const file = join(folder, `${basename(profilePath(environment))}-${new Date().toISOString().replace(/[:.]/g, "-")}`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -61,7 +61,7 @@ async function saveEvidence({ chat }: Turn, environment: SeatEnvironment): Promi
 }
 
 /** An unsent prompt would be saved as a draft, and an unwanted answer would go on spending the allowance. */
-async function tidy({ chat: { page, site }, stage }: Turn, { cause }: Failure): Promise<void> {
+async function tidy({ chat: { page, site }, stage }: BrowserCall, { cause }: Failure): Promise<void> {
   const chat = new ChatPage(page, site, AbortSignal.timeout(TIDY_MS));
   if (stage === "preparing" || (await chat.look()).obstacle) return;
   if (cause === "cancelled" || cause === "too_large") await chat.click("stop");

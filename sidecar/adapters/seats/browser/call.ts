@@ -3,7 +3,7 @@ import type { ChatPage, View } from "./chat-page.js";
 import { noticedFailure } from "./notices.js";
 
 /** What one call has done so far. */
-export interface Turn {
+export interface BrowserCall {
   chat: ChatPage;
   report(progress: Progress): void;
   operatorWaitMs: number;
@@ -14,23 +14,23 @@ export interface Turn {
 }
 
 /** Ends a turn from any depth. The seat returns it as a value. */
-export class TurnFailed extends Error {
+export class CallFailed extends Error {
   constructor(readonly failure: Failure) {
     super(failure.message);
   }
 }
 
 export function fail(cause: FailureCause, message: string): never {
-  throw new TurnFailed({ ok: false, cause, message });
+  throw new CallFailed({ ok: false, cause, message });
 }
 
-export function notUnderstood(turn: Turn, what: string): never {
+export function notUnderstood(turn: BrowserCall, what: string): never {
   fail("needs_relay", `The ${turn.chat.site.name} page was not understood: ${what}.`);
 }
 
-export function failOnNotice(turn: Turn, view: View): void {
+export function failOnNotice(turn: BrowserCall, view: View): void {
   const failure = noticedFailure(turn.chat.site, view.notices, Date.now());
-  if (failure) throw new TurnFailed(failure);
+  if (failure) throw new CallFailed(failure);
 }
 
 const OBSTACLES = {
@@ -44,7 +44,7 @@ const OBSTACLES = {
 } as const;
 
 /** Hands the window to the operator until the chat is back, and fails the turn if it is not back in time. */
-export async function waitForOperator(turn: Turn, obstacle: keyof typeof OBSTACLES): Promise<void> {
+export async function waitForOperator(turn: BrowserCall, obstacle: keyof typeof OBSTACLES): Promise<void> {
   const { chat, operatorWaitMs } = turn;
   const { task, cause, state } = OBSTACLES[obstacle];
   const { name } = chat.site;

@@ -1,4 +1,4 @@
-import { failOnNotice, notUnderstood, type Turn, waitForOperator } from "./call.js";
+import { type BrowserCall, failOnNotice, notUnderstood, waitForOperator } from "./call.js";
 import type { View } from "./chat-page.js";
 import { noticedFailure } from "./notices.js";
 import type { Control } from "./site-schema.js";
@@ -14,7 +14,7 @@ const showing =
     controls.some((control) => view.controls.includes(control));
 
 /** Brings the page to an empty temporary chat, signed in, in the right mode, with the account's memory off. */
-export async function prepareChat(turn: Turn): Promise<void> {
+export async function prepareChat(turn: BrowserCall): Promise<void> {
   const view = await reachEditor(turn);
   if (view.sent.length > 0 || view.answerHtml) notUnderstood(turn, "the new chat already holds messages");
   if (!view.controls.includes("signed_in")) turn.notes.push("the sign-in could not be confirmed");
@@ -35,7 +35,7 @@ export async function prepareChat(turn: Turn): Promise<void> {
 }
 
 /** Opens a new chat and waits until it is clear whether it can be used. Guests get an editor too. */
-export async function loadChat(chat: Turn["chat"]): Promise<View> {
+export async function loadChat(chat: BrowserCall["chat"]): Promise<View> {
   const isHalted = (view: View) => !!view.obstacle || !!noticedFailure(chat.site, view.notices, Date.now());
   await chat.openNewChat();
   const view = await chat.until((next) => isHalted(next) || showing("editor")(next), chat.patienceMs);
@@ -43,7 +43,7 @@ export async function loadChat(chat: Turn["chat"]): Promise<View> {
   return chat.until((next) => isHalted(next) || showing("signed_in")(next), LAG_MS);
 }
 
-async function reachEditor(turn: Turn): Promise<View> {
+async function reachEditor(turn: BrowserCall): Promise<View> {
   for (let handovers = 0; handovers <= MOST_HANDOVERS; handovers++) {
     const view = await loadChat(turn.chat);
     if (view.obstacle) {
@@ -58,12 +58,12 @@ async function reachEditor(turn: Turn): Promise<View> {
   return notUnderstood(turn, "it keeps going back to its sign-in or its check");
 }
 
-async function dismissWelcome({ chat }: Turn): Promise<void> {
+async function dismissWelcome({ chat }: BrowserCall): Promise<void> {
   if (await chat.click("dismiss", LAG_MS)) await chat.until((view) => !showing("dismiss")(view), LAG_MS);
 }
 
 /** Clicks through the switches unless the marker shows already. True if it shows in the end. */
-async function switchOn({ chat }: Turn, marker: Control, switches: Control[]): Promise<boolean> {
+async function switchOn({ chat }: BrowserCall, marker: Control, switches: Control[]): Promise<boolean> {
   if (chat.site.controls[marker].length === 0) return false;
   for (const control of switches) {
     const view = await chat.until(showing(marker, control), LAG_MS);

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../../../base/limits.js";
 import type { Answer } from "../../../clerk/ports/seat.js";
-import { fail, failOnNotice, notUnderstood, type Turn, waitForOperator } from "./call.js";
+import { type BrowserCall, fail, failOnNotice, notUnderstood, waitForOperator } from "./call.js";
 import type { View } from "./chat-page.js";
 import { Deltas } from "./deltas.js";
 import { toMarkdown } from "./markdown.js";
@@ -18,7 +18,11 @@ const SENT_NOTES = {
 };
 
 /** Streams the answer until the site marks it finished. While the site says it is busy, only the signal ends the wait. */
-export async function receiveAnswer(turn: Turn, prompt: string, wasStopped: () => Promise<boolean>): Promise<Answer> {
+export async function receiveAnswer(
+  turn: BrowserCall,
+  prompt: string,
+  wasStopped: () => Promise<boolean>,
+): Promise<Answer> {
   const { chat } = turn;
   const deltas = new Deltas();
   const stream = (delta: string) => delta && turn.report({ type: "answer", delta });
@@ -66,7 +70,12 @@ export async function receiveAnswer(turn: Turn, prompt: string, wasStopped: () =
   }
 }
 
-function conclude(turn: Turn, view: View, text: string, sent: ReturnType<typeof compareSent> | "unseen"): Answer {
+function conclude(
+  turn: BrowserCall,
+  view: View,
+  text: string,
+  sent: ReturnType<typeof compareSent> | "unseen",
+): Answer {
   if (sent === "different") notUnderstood(turn, "the message that it shows as sent is not the prompt");
   if (view.unrendered) notUnderstood(turn, "part of the answer's code is not in the page");
   if (sent !== "same") turn.notes.push(SENT_NOTES[sent]);
@@ -76,7 +85,7 @@ function conclude(turn: Turn, view: View, text: string, sent: ReturnType<typeof 
   return { ok: true, text, ...(view.controls.includes("cut") && { cut: true }) };
 }
 
-function tooLarge(turn: Turn): never {
+function tooLarge(turn: BrowserCall): never {
   turn.partial = undefined;
   fail("too_large", `The answer passed the limit of ${LIMITS.replyBytes / 2 ** 20} MB. Ask for a shorter one.`);
 }

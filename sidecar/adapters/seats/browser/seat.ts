@@ -3,7 +3,7 @@ import type { Answer, CallContext, Failure, Seat, SeatEnvironment, Traits } from
 import type { BrowserSettings } from "../../../config/browser-seat.js";
 import { afterFailure, CANCELLED, failureOf } from "./aftermath.js";
 import { bounded } from "./bounded.js";
-import { type Turn, TurnFailed } from "./call.js";
+import { type BrowserCall, CallFailed } from "./call.js";
 import { ChatPage } from "./chat-page.js";
 import { browserToLaunch } from "./find-browser.js";
 import { prepareChat } from "./prepare.js";
@@ -83,7 +83,7 @@ async function takeTurn(
   for (let attempt = 1; ; attempt++) {
     const page = await bounded(seatPage(settings, environment), WINDOW_MS, signal);
     const operatorWaitMs = (settings.operator_wait_seconds ?? OPERATOR_WAIT_SECONDS) * 1000;
-    const turn: Turn = {
+    const turn: BrowserCall = {
       chat: new ChatPage(page, site, signal),
       report,
       operatorWaitMs,
@@ -96,7 +96,7 @@ async function takeTurn(
       await sendPrompt(turn, prompt);
       return { ...(await receiveAnswer(turn, prompt, wasStopped)), notes: turn.notes };
     } catch (error) {
-      const windowBroke = !signal.aborted && !(error instanceof TurnFailed) && !isRefusal(error);
+      const windowBroke = !signal.aborted && !(error instanceof CallFailed) && !isRefusal(error);
       if (windowBroke) await closeWindow(profilePath(environment));
       // A new window gets one more try, but only while the prompt has not touched the page.
       if (windowBroke && attempt === 1 && turn.stage === "preparing") continue;

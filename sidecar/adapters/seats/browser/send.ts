@@ -1,11 +1,11 @@
-import { failOnNotice, notUnderstood, type Turn } from "./call.js";
+import { type BrowserCall, failOnNotice, notUnderstood } from "./call.js";
 import type { View } from "./chat-page.js";
 import { sameText } from "./prompt-text.js";
 
 const TRIAL_MS = 1000;
 
 /** Puts the prompt in place of any draft, reads it back, and clicks Send once. */
-export async function sendPrompt(turn: Turn, prompt: string): Promise<void> {
+export async function sendPrompt(turn: BrowserCall, prompt: string): Promise<void> {
   const { chat } = turn;
   await waitUntilClickable(turn, "editor", "something covers the message box");
   if (!(await chat.click("editor"))) notUnderstood(turn, "the message box would not take a click");
@@ -22,7 +22,7 @@ export async function sendPrompt(turn: Turn, prompt: string): Promise<void> {
   await chat.click("send");
 }
 
-async function checkDraft(turn: Turn, prompt: string): Promise<void> {
+async function checkDraft(turn: BrowserCall, prompt: string): Promise<void> {
   const view = await lookBeforeSending(turn);
   if (view.controls.includes("attachment"))
     notUnderstood(turn, "the message box holds an attachment, which the model may never read");
@@ -31,7 +31,7 @@ async function checkDraft(turn: Turn, prompt: string): Promise<void> {
     notUnderstood(turn, "the message box does not hold the prompt as it was inserted");
 }
 
-async function waitUntilClickable(turn: Turn, control: "editor" | "send", otherwise: string): Promise<void> {
+async function waitUntilClickable(turn: BrowserCall, control: "editor" | "send", otherwise: string): Promise<void> {
   const { chat } = turn;
   const deadline = Date.now() + chat.patienceMs;
   while (!(await chat.canClick(control, TRIAL_MS))) {
@@ -42,7 +42,7 @@ async function waitUntilClickable(turn: Turn, control: "editor" | "send", otherw
   }
 }
 
-async function lookBeforeSending(turn: Turn): Promise<View> {
+async function lookBeforeSending(turn: BrowserCall): Promise<View> {
   const view = await turn.chat.look();
   if (view.sent.length > 0) {
     turn.stage = "sent";

@@ -8,7 +8,7 @@ import { SeatError } from "../failure.js";
 import { statusError } from "../http/status.js";
 import { lines } from "../lines.js";
 import type { Reply } from "../reply.js";
-import { exitError, limitError, programSeat, quotaError, type Turn } from "./program-seat.js";
+import { exitError, limitError, type ProgramCall, programSeat, quotaError } from "./program-seat.js";
 import { runProgram } from "./run.js";
 
 type Settings = SettingsOf<"claude-cli">;
@@ -49,7 +49,7 @@ export function createClaudeSeat(settings: Settings, environment: SeatEnvironmen
   return programSeat({ ...CLAUDE, ask: (turn) => ask(turn, settings) }, settings, environment);
 }
 
-async function ask(turn: Turn, settings: Settings): Promise<void> {
+async function ask(turn: ProgramCall, settings: Settings): Promise<void> {
   const { prompt, reply, key } = turn;
   const { url, model } = settings;
   const seen: Seen = {};

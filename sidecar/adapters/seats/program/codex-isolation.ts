@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import { jsonOf } from "../../../../base/json.js";
 import { tooLarge, WIRE_LIMIT } from "../reply.js";
-import type { Turn } from "./program-seat.js";
+import type { ProgramCall } from "./program-seat.js";
 import { runProgram } from "./run.js";
 
 const FEATURES_OFF = [
@@ -33,7 +33,7 @@ export const SWITCHES = [
  * Runs `work` with a home that holds nothing but a link to the user's sign-in. In its usual home, whatever its flags,
  * Codex sends the user's AGENTS.md, and "$name" in a prompt pulls in the file of the skill with that name.
  */
-export async function inEmptyHome(turn: Turn, work: (turn: Turn) => Promise<void>): Promise<void> {
+export async function inEmptyHome(turn: ProgramCall, work: (turn: ProgramCall) => Promise<void>): Promise<void> {
   const { CODEX_HOME, HOME, USERPROFILE } = turn.env;
   const usersHome = HOME ?? USERPROFILE;
   const usual = CODEX_HOME ?? (usersHome && join(usersHome, ".codex"));
@@ -69,7 +69,7 @@ const NO_TOOLS = {
  * Some tools (running code, patching files, starting agents) come with a model's entry in Codex's catalog, and outlast
  * every switch. This gives the setting for a copy of the catalog without them.
  */
-export async function catalogWithoutTools(turn: Turn): Promise<string[]> {
+export async function catalogWithoutTools(turn: ProgramCall): Promise<string[]> {
   let printed = "";
   const feed = (text: string) => {
     printed += text;

@@ -7,7 +7,7 @@ import { statusError } from "../http/status.js";
 import { lines } from "../lines.js";
 import type { Reply } from "../reply.js";
 import { catalogWithoutTools, inEmptyHome, SWITCHES } from "./codex-isolation.js";
-import { exitError, limitError, programSeat, type Turn } from "./program-seat.js";
+import { exitError, limitError, type ProgramCall, programSeat } from "./program-seat.js";
 import { runProgram } from "./run.js";
 
 type Settings = SettingsOf<"codex-cli">;
@@ -21,11 +21,11 @@ const ARGUMENTS = [
 
 /** A seat for `codex exec`, read-only and with no tools. */
 export function createCodexSeat(settings: Settings, environment: SeatEnvironment): Seat {
-  const program = { ...CODEX, ask: (turn: Turn) => inEmptyHome(turn, (isolated) => ask(isolated, settings)) };
+  const program = { ...CODEX, ask: (turn: ProgramCall) => inEmptyHome(turn, (isolated) => ask(isolated, settings)) };
   return programSeat(program, settings, environment);
 }
 
-async function ask(turn: Turn, settings: Settings): Promise<void> {
+async function ask(turn: ProgramCall, settings: Settings): Promise<void> {
   const { reply, key } = turn;
   const config = [...SWITCHES, ...(await catalogWithoutTools(turn)), ...providerOf(settings)];
   const model = settings.model ? [`--model=${settings.model}`] : [];

@@ -16,7 +16,7 @@ import type { Run } from "./run.js";
 export type ProgramSettings = SettingsOf<"claude-cli" | "codex-cli">;
 
 /** One run of the program. `folder` is its empty working folder; `scratch`, beside it, is for the seat's own files. */
-export interface Turn extends Pick<Run, "program" | "folder" | "env" | "signal"> {
+export interface ProgramCall extends Pick<Run, "program" | "folder" | "env" | "signal"> {
   scratch: string;
   prompt: string;
   key?: string;
@@ -30,7 +30,7 @@ export interface Program {
   maker: string;
   /** Variables through which the program finds its own sign-in. */
   signIn: string[];
-  ask(turn: Turn): Promise<void>;
+  ask(turn: ProgramCall): Promise<void>;
 }
 
 /** What a program needs to start and to reach the network. A key in any other variable is never handed on. */
@@ -85,7 +85,7 @@ function locate(program: Program, settings: ProgramSettings, { env, home }: Seat
 
 async function inFreshFolder(
   reply: Reply,
-  work: (folders: Pick<Turn, "folder" | "scratch">) => Promise<void>,
+  work: (folders: Pick<ProgramCall, "folder" | "scratch">) => Promise<void>,
 ): Promise<void> {
   const scratch = await mkdtemp(join(tmpdir(), "roundtable-seat-"));
   const folder = join(scratch, "work");

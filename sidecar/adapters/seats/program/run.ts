@@ -1,4 +1,4 @@
-import { spawnTethered } from "../../../../base/child-process.js";
+import { spawnChild } from "../../../../base/child-process.js";
 import { SeatError } from "../failure.js";
 import type { Framing } from "../lines.js";
 
@@ -23,7 +23,7 @@ const KEPT_ERROR_LENGTH = 4000;
  */
 export async function runProgram(run: Run): Promise<string> {
   run.signal.throwIfAborted();
-  const { child, stop } = spawnTethered(run.program, run.args, { cwd: run.folder, env: run.env, stdio: "pipe" });
+  const { child, stop } = spawnChild(run.program, run.args, { cwd: run.folder, env: run.env, stdio: "pipe" });
   let complaints = "";
   let grace: NodeJS.Timeout | undefined;
   let onAbort = () => {};

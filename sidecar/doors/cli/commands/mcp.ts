@@ -3,9 +3,9 @@ import { homePath } from "../../../../base/paths.js";
 
 async function serveMcp(): Promise<void> {
   const { serveOnStdio } = await import("../../mcp/server.js");
-  const { openDesk } = await import("../open-client.js");
+  const { openClient } = await import("../open-client.js");
   const home = homePath();
-  await serveOnStdio(home, () => openDesk(home, "mcp"));
+  await serveOnStdio(home, () => openClient(home, "mcp"));
 }
 
 export function register(program: Command): void {

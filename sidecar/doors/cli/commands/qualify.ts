@@ -13,13 +13,13 @@ async function qualify(flags: QualifyFlags): Promise<void> {
   const { homePath } = await import("../../../../base/paths.js");
   const { loadSample } = await import("../qualify/sample.js");
   const { qualificationMarkdown, scoreOf } = await import("../qualify/score.js");
-  const { withDesk } = await import("../open-client.js");
+  const { withClient } = await import("../open-client.js");
   const { holdRound, printResult } = await import("../run-round.js");
   const { print, printJson, say } = await import("../terminal.js");
 
   const sample = loadSample();
   const request = { procedure: "review" as const, table: flags.table, seats: flags.seat, files: [sample.file] };
-  const view = await withDesk(homePath(), (desk) => holdRound(desk, request, { ...flags, pause: false }));
+  const view = await withClient(homePath(), (clerk) => holdRound(clerk, request, { ...flags, pause: false }));
   if (view.status !== "ended") {
     printResult(view, flags);
     say("Only a whole run is scored: run qualify again for the score.");

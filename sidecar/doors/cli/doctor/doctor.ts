@@ -9,8 +9,8 @@ import type { Stoppable } from "../../../adapters/programs/server-process.js";
 import { configPath, loadConfig } from "../../../config/load.js";
 import type { Config } from "../../../config/schema.js";
 import { textsIn } from "../../../config/texts.js";
-import { checkBridges } from "./bridges.js";
 import { examine, type Finding, ok, problem, warning } from "./finding.js";
+import { checkHandoffs } from "./handoffs.js";
 import { checkMemory } from "./memory.js";
 import { checkNamedSeat, checkSeat } from "./seats.js";
 import { checkWebui } from "./webui.js";
@@ -54,7 +54,7 @@ export async function* diagnose(home: string, seat?: string): AsyncGenerator<Fin
     for (const key of Object.keys(config.seats))
       yield* await examine(`seat ${key}`, () => checkSeat(home, config, key));
     yield* await examine("memory", () => checkMemory(home, config));
-    yield* checkBridges(config);
+    yield* checkHandoffs(config);
     yield* await examine("Open WebUI", () => checkWebui(home, config));
   } finally {
     await held?.stop();

@@ -3,7 +3,7 @@ import { readDocument } from "../../../adapters/documents/read.js";
 import { tableOf } from "../../../clerk/seating.js";
 import { loadConfig } from "../../../config/load.js";
 import { textsIn } from "../../../config/texts.js";
-import { withDesk } from "../open-client.js";
+import { withClient } from "../open-client.js";
 import { askOperator, isAttended, print, printJson, say } from "../terminal.js";
 import { wholeEstimate, wholePreflight } from "./preflight.js";
 import { parseQuestions, type Question } from "./questions.js";
@@ -101,8 +101,8 @@ export async function evaluate(home: string, paths: readonly string[], flags: Ev
   };
   const [next, ...rest] = standings.filter((standing): standing is Due => standing.due !== undefined);
   if (flags.report || !next) return report();
-  await withDesk(home, async (desk) => {
-    const sitting = { desk, records, table };
+  await withClient(home, async (clerk) => {
+    const sitting = { clerk, records, table };
     if (await confirm(sitting, [next, ...rest], flags)) await run(sitting, [next, ...rest]).finally(report);
   });
 }

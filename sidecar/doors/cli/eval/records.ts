@@ -1,6 +1,6 @@
 import { openArchive } from "../../../../audit/archive.js";
 import { isRefusal } from "../../../../base/refusal.js";
-import type { Desk } from "../../../clerk/client.js";
+import type { ClerkClient } from "../../../clerk/client.js";
 import { readSnapshot } from "../../../clerk/open-rounds.js";
 import { stateView } from "../../../clerk/snapshot.js";
 import type { RoundView } from "../../../protocol/view.js";
@@ -11,7 +11,7 @@ export interface Records {
   /** Reads the file alone: it takes no lock and starts nothing. */
   find(id: string): Promise<RoundView | undefined>;
   /** Makes a round that was begun earlier ready for commands. */
-  takeUp(desk: Desk, id: string): Promise<RoundView>;
+  takeUp(clerk: ClerkClient, id: string): Promise<RoundView>;
 }
 
 export function recordsOf(home: string): Records {
@@ -25,6 +25,6 @@ export function recordsOf(home: string): Records {
           if (isRefusal(error) && error.code === "not_found") return undefined;
           throw error;
         }),
-    takeUp: (desk, id) => viewUnlocked(desk, id, unlocking),
+    takeUp: (clerk, id) => viewUnlocked(clerk, id, unlocking),
   };
 }

@@ -1,5 +1,5 @@
 import { Refusal } from "../../../../base/refusal.js";
-import type { Desk } from "../../../clerk/client.js";
+import type { ClerkClient } from "../../../clerk/client.js";
 import type { RoundView } from "../../../protocol/view.js";
 import type { Records } from "./records.js";
 import { type Result, resultOf } from "./result.js";
@@ -11,29 +11,29 @@ const MOST_FAILURES_IN_A_ROW = 3;
 export type Due = Standing & Required<Pick<Standing, "due">>;
 
 export interface Sitting {
-  desk: Desk;
+  clerk: ClerkClient;
   records: Records;
   table: string;
 }
 
 /** The question's round as it stands. A new one waits at its preflight, so nothing is sent. */
-export function roundFor({ desk, records, table }: Sitting, { question, due }: Due): Promise<RoundView> {
-  if (due.begun) return records.takeUp(desk, due.begun.id);
+export function roundFor({ clerk, records, table }: Sitting, { question, due }: Due): Promise<RoundView> {
+  if (due.begun) return records.takeUp(clerk, due.begun.id);
   const { text: agenda, options } = question;
-  return desk.convene({ agenda, options, table, procedure: "round", step: false, key: due.key });
+  return clerk.convene({ agenda, options, table, procedure: "round", step: false, key: due.key });
 }
 
 /** The round once it rests, or nothing if the signal stopped it first. */
-async function hold(desk: Desk, id: string, signal: AbortSignal): Promise<RoundView | undefined> {
-  await desk.command(id, { type: "go", no_pause: true });
+async function hold(clerk: ClerkClient, id: string, signal: AbortSignal): Promise<RoundView | undefined> {
+  await clerk.command(id, { type: "go", no_pause: true });
   try {
-    for await (const view of desk.watch(id, signal)) {
+    for await (const view of clerk.watch(id, signal)) {
       if (view.status !== "running" && view.status !== "waiting") return view;
     }
   } catch (error) {
     if (!signal.aborted) throw error;
   }
-  await desk.command(id, { type: "stop" });
+  await clerk.command(id, { type: "stop" });
   return undefined;
 }
 
@@ -56,7 +56,7 @@ export async function* putQuestions(
   for (const due of questions) {
     if (signal.aborted) return;
     const round = await roundFor(sitting, due);
-    const view = round.outcome === "TOPIC_DEFERRED_BUDGET" ? round : await hold(sitting.desk, round.id, signal);
+    const view = round.outcome === "TOPIC_DEFERRED_BUDGET" ? round : await hold(sitting.clerk, round.id, signal);
     if (!view) return;
     const result = resultOf(due.question, view);
     if (!result) throw unfinished(view);

@@ -111,9 +111,9 @@ function Moves(): VNode | null {
 
 export function Ledger(): VNode {
   const { view } = useRound();
-  // While the round waits for rulings, the open items are on the desk above.
-  const onDesk = view.status === "paused" && view.report !== undefined;
-  const items = view.items.filter(({ ruling }) => !onDesk || (ruling && ruling.ruling !== "defer"));
+  // While the round waits for rulings, the open items are shown above.
+  const shownAbove = view.status === "paused" && view.report !== undefined;
+  const items = view.items.filter(({ ruling }) => !shownAbove || (ruling && ruling.ruling !== "defer"));
   return (
     <div class="stack loose">
       {view.ballots && <Ballot ballots={view.ballots} />}

@@ -21,7 +21,7 @@ import { Papers } from "./papers.js";
 import { Proceedings } from "./proceedings.js";
 import { RecordPanel } from "./record.js";
 import { SeatButton, SeatPanel } from "./seat.js";
-import { Desk } from "./what-next.js";
+import { WhatNext } from "./what-next.js";
 
 const HEADING_LENGTH = 400;
 const PANELS = {
@@ -76,12 +76,12 @@ function Panel({ tab: asked, seat }: { tab?: string; seat?: string }): VNode {
 
 function Room({ tab, seat, connection }: { tab?: string; seat?: string; connection?: string }): VNode {
   const { view, problem } = useRound();
-  const desk = useRef<HTMLDivElement>(null);
+  const whatNext = useRef<HTMLDivElement>(null);
   const kind = view.procedure === "round" ? capital(view.form) : PROCEDURE_NAMES[view.procedure];
   useTitle(view.agenda.slice(0, HEADING_LENGTH));
   useLayoutEffect(() => {
     // When the control that was used goes away, the keyboard carries on from whatever waits next.
-    if (document.activeElement === document.body) desk.current?.focus({ preventScroll: true });
+    if (document.activeElement === document.body) whatNext.current?.focus({ preventScroll: true });
   }, [view.version]);
   return (
     <>
@@ -101,8 +101,8 @@ function Room({ tab, seat, connection }: { tab?: string; seat?: string; connecti
           </div>
         </div>
         <div class="side stack loose">
-          <div class="desk stack" ref={desk} tabIndex={-1}>
-            <Desk />
+          <div class="what-next stack" ref={whatNext} tabIndex={-1}>
+            <WhatNext />
           </div>
           <Panel tab={tab} seat={seat} />
         </div>

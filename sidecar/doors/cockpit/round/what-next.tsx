@@ -109,7 +109,7 @@ function Standstill(): VNode | null {
 }
 
 /** Whatever waits for the operator now. */
-export function Desk(): VNode {
+export function WhatNext(): VNode {
   const { view } = useRound();
   const notices = hasEnded(view.status) ? [] : view.notices;
   const calls = view.turns.flatMap(({ seat, live }) => (live?.notice ? `${nameOf(view, seat)}: ${live.notice}` : []));

@@ -8,8 +8,8 @@ import { Conversation } from "../../../chat/conversation.js";
 import type { Reader } from "../../../chat/message.js";
 import { webuiMarkup } from "../../open-webui/markup.js";
 import { pickerModels } from "../../open-webui/models.js";
-import { callerOfUser, messageOfTurn, type Turn, turnSchema } from "../../open-webui/request.js";
-import { type PipeEvent, streamTurn } from "../../open-webui/stream-reply.js";
+import { callerOfUser, messageOfTurn, type PipeRequest, pipeRequestSchema } from "../../open-webui/request.js";
+import { type PipeEvent, streamReply } from "../../open-webui/stream-reply.js";
 import { callerOf } from "../access.js";
 import { jsonBody } from "../route.js";
 
@@ -17,9 +17,9 @@ import { jsonBody } from "../route.js";
 export function chatRoutes(services: Services): Hono {
   const conversation = new Conversation(services);
 
-  async function read(context: Context): Promise<{ turn: Turn; reader: Reader }> {
+  async function read(context: Context): Promise<{ turn: PipeRequest; reader: Reader }> {
     if (callerOf(context).role !== "operator") throw new Refusal("forbidden", "These routes are for Open WebUI alone.");
-    const turn = validate(turnSchema, await jsonBody(context));
+    const turn = validate(pipeRequestSchema, await jsonBody(context));
     const caller = callerOfUser(turn.user, services.config);
     const pageOf = (round: string): string => `${browserOrigin(context)}/#/rounds/${round}`;
     return {
@@ -36,7 +36,7 @@ export function chatRoutes(services: Services): Hono {
         const gone = new AbortController();
         stream.onAbort(() => gone.abort());
         const send = (event: PipeEvent): Promise<void> => stream.writeSSE({ data: JSON.stringify(event) });
-        await streamTurn(conversation, turn, reader, { send, signal: gone.signal }).catch((error: unknown) => {
+        await streamReply(conversation, turn, reader, { send, signal: gone.signal }).catch((error: unknown) => {
           services.warn(`A chat turn failed: ${error instanceof Error ? error.name : "unknown error"}`);
           const text = webuiMarkup.foreign(`Round Table failed: ${services.redactor.redact(messageOf(error)).text}`);
           return send({ type: "reply", text, status: "Round Table failed", follow_ups: ["status"] });

@@ -1,4 +1,4 @@
-import { remembered } from "../../../../base/memoize.js";
+import { memoize } from "../../../../base/memoize.js";
 import { type Item, withRulings } from "../../ledger.js";
 import { folded } from "../../reply.js";
 import { HUMAN } from "../../setup.js";
@@ -47,7 +47,7 @@ export interface ClaimsLedger {
 type Raised = Pick<Claim, "id" | "seat" | "turn" | "packet" | "evidence" | "history">;
 
 /** Built from public turns only, whoever asks. */
-export const claimsLedger = remembered(build);
+export const claimsLedger = memoize(build);
 
 function build(view: View): ClaimsLedger {
   const byPacket: Turn[][] = [];

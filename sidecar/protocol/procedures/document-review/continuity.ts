@@ -1,4 +1,4 @@
-import { remembered } from "../../../../base/memoize.js";
+import { memoize } from "../../../../base/memoize.js";
 import { oneLine, paragraphs } from "../../../../base/text.js";
 import { isOpen, rulingWord } from "../../ledger.js";
 import { shortenedMarker } from "../../prompt.js";
@@ -79,7 +79,7 @@ function rulingEntry(claim: Claim): string {
   return `${claimEntry(claim)} The operator ${rulingWord(claim)} it${note}`;
 }
 
-const vocabularyOf = remembered((fact: Fact) => [...new Set(wordsOf(fact.text))]);
+const vocabularyOf = memoize((fact: Fact) => [...new Set(wordsOf(fact.text))]);
 
 /** Those that share the rarest words with the packet come first, so that a fact returns when its subject does. */
 function factEntries({ facts }: ClaimsLedger, packet: Packet): string[] {

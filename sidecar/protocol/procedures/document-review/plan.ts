@@ -1,4 +1,4 @@
-import { remembered } from "../../../../base/memoize.js";
+import { memoize } from "../../../../base/memoize.js";
 import { Refusal } from "../../../../base/refusal.js";
 import { counted } from "../../../../base/text.js";
 import { promptRoom } from "../../prompt.js";
@@ -33,7 +33,7 @@ const LEAST_ROOM = 300;
 /** Titles and fences around the packets. */
 const FRAME_TOKENS = 120;
 
-export const reviewPlan = remembered(makePlan);
+export const reviewPlan = memoize(makePlan);
 
 /** What a seat's every prompt holds besides the packets and claims. */
 function fixedTokens(setup: Setup, seat: Participant): number {

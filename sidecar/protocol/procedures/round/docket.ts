@@ -10,13 +10,13 @@ import { itemsOf, type Lettered, seatsOf, statementsOf, versionsOf } from "./sta
 export const WITHHELD_MARKER = "[The chair's statement is WITHHELD: the chair may draw on private notes.]";
 
 /** Quoted material, to be shortened alike if the whole does not fit. */
-export interface Exhibit {
+export interface Quotation {
   title: string;
   text: string;
 }
 
-export const showExhibits = (exhibits: readonly Exhibit[], cap: number): string =>
-  paragraphs(...exhibits.map(({ title, text }) => quote(title, text, cap)));
+export const quoteAll = (quotations: readonly Quotation[], cap: number): string =>
+  paragraphs(...quotations.map(({ title, text }) => quote(title, text, cap)));
 
 /** Each reviewer starts from a different place, so that no statement always has the lead. */
 function rotated<T>(view: View, reviewer: string, things: readonly T[]): T[] {
@@ -31,7 +31,7 @@ function authorOf(view: View, statements: readonly Lettered[], seat: string): st
   return letter ? `the author of ${letter}` : "a seat with no statement";
 }
 
-export function statementExhibits(view: View, reviewer: string): Exhibit[] {
+export function quotedStatements(view: View, reviewer: string): Quotation[] {
   const statements = rotated(view, reviewer, statementsOf(view)).map(({ letter, seat, text, turn }) => {
     const by = view.setup.anonymous ? "" : `, by ${participant(view.setup, seat).name}`;
     const amendment = turn.startsWith("review/") ? " (an amendment that the operator accepted)" : "";
@@ -47,7 +47,7 @@ export function statementExhibits(view: View, reviewer: string): Exhibit[] {
 }
 
 /** Each seat's latest review up to the given pass, then everything the operator has said. */
-export function debateExhibits(view: View, reviewer: string, lastPass: number): Exhibit[] {
+export function quotedDebate(view: View, reviewer: string, lastPass: number): Quotation[] {
   const statements = statementsOf(view);
   const author = (seat: string): string => authorOf(view, statements, seat);
   const latestReview = (seat: string): Turn | undefined =>

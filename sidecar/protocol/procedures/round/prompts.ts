@@ -16,7 +16,7 @@ import { type Turn, turnsOf, type View } from "../../state.js";
 import { fitsIn } from "../../tokens.js";
 import { choiceForm, choiceSchema, optionsList, resultOf } from "./ballot.js";
 import { MINUTES_SCHEMA, minutesForm } from "./chair-draft.js";
-import { debateExhibits, type Exhibit, showExhibits, statementExhibits, WITHHELD_MARKER } from "./docket.js";
+import { type Quotation, quoteAll, quotedDebate, quotedStatements, WITHHELD_MARKER } from "./docket.js";
 import { roundOutcome, standingOf } from "./standing.js";
 import { currentPass, itemsOf, statementsOf } from "./statements.js";
 
@@ -74,8 +74,8 @@ export function openingPrompt(view: View, seat: Participant): Prompt {
 
 interface Sequel {
   /** Left out where the conversation so far has already shown them. */
-  statements: Exhibit[];
-  debate: Exhibit[];
+  statements: Quotation[];
+  debate: Quotation[];
   task: string;
   schema: Prompt["schema"];
 }
@@ -83,8 +83,8 @@ interface Sequel {
 /** A prompt after the opening. The chair's extends its last one while that fits; any other stands alone. */
 function laterPrompt(view: View, seat: Participant, { statements, debate, task, schema }: Sequel): Prompt {
   const hidesChair = view.withheld && view.audience === "public";
-  const docket = (exhibits: Exhibit[], cap: number): string =>
-    paragraphs(showExhibits(exhibits, cap), hidesChair && WITHHELD_MARKER, task);
+  const docket = (quotations: Quotation[], cap: number): string =>
+    paragraphs(quoteAll(quotations, cap), hidesChair && WITHHELD_MARKER, task);
   const room = promptRoom(view, seat);
 
   const last = seat.key === view.setup.chair && seat.conversation ? lastSpoken(view, seat) : undefined;
@@ -140,8 +140,8 @@ export function reviewPrompt(view: View, seat: Participant, pass: number): Promp
     ? "SUPPORT, with no letter after it, if the motion should be adopted as it now stands."
     : `SUPPORT and the letter of every statement whose conclusion you endorse, from ${letters.join(", ")}.`;
   return laterPrompt(view, seat, {
-    statements: statementExhibits(view, seat.key),
-    debate: debateExhibits(view, seat.key, pass - 1),
+    statements: quotedStatements(view, seat.key),
+    debate: quotedDebate(view, seat.key, pass - 1),
     task: paragraphs("Review the statements above. Do not repeat them.", dispositionForm(seat, support)),
     schema: dispositionSchema(letters),
   });
@@ -158,8 +158,8 @@ export function reviewReminder(view: View, reading: Reading): string | undefined
 
 export function ballotPrompt(view: View, seat: Participant, pass: number): Prompt {
   return laterPrompt(view, seat, {
-    statements: statementExhibits(view, seat.key),
-    debate: debateExhibits(view, seat.key, pass),
+    statements: quotedStatements(view, seat.key),
+    debate: quotedDebate(view, seat.key, pass),
     task: paragraphs(
       optionsList(view.setup),
       `The deliberation is over. Choose again, on the merits. ${choiceForm(seat)}`,
@@ -173,8 +173,8 @@ export function minutesPrompt(view: View, chair: Participant): Prompt {
   const ballot = standing.ballots?.second && resultOf(view.setup, standing.ballots.second);
   const outcome = `Code has counted the positions, and the outcome is ${roundOutcome(view, standing, itemsOf(view))}.`;
   return laterPrompt(view, chair, {
-    statements: statementExhibits(view, chair.key),
-    debate: debateExhibits(view, chair.key, currentPass(view)),
+    statements: quotedStatements(view, chair.key),
+    debate: quotedDebate(view, chair.key, currentPass(view)),
     task: paragraphs(ballot, `${outcome} ${minutesForm(chair)}`),
     schema: MINUTES_SCHEMA,
   });

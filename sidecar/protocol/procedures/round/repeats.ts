@@ -1,4 +1,4 @@
-import { remembered } from "../../../../base/memoize.js";
+import { memoize } from "../../../../base/memoize.js";
 import type { Reply } from "../../events.js";
 import { folded } from "../../reply.js";
 import { type Turn, turnsOf, type View } from "../../state.js";
@@ -10,7 +10,7 @@ const LEAST_WORDS = 8;
 const REPEATED_SHARE = 0.85;
 const MOST_RUNS = 40;
 
-const sampleOf = remembered((reply: Reply) => folded(reply.text.slice(0, SAMPLE_LENGTH * 2)));
+const sampleOf = memoize((reply: Reply) => folded(reply.text.slice(0, SAMPLE_LENGTH * 2)));
 
 /** The opening or recent review whose words this review merely says again, if there is one. */
 export function repeatedTurn(view: View, review: Turn, reason: string): string | undefined {

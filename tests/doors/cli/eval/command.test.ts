@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { type EvalFlags, evaluate } from "../../../../sidecar/doors/cli/eval/command.js";
-import { openDesk } from "../../../../sidecar/doors/cli/open-client.js";
+import { openClient } from "../../../../sidecar/doors/cli/open-client.js";
 import type { Script } from "../../../stand-ins/model-server.js";
 import { kindOf, speaking, tableHome } from "../../../stand-ins/table.js";
 
@@ -90,7 +90,7 @@ it("goes on after Ctrl-C without repeating a finished turn, and reports meanwhil
 it("takes up a round whose process went away", async () => {
   const { home, server, json } = await setUp(speaking({ "*": { opening: RIGHT, ballot: { hang: true } } }), 1);
   await json({ dryRun: true });
-  const desk = await openDesk(home);
+  const desk = await openClient(home);
   const { id } = (await desk.list()).rounds[0]!;
   await desk.command(id, { type: "go", no_pause: true });
   await server.waitForCalls(9);

@@ -2,8 +2,8 @@ import { readBotToken, readWebhook } from "../../../adapters/handoff/environment
 import type { Config } from "../../../config/schema.js";
 import { examine, type Finding, ok, warning } from "./finding.js";
 
-/** Whether each bridge's secrets are at hand. Nobody is contacted. */
-export async function* checkBridges({ webhooks, telegram, trusted_hosts }: Config): AsyncGenerator<Finding> {
+/** Whether the secrets of each webhook and of Telegram are at hand. Nobody is contacted. */
+export async function* checkHandoffs({ webhooks, telegram, trusted_hosts }: Config): AsyncGenerator<Finding> {
   const network = { env: process.env, trustedHosts: trusted_hosts };
   for (const [name, settings] of Object.entries(webhooks)) {
     yield* await examine(`webhook ${name}`, async () => {

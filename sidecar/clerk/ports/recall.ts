@@ -1,0 +1,12 @@
+import type { Hit, SearchOptions } from "../../../tokenspace/types.js";
+
+/**
+ * What the clerk needs of the chair's memory. A failure is a Refusal: `forbidden` when text would leave the machine
+ * (none has been sent), `unavailable` when the embedder or Chroma is down.
+ */
+export interface Recall {
+  /** Refuses unless the embedder and Chroma are local. An embedder that is down passes, and is asked again before use. */
+  assertLocal(): Promise<void>;
+  /** Best first. Nothing when nothing is relevant; an empty memory needs neither the embedder nor Chroma. */
+  search(text: string, options?: SearchOptions): Promise<Hit[]>;
+}

@@ -1,0 +1,216 @@
+"""
+title: Round Table
+description: Put one question to several models, and see where they agree and where they do not.
+version: 0.1.0
+license: MIT
+required_open_webui_version: 0.9.0
+"""
+
+# This function only carries words. The Round Table sidecar reads them, runs the round and writes the reply.
+
+import asyncio
+import contextlib
+import json
+import uuid
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from typing import Any
+
+import aiohttp
+from open_webui.models.files import Files
+from pydantic import BaseModel, Field
+
+Json = dict[str, Any]
+Emitter = Callable[[Json], Awaitable[None]]
+
+WIRE_VERSION = 1
+QUICK = aiohttp.ClientTimeout(total=5)
+# A round may take hours, but the sidecar sends a sign of life every few seconds.
+PATIENT = aiohttp.ClientTimeout(sock_connect=5, sock_read=60)
+RECONNECT_PAUSES_SECONDS = (0.5, 1, 2, 4, 8, 15, 30)
+FOLLOW_UPS_KEPT = 500
+
+
+class RefusedError(Exception):
+    """The sidecar said no. The message is fit to show."""
+
+
+class Pipe:
+    class Valves(BaseModel):
+        sidecar_url: str = Field("http://127.0.0.1:8787", description="Where Open WebUI reaches the sidecar.")
+        token: str = Field(
+            "",
+            description="The sidecar's token. The command `roundtable token` prints it.",
+            json_schema_extra={"input": {"type": "password"}},
+        )
+
+    class UserValves(BaseModel):
+        skip_confirmation: bool = Field(False, description="Send each question at once, without waiting for go.")
+
+    def __init__(self) -> None:
+        self.valves = self.Valves()
+        self._models: list[Json] = [{"id": "round-table", "name": "Round Table"}]
+        self._follow_ups: dict[str, list[str]] = {}
+
+    async def pipes(self) -> list[Json]:
+        """While the sidecar is down the last known tables stay in the picker, so that a chat can say why."""
+        with contextlib.suppress(aiohttp.ClientError, TimeoutError, RefusedError, ValueError, KeyError):
+            async with self._request("GET", "models", None, QUICK) as response:
+                models = (await response.json())["models"]
+                self._models = [{"id": each["id"], "name": each["name"]} for each in models] or self._models
+        return self._models
+
+    async def pipe(
+        self,
+        body: Json,
+        __user__: Json,
+        __metadata__: Json | None = None,
+        __task__: str | None = None,
+        __event_emitter__: Emitter | None = None,
+    ) -> str:
+        """The reply is returned whole, never streamed: until then the live view shows, and no text is protocol."""
+        metadata = __metadata__ or {}
+        if __task__:
+            return self._answer_task(str(__task__), metadata.get("user_message") or {})
+        return await self._reply(body, __user__, metadata, __event_emitter__)
+
+    def _answer_task(self, task: str, typed: Json) -> str:
+        """A task's prompt can hold the user's memories, so it is never read and never leaves this process."""
+        match task:
+            case "title_generation":
+                return json.dumps({"title": " ".join(str(typed.get("content") or "Round Table").split())[:60]})
+            case "follow_up_generation":
+                return json.dumps({"follow_ups": self._follow_ups.pop(typed.get("id", ""), [])})
+            case "tags_generation":
+                return json.dumps({"tags": ["Round Table"]})
+            case "query_generation":
+                return json.dumps({"queries": []})
+            case _:
+                return "{}"
+
+    async def _reply(self, body: Json, user: Json, metadata: Json, emitter: Emitter | None) -> str:
+        async def emit(kind: str, data: Json) -> None:
+            if emitter:
+                await emitter({"type": kind, "data": data})
+
+        turn: Json = {}
+        try:
+            turn = await read_turn(body, user, metadata)
+            reply = await self._follow_to_the_end(turn, emit)
+        except asyncio.CancelledError:
+            if turn:
+                await self._stop(turn, emit)
+            raise
+        except RefusedError as refusal:
+            await emit("status", {"description": "Round Table could not go on", "done": True})
+            return str(refusal)
+        self._follow_ups[turn["message"]] = reply["follow_ups"]
+        if len(self._follow_ups) > FOLLOW_UPS_KEPT:
+            del self._follow_ups[next(iter(self._follow_ups))]
+        await emit("status", {"description": reply["status"], "done": True})
+        return str(reply["text"])
+
+    async def _follow_to_the_end(self, turn: Json, emit: Callable[[str, Json], Awaitable[None]]) -> Json:
+        """The sidecar knows a turn by its message's id, so posting it again rejoins it and repeats nothing."""
+        reached = False
+        for pause in RECONNECT_PAUSES_SECONDS:
+            with contextlib.suppress(aiohttp.ClientError, TimeoutError):
+                async with self._request("POST", "turns", turn, PATIENT) as response:
+                    reached = True
+                    async for event in read_events(response):
+                        if event["type"] == "reply":
+                            return event
+                        if event["type"] == "status":
+                            await emit("status", {"description": event["text"], "done": False})
+                        elif event["type"] == "view":
+                            await emit("replace", {"content": event["text"]})
+            if not reached and pause > 1:
+                break
+            await emit("status", {"description": "Waiting for the Round Table sidecar", "done": False})
+            await asyncio.sleep(pause)
+        raise RefusedError(
+            f"The Round Table sidecar does not answer at `{self.valves.sidecar_url}`. Start it with `roundtable up` "
+            "or `roundtable serve`, then press Regenerate under this reply. Nothing is lost or sent twice."
+        )
+
+    async def _stop(self, turn: Json, emit: Callable[[str, Json], Awaitable[None]]) -> None:
+        status = "Stop did not reach the sidecar, so the round may still be running. Send stop to try again."
+        with contextlib.suppress(aiohttp.ClientError, TimeoutError, RefusedError):
+            async with self._request("POST", "stop", {**turn, "text": "", "files": []}, QUICK) as response:
+                stopped = await response.json()
+                status = stopped["status"]
+                await emit("replace", {"content": stopped["text"]})
+        await emit("status", {"description": status, "done": True})
+
+    @contextlib.asynccontextmanager
+    async def _request(
+        self, method: str, route: str, body: Json | None, deadlines: aiohttp.ClientTimeout
+    ) -> AsyncGenerator[aiohttp.ClientResponse, None]:
+        url = f"{self.valves.sidecar_url.strip().rstrip('/')}/api/chat/{route}"
+        headers = {"Authorization": f"Bearer {self.valves.token.strip()}"}
+        async with (
+            aiohttp.ClientSession(timeout=deadlines, headers=headers) as session,
+            session.request(method, url, json=body, allow_redirects=False) as response,
+        ):
+            if response.status != 200:
+                raise RefusedError(await read_refusal(response))
+            yield response
+
+
+async def read_turn(body: Json, user: Json, metadata: Json) -> Json:
+    """Only the typed words and this message's own files. Open WebUI adds memories and retrieved text to the rest."""
+    typed = metadata.get("user_message")
+    message = typed["id"] if typed else str(uuid.uuid4())
+    turn = {
+        "version": WIRE_VERSION,
+        "model": body["model"].split(".", 1)[-1],
+        "user": {key: user.get(key) or "" for key in ("id", "email", "role")},
+        "chat": metadata.get("chat_id") or "",
+        "message": message,
+        "reply": metadata.get("message_id") or message,
+        "continued": bool(metadata.get("assistant_message_id")),
+        "skip_confirmation": getattr(user.get("valves"), "skip_confirmation", False),
+    }
+    if not typed:
+        return turn | read_api_call(body, metadata)
+    files = [await read_file(attached, user["id"]) for attached in typed.get("files") or []]
+    return turn | {"parent": typed.get("parentId"), "text": typed.get("content") or "", "files": files}
+
+
+def read_api_call(body: Json, metadata: Json) -> Json:
+    """A caller of Open WebUI's API has no message ids. The foot of the last reply names the round instead."""
+    text = metadata.get("base_user_prompt")
+    if metadata.get("files") or metadata.get("sources") or not isinstance(text, str):
+        raise RefusedError(
+            "Round Table cannot tell your own words from what Open WebUI added to this request. "
+            "Ask in a chat, or send plain text with no files."
+        )
+    replies = [each.get("content") for each in body.get("messages", []) if each.get("role") == "assistant"]
+    return {"text": text, "files": [], "previous_reply": str(replies[-1])[-1000:] if replies else None}
+
+
+async def read_file(attached: Json, user_id: str) -> Json:
+    """The whole text, or none if Open WebUI holds none for this user. A temporary chat's uploads come inline."""
+    text = attached.get("content") if attached.get("type") == "text" else None
+    if attached.get("type") == "file":
+        record = await Files.get_file_by_id_and_user_id(attached.get("id"), user_id)
+        text = (record.data or {}).get("content") if record else None
+    return {"name": attached.get("name") or attached.get("type") or "attachment", "text": text}
+
+
+async def read_events(response: aiohttp.ClientResponse) -> AsyncIterator[Json]:
+    """Reads by chunk, because a reply can be longer than the longest line that aiohttp accepts."""
+    pending = b""
+    async for chunk in response.content.iter_any():
+        *lines, pending = (pending + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                yield json.loads(line.removeprefix(b"data:"))
+
+
+async def read_refusal(response: aiohttp.ClientResponse) -> str:
+    if response.status == 401:
+        return "The sidecar refused this function's token. An administrator can mend that: `roundtable webui install`."
+    try:
+        return str((await response.json())["error"]["message"])
+    except (aiohttp.ClientError, ValueError, KeyError, TypeError):
+        return f"The address in this function's valves answered {response.status}. Check that it is the sidecar's."

@@ -6,7 +6,14 @@ import type { Event } from "../protocol/events.js";
 import { procedureOf, procedures } from "../protocol/procedures/all.js";
 import { summonsOf } from "../protocol/procedures/preparation/procedure.js";
 import { shortenedMarker } from "../protocol/prompt.js";
-import type { Attachment, EarlierRound, Participant, ProcedureName, Setup } from "../protocol/setup.js";
+import {
+  type Attachment,
+  type EarlierRound,
+  type Participant,
+  type ProcedureName,
+  RULES,
+  type Setup,
+} from "../protocol/setup.js";
 import type { State } from "../protocol/state.js";
 import { head } from "../protocol/tokens.js";
 import type { Caller } from "./callers.js";
@@ -166,6 +173,7 @@ export async function openingEvents(
   const confided = [...confidedBefore(earlier.from, caller, procedure, inChair), ...filesFor(true)];
   const parley = procedure === "parley" ? parleyTerms(ports, table, request, keys) : undefined;
   const setup: Setup = {
+    rules: RULES,
     procedure,
     table: table.key,
     table_name: tableNameOf(ports.config, table.key),

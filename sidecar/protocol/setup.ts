@@ -73,6 +73,8 @@ export interface EarlierRound {
 
 /** Everything fixed when a round is convened. All of it is public. */
 export interface Setup {
+  /** The version of the rules, which a round keeps for life. Absent, it is 1. */
+  rules?: number;
   procedure: ProcedureName;
   table: string;
   table_name: string;
@@ -94,6 +96,12 @@ export interface Setup {
   charter?: Charter;
   deliverable?: { text: string; seat: string };
 }
+
+/** The rules under which a new round is convened. */
+export const RULES = 2;
+
+/** A round of the first release must go on with the calls and prompts that it would have had then. */
+export const hasFirstRules = ({ rules = 1 }: Setup): boolean => rules === 1;
 
 export function participant(setup: Setup, key: string): Participant {
   const seat = key === HUMAN.key ? HUMAN : setup.seats.find((candidate) => candidate.key === key);

@@ -3,8 +3,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { readDisposition } from "../../sidecar/protocol/disposition.js";
 import { DISPOSITIONS } from "../../sidecar/protocol/events.js";
-import { readChoice } from "../../sidecar/protocol/procedures/round/ballot.js";
 import { draftProse, readDraft } from "../../sidecar/protocol/procedures/round/chair-draft.js";
+import { readChoice } from "../../sidecar/protocol/procedures/round/choice.js";
 
 const MENU = DISPOSITIONS.join(" / ");
 

@@ -1,16 +1,12 @@
 import { oneLine } from "../../../../base/text.js";
-import { openingLines } from "../../disposition.js";
 import type { Outcome, Reading } from "../../events.js";
 import { type Item, isOpen, type Standing, type Tally } from "../../ledger.js";
 import { standingTurn } from "../../procedure.js";
 import { objectSchema, WORDS_SCHEMA } from "../../prompt.js";
-import { afterReasoning, folded, jsonReply, wordsIn } from "../../reply.js";
 import { type Block, list, quoteTurn, type Section, section, text } from "../../report.js";
 import { type Participant, participant, type Setup } from "../../setup.js";
 import { isSettled, type View } from "../../state.js";
 import { currentPass, seatsOf } from "./statements.js";
-
-const CHOICE_LABEL = /^(?:my |final )?(?:choice|vote|ballot|answer)(?: is)?\s*(?:[:=–—-]\s*|$)/i;
 
 export const optionsList = (setup: Setup): string =>
   `The options:\n${setup.options.map((option, index) => `${index + 1}. ${oneLine(option)}`).join("\n")}`;
@@ -29,31 +25,6 @@ export const choiceReminder = (reading: Reading): string | undefined =>
   reading.choice === "UNREADABLE"
     ? "Your choice could not be read. Give the number of exactly one option first."
     : undefined;
-
-/** Only a leading, plain choice counts: one number, one option's own words, or ABSTAIN. */
-export function readChoice(options: readonly string[], raw: string): { text: string; reading: Reading } {
-  const reply = afterReasoning(raw);
-  const fields = jsonReply(reply);
-  const prose = fields
-    ? `CHOICE: ${wordsIn(fields.choice)[0] ?? ""}\n\n${wordsIn({ ...fields, choice: "" }).join("\n\n")}`
-    : reply;
-  const choices = openingLines(prose, CHOICE_LABEL)
-    .slice(0, 3)
-    .map(({ words, labelled }, index) => (labelled || index === 0 ? choiceIn(words, labelled, options) : undefined));
-  return { text: prose.trim() || raw.trim(), reading: { choice: choices.find(Boolean) ?? "UNREADABLE" } };
-}
-
-function choiceIn(words: string, labelled: boolean, options: readonly string[]): Reading["choice"] {
-  if (/^abstain\b/i.test(words)) return "ABSTAIN";
-  const [, digits, rest = ""] = /^(?:option )?(\d+)(?!\.?\d)(.*)/i.exec(words) ?? [];
-  const single = labelled
-    ? !/^\W*(?:or|and)?\W*\d+\W*$|^\s*(?:or|and|\/)\s*\d/i.test(rest)
-    : !/[\p{L}\p{N}]/u.test(rest);
-  const number = Number(digits);
-  const echoesOption = folded(rest) === folded(options[number - 1] ?? "");
-  if (number >= 1 && number <= options.length && (single || echoesOption)) return number;
-  return options.findIndex((option) => folded(option) === folded(words)) + 1 || undefined;
-}
 
 function tally(view: View, kind: string, pass: number): Tally {
   const choices = seatsOf(view).flatMap(({ key }): Tally["choices"] => {

@@ -1,14 +1,15 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ChromaClient, ChromaConnectionError, ChromaNotFoundError, type Collection } from "chromadb";
-import { Refusal } from "../base/refusal.js";
+import pRetry from "p-retry";
+import { isRefusal, messageOf, Refusal } from "../base/refusal.js";
 import { withDeadline } from "../base/waiting.js";
 import { type ChromaProgram, type ChromaServer, serveChroma } from "./chroma-server.js";
 import type { VectorIndex } from "./types.js";
 import type { Vector } from "./vectors.js";
 
 const DEADLINE_SECONDS = 60;
-const ATTEMPTS = 4;
+const RETRIES = 3;
 
 /** Where an index's Chroma runs. */
 interface Host {
@@ -107,9 +108,7 @@ class ChromaIndex implements VectorIndex {
   /** A server that another process started ends with that process; the next attempt then starts one here. */
   async #use<Result>(name: string, call: (collection: Collection) => Promise<Result>): Promise<Result> {
     const { signal } = this.#closing;
-    for (let attempt = 1; ; attempt++) {
-      signal.throwIfAborted();
-      const began = Date.now();
+    const attempt = async (): Promise<Result> => {
       const connection = this.#connections.get(name) ?? this.#connect(name);
       this.#connections.set(name, connection);
       try {
@@ -117,14 +116,17 @@ class ChromaIndex implements VectorIndex {
         return await call(clientOf(url, signal).collection(collectionId));
       } catch (error) {
         if (this.#connections.get(name) === connection) await this.#disconnect(name);
-        signal.throwIfAborted();
-        if (!(error instanceof Error) || error.name === "Refusal") throw error;
-        if (attempt < ATTEMPTS && Date.now() - began < DEADLINE_SECONDS * 1000) continue;
-        const silent = error instanceof ChromaConnectionError || error instanceof ChromaNotFoundError;
-        const cause = silent ? "does not answer" : `failed (${error.message.slice(0, 200)})`;
-        throw new Refusal("unavailable", `Memory's Chroma ${cause}. ${this.#host.mend}`);
+        throw error;
       }
-    }
+    };
+    const patience = { retries: RETRIES, minTimeout: 0, maxRetryTime: DEADLINE_SECONDS * 1000, signal };
+    return pRetry(attempt, { ...patience, shouldRetry: ({ error }) => !isRefusal(error) }).catch((error: unknown) => {
+      signal.throwIfAborted();
+      if (isRefusal(error)) throw error;
+      const silent = error instanceof ChromaConnectionError || error instanceof ChromaNotFoundError;
+      const cause = silent ? "does not answer" : `failed (${messageOf(error).slice(0, 200)})`;
+      throw new Refusal("unavailable", `Memory's Chroma ${cause}. ${this.#host.mend}`);
+    });
   }
 
   async #connect(name: string): Promise<Connection> {

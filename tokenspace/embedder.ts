@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { z } from "zod";
+import { OllamaError, ollamaAt } from "../base/ollama.js";
 import { Refusal } from "../base/refusal.js";
 import { withDeadline } from "../base/waiting.js";
 import { piecesOf } from "./chunks.js";
@@ -19,7 +20,6 @@ const PIECES_IN_A_REQUEST = 32;
 const THREADS = Math.min(8, Math.ceil(availableParallelism() / 2));
 
 const reply = z.object({ embeddings: z.array(z.array(z.number()).min(1)) });
-const failure = z.object({ error: z.string() });
 
 /** Nomic's models were trained with these prefixes, and Ollama does not add them. */
 function prefixOf(model: string, role: "query" | "passage"): string {
@@ -52,31 +52,28 @@ export function embedderDown(url: string, cause: string): Refusal {
 
 async function request(url: string, model: string, input: string[], signal: AbortSignal): Promise<number[][]> {
   const deadline = withDeadline(DEADLINE_SECONDS, signal);
-  let response: Response;
-  try {
-    response = await fetch(`${url.replace(/\/+$/, "")}/api/embed`, {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ model, input, options: { num_thread: THREADS } }),
-      redirect: "error",
-      signal: deadline,
+  const noEmbeddings = (cause: string): Refusal =>
+    new Refusal(
+      "unavailable",
+      `"${model}" gave no embeddings (${cause}). Check that memory.embedder names an embedding model on a running Ollama.`,
+    );
+  const body = await ollamaAt(url, deadline)
+    .embed({ model, input, options: { num_thread: THREADS } })
+    .catch((error: unknown) => {
+      signal.throwIfAborted();
+      if (!(error instanceof OllamaError)) {
+        throw embedderDown(
+          url,
+          deadline.aborted ? `gave no answer in ${DEADLINE_SECONDS} seconds` : "cannot be reached",
+        );
+      }
+      if (error.status !== 404 || !error.message)
+        throw noEmbeddings(error.message.slice(0, 200) || `HTTP ${error.status}`);
+      throw new Refusal("unavailable", `Ollama does not have memory's embedder. Get it with: ollama pull ${model}`);
     });
-  } catch {
-    signal.throwIfAborted();
-    throw embedderDown(url, deadline.aborted ? `gave no answer in ${DEADLINE_SECONDS} seconds` : "cannot be reached");
-  }
-  const body: unknown = await response.json().catch(() => signal.throwIfAborted());
-  const said = failure.safeParse(body).data?.error;
-  if (response.status === 404 && said) {
-    throw new Refusal("unavailable", `Ollama does not have memory's embedder. Get it with: ollama pull ${model}`);
-  }
   const embeddings = reply.safeParse(body).data?.embeddings ?? [];
   if (embeddings.length === input.length && embeddings.every(({ length }) => length === embeddings[0]?.length)) {
     return embeddings;
   }
-  throw new Refusal(
-    "unavailable",
-    `"${model}" gave no embeddings (${said?.slice(0, 200) ?? `HTTP ${response.status}`}). ` +
-      "Check that memory.embedder names an embedding model on a running Ollama.",
-  );
+  throw noEmbeddings("its answer could not be read");
 }

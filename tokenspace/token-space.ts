@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import pTimeout from "p-timeout";
 import { Refusal } from "../base/refusal.js";
-import { abortable, within } from "../base/waiting.js";
 import { chunksOf } from "./chunks.js";
 import { Database } from "./database.js";
 import type { Embedder } from "./embedder.js";
@@ -64,7 +64,7 @@ export class TokenSpace {
       passages,
     );
     const indexed = indexer.edition(this.#closing.signal).then((edition) => this.#catchUp(edition));
-    await within(PATIENCE_MS, indexed).catch(unlessRefusal);
+    await pTimeout(indexed, { milliseconds: PATIENCE_MS, message: false }).catch(unlessRefusal);
     return change;
   }
 
@@ -80,8 +80,9 @@ export class TokenSpace {
       parts.indexer.edition(signal),
       this.#embedder.embed(questionsOf(text), "query", signal),
     ]);
-    await abortable(within(PATIENCE_MS, this.#catchUp(edition)), signal);
-    const nearest = (count: number) => abortable(this.#index.nearest(edition.name, vectors, count), signal);
+    await pTimeout(this.#catchUp(edition), { milliseconds: PATIENCE_MS, message: false, signal });
+    const nearest = (count: number) =>
+      pTimeout(this.#index.nearest(edition.name, vectors, count), { milliseconds: Infinity, signal });
     return search(parts.database, { text, vectors, background: edition.background, limit }, nearest);
   }
 

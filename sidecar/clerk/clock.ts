@@ -18,7 +18,10 @@ export const systemClock: Clock = {
 
 export const iso = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
-/** Runs `work` under a deadline, and gives `late()` in its place if that passes first. */
+/**
+ * Runs `work` under a deadline, and gives `late()` in its place if that passes first.
+ * A library's timer would not follow the clock that the clerk is given.
+ */
 export function within<T>(
   clock: Clock,
   milliseconds: number,

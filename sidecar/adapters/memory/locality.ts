@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { hasCloudTag, isLocalAddress } from "../../../base/locality.js";
+import { OllamaError, ollamaAt } from "../../../base/ollama.js";
 import { Refusal } from "../../../base/refusal.js";
 import { withDeadline } from "../../../base/waiting.js";
 import { embedderDown } from "../../../tokenspace/embedder.js";
@@ -26,19 +27,17 @@ export async function assertLocalModel(
   { url, model }: MemorySettings["embedder"],
   signal?: AbortSignal,
 ): Promise<void> {
-  const response = await fetch(`${url.replace(/\/+$/, "")}/api/show`, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify({ model }),
-    redirect: "error",
-    signal: withDeadline(SHOW_SECONDS, signal),
-  }).catch(() => undefined);
-  const shown = shownModel.safeParse(await response?.json().catch(() => undefined)).data;
-  signal?.throwIfAborted();
-  if (!response) throw embedderDown(url, "cannot be reached");
-  // A model that Ollama lacks cannot be forwarded, and the call to embed says how to get it.
-  if (response.status === 404) return;
-  if (!response.ok || !shown) throw embedderDown(url, `does not say whether it is local (HTTP ${response.status})`);
+  const answer = await ollamaAt(url, withDeadline(SHOW_SECONDS, signal))
+    .show({ model })
+    .catch((error: unknown) => {
+      signal?.throwIfAborted();
+      if (!(error instanceof OllamaError)) throw embedderDown(url, "cannot be reached");
+      // A model that Ollama lacks cannot be forwarded, and the call to embed says how to get it.
+      if (error.status === 404) return {};
+      throw embedderDown(url, `does not say whether it is local (HTTP ${error.status})`);
+    });
+  const shown = shownModel.safeParse(answer).data;
+  if (!shown) throw embedderDown(url, "does not say whether it is local");
   if (shown.remote_host || shown.remote_model) throw cloudModel(model);
 }
 

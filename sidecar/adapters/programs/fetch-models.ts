@@ -1,5 +1,5 @@
-import { Ollama } from "ollama";
 import { hasCloudTag, isLocalAddress } from "../../../base/locality.js";
+import { ollamaAt } from "../../../base/ollama.js";
 import { downloadMeter, type Say } from "../../../base/progress.js";
 import { isRefusal, messageOf, Refusal } from "../../../base/refusal.js";
 import type { Config } from "../../config/schema.js";
@@ -14,7 +14,7 @@ export async function fetchModel(url: string, model: string, say: Say): Promise<
   const meter = downloadMeter(model, say);
   try {
     // Node's fetch gives up after five silent minutes, which is the deadline.
-    for await (const { completed, total } of await new Ollama({ host: url }).pull({ model, stream: true })) {
+    for await (const { completed, total } of await ollamaAt(url).pull({ model, stream: true })) {
       meter(completed ?? 0, total);
     }
   } catch (error) {

@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { mkdir, open, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import { EnvHttpProxyAgent, fetch, request } from "undici";
+import { ollamaAt } from "../../../base/ollama.js";
 import { cachePath } from "../../../base/paths.js";
 import { downloadMeter, type Say } from "../../../base/progress.js";
 import { isRefusal, messageOf, Refusal } from "../../../base/refusal.js";
@@ -13,8 +14,7 @@ import { hasModel } from "./ollama-models.js";
 import type { ModelImport } from "./starter-models.js";
 
 const WEIGHTS = "model.safetensors";
-const DOWNLOAD_TRIES = 4;
-const CONVERSION_MS = 30 * 60_000;
+const DOWNLOAD_RETRIES = 3;
 
 /** Gives the Ollama at `url` a model from Hugging Face under `name`, unless it has one by that name. */
 export async function importModel(url: string, name: string, source: ModelImport, say: Say): Promise<void> {
@@ -25,11 +25,15 @@ export async function importModel(url: string, name: string, source: ModelImport
     const folder = join(cachePath(), "downloads", name);
     const digests = await downloadFiles(source, folder, say);
     say(`Preparing ${name} for Ollama…`);
-    for (const [file, digest] of Object.entries(digests)) {
-      await post(url, `/api/blobs/${digest}`, createReadStream(join(folder, file)));
+    try {
+      for (const [file, digest] of Object.entries(digests)) await upload(url, digest, join(folder, file));
+      // Streamed, since Node's fetch gives up after five silent minutes.
+      const creation = { model: name, files: digests, quantize: source.quantize, stream: true } as const;
+      for await (const _progress of await ollamaAt(url).create(creation));
+    } catch (error) {
+      const mend = "Check the free disk space and try again.";
+      throw new Refusal("unavailable", `Ollama could not take the model (${messageOf(error)}). ${mend}`);
     }
-    const creation = { model: name, files: digests, quantize: source.quantize, stream: false };
-    await post(url, "/api/create", JSON.stringify(creation));
     await rm(folder, { recursive: true });
   });
 }
@@ -62,20 +66,16 @@ type Meter = ReturnType<typeof downloadMeter>;
 async function download(url: string, path: string, meter: Meter): Promise<void> {
   const dispatcher = new EnvHttpProxyAgent();
   try {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await downloadRest(url, path, meter, dispatcher);
-      } catch (error) {
-        if (isRefusal(error)) throw error;
-        if (attempt < DOWNLOAD_TRIES) {
-          await sleep(attempt * 500);
-          continue;
-        }
-        const cause = messageOf((error as Error).cause ?? error);
-        const mend = "Check the network and the free disk space, then try again: it goes on where it stopped.";
-        throw new Refusal("unavailable", `${url} could not be downloaded (${cause}). ${mend}`);
-      }
-    }
+    await pRetry(() => downloadRest(url, path, meter, dispatcher), {
+      retries: DOWNLOAD_RETRIES,
+      minTimeout: 500,
+      shouldRetry: ({ error }) => !isRefusal(error),
+    });
+  } catch (error) {
+    if (isRefusal(error)) throw error;
+    const cause = messageOf((error as Error).cause ?? error);
+    const mend = "Check the network and the free disk space, then try again: it goes on where it stopped.";
+    throw new Refusal("unavailable", `${url} could not be downloaded (${cause}). ${mend}`);
   } finally {
     await dispatcher.destroy();
   }
@@ -106,17 +106,9 @@ async function downloadRest(url: string, path: string, meter: Meter, dispatcher:
   }
 }
 
-async function post(url: string, path: string, body: string | ReturnType<typeof createReadStream>): Promise<void> {
-  let said: string;
-  try {
-    const response = await request(under(url, path), { method: "POST", body, headersTimeout: CONVERSION_MS });
-    said = await response.body.text();
-    if (response.statusCode < 300) return;
-  } catch (error) {
-    said = messageOf(error);
-  }
-  throw new Refusal(
-    "unavailable",
-    `Ollama could not take the model (${said}). Check the free disk space and try again.`,
-  );
+/** Ollama's client has no call for this. */
+async function upload(url: string, digest: string, path: string): Promise<void> {
+  const response = await request(under(url, `/api/blobs/${digest}`), { method: "POST", body: createReadStream(path) });
+  const said = await response.body.text();
+  if (response.statusCode >= 300) throw new Error(said);
 }

@@ -1,6 +1,6 @@
 import { totalmem } from "node:os";
-import { Ollama } from "ollama";
 import { hasCloudTag, isLocalAddress } from "../../../base/locality.js";
+import { ollamaAt } from "../../../base/ollama.js";
 import type { Say } from "../../../base/progress.js";
 import { isRefusal } from "../../../base/refusal.js";
 import type { Config } from "../../config/schema.js";
@@ -56,14 +56,11 @@ export const modelsForThisMachine = (): string[] => tierFor(memoryBytes());
 
 /** The models that this Ollama holds and runs itself. A cloud model is not even asked about: that would be forwarded. */
 export async function modelsAtHand(url: string, memory = memoryBytes()): Promise<LocalModels> {
-  const ollama = new Ollama({
-    host: url,
-    fetch: (input, init) => fetch(input, { ...init, signal: AbortSignal.timeout(SHOW_MS) }),
-  });
   const local = (await listModels(url))?.filter(({ name, remote_host }) => !remote_host && !hasCloudTag(name)) ?? [];
   const chat: ListedModel[] = [];
   const embedders: string[] = [];
   for (const model of local.toSorted((one, other) => other.size - one.size)) {
+    const ollama = ollamaAt(url, AbortSignal.timeout(SHOW_MS));
     const capabilities = (await ollama.show({ model: model.name }).catch(() => undefined))?.capabilities ?? [];
     if (capabilities.includes("embedding")) embedders.push(shortName(model.name));
     else if (capabilities.includes("completion")) chat.push(model);

@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { probe, under } from "./network.js";
+import { ollamaAt } from "../../../base/ollama.js";
+
+const LIST_MS = 5000;
 
 const tagsSchema = z.object({
   models: z.array(
@@ -16,7 +18,8 @@ export type ListedModel = z.output<typeof tagsSchema>["models"][number];
 
 /** What the Ollama at this address holds, or nothing if no Ollama answers there. */
 export async function listModels(url: string): Promise<ListedModel[] | undefined> {
-  return tagsSchema.safeParse(await probe(under(url, "/api/tags"))).data?.models;
+  const listed = ollamaAt(url, AbortSignal.timeout(LIST_MS)).list();
+  return tagsSchema.safeParse(await listed.catch(() => undefined)).data?.models;
 }
 
 /** Ollama lists a model that was named without a tag as `NAME:latest`. */

@@ -1,3 +1,4 @@
+import { OpenApiGeneratorV31, type RouteConfig } from "@asteasolutions/zod-to-openapi";
 import type { Context, Hono } from "hono";
 import { z } from "zod";
 import { Refusal } from "../../../base/refusal.js";
@@ -53,27 +54,20 @@ export function mount(app: Hono, routes: readonly Route[]): void {
   }
 }
 
-function described(schema: z.ZodType): Record<string, unknown> {
-  const { $schema: _, ...description } = z.toJSONSchema(schema, { io: "input" });
-  return description;
-}
-
-const json = (schema: z.ZodType): object => ({ "application/json": { schema: described(schema) } });
+const json = (schema: z.ZodType) => ({ "application/json": { schema } });
 
 const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 
-function operationOf({ path, summary, body, query, gives }: Route): object {
-  const inPath = path.includes(":id") ? [{ name: "id", in: "path", required: true, schema: { type: "string" } }] : [];
-  const inQuery = Object.entries(query?.shape ?? {}).map(([name, schema]) => ({
-    name,
-    in: "query",
-    required: !z.safeParse(schema, undefined).success,
-    schema: described(schema as z.ZodType),
-  }));
+function described({ method, path, summary, body, query, gives }: Route): RouteConfig {
   return {
+    method,
+    path: path.replace(":id", "{id}"),
     summary,
-    parameters: [...inPath, ...inQuery],
-    requestBody: body && { required: true, content: json(body) },
+    request: {
+      params: path.includes(":id") ? z.object({ id: z.string() }) : undefined,
+      query: query && z.object(query.shape),
+      body: body && { required: true, content: json(body) },
+    },
     responses: {
       200: { description: "Done", content: typeof gives === "string" ? { [gives]: {} } : json(gives) },
       default: { description: "Refused, with the cause and the mend", content: json(errorSchema) },
@@ -82,16 +76,13 @@ function operationOf({ path, summary, body, query, gives }: Route): object {
 }
 
 export function openApi(routes: readonly Route[]): object {
-  const paths: Record<string, Record<string, object>> = {};
-  for (const operation of routes) {
-    const path = operation.path.replace(":id", "{id}");
-    paths[path] = { ...paths[path], [operation.method]: operationOf(operation) };
-  }
-  return {
-    openapi: "3.1.0",
-    info: { title: "Round Table", version: "1" },
-    security: [{ token: [] }],
-    components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
-    paths,
-  };
+  return new OpenApiGeneratorV31([
+    {
+      type: "component",
+      componentType: "securitySchemes",
+      name: "token",
+      component: { type: "http", scheme: "bearer" },
+    },
+    ...routes.map((route) => ({ type: "route" as const, route: described(route) })),
+  ]).generateDocument({ openapi: "3.1.0", info: { title: "Round Table", version: "1" }, security: [{ token: [] }] });
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Api, GrammyError, HttpError } from "grammy";
 import type { InlineKeyboardMarkup, Update } from "grammy/types";
+import pRetry from "p-retry";
 import { messageOf, Refusal } from "../../../../base/refusal.js";
 import { withDeadline } from "../../../../base/waiting.js";
 import type { TelegramSettings } from "../../../config/handoff.js";
@@ -141,16 +142,18 @@ export class Bot {
     });
   }
 
-  private async patiently<T>(call: (signal: Signal) => Promise<T>): Promise<T> {
-    for (let tries = 1; ; tries++) {
-      try {
-        return await this.once(call);
-      } catch (error) {
-        if (!(error instanceof TelegramError) || !error.willPass || tries === MOST_TRIES) throw error;
-        const seconds = error.retryAfterSeconds ?? 2 ** tries / 8;
-        if (seconds > LONGEST_WAIT_SECONDS) throw error;
-        await sleep(seconds * 1000, undefined, { signal: this.signal }).catch(() => Promise.reject(error));
-      }
-    }
+  private patiently<T>(call: (signal: Signal) => Promise<T>): Promise<T> {
+    return pRetry(() => this.once(call), {
+      retries: MOST_TRIES - 1,
+      // Telegram says how long to wait, so the waiting is done here.
+      minTimeout: 0,
+      shouldRetry: ({ error, attemptNumber }) => {
+        if (!(error instanceof TelegramError && error.willPass)) return false;
+        const seconds = error.retryAfterSeconds ?? 2 ** attemptNumber / 8;
+        return (
+          seconds <= LONGEST_WAIT_SECONDS && sleep(seconds * 1000, true, { signal: this.signal }).catch(() => false)
+        );
+      },
+    });
   }
 }

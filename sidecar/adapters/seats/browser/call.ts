@@ -57,3 +57,5 @@ export async function waitForOperator(turn: BrowserCall, obstacle: keyof typeof 
   if (!isBack(await chat.until(isBack, operatorWaitMs)))
     fail(cause, `${name} ${state}. ${task} in its window, then try again.`);
 }
+
+export const FROZEN = "the browser stopped responding";

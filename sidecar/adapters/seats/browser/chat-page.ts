@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pTimeout from "p-timeout";
 import type { ElementHandle, Page } from "playwright-core";
 import { Refusal } from "../../../../base/refusal.js";
-import { bounded } from "./bounded.js";
+import { FROZEN } from "./call.js";
 import * as inPage from "./in-page.js";
 import { firstLine } from "./launch.js";
 import { findNotice } from "./notices.js";
@@ -141,7 +142,7 @@ export class ChatPage {
   }
 
   private wait<Result>(work: Promise<Result>): Promise<Result> {
-    return bounded(work, RESPONSE_MS, this.signal);
+    return pTimeout(work, { milliseconds: RESPONSE_MS, message: FROZEN, signal: this.signal });
   }
 
   private press(key: string): Promise<void> {

@@ -1,9 +1,9 @@
+import pTimeout from "p-timeout";
 import { isRefusal, messageOf } from "../../../../base/refusal.js";
 import type { Answer, CallContext, Failure, Seat, SeatEnvironment, Traits } from "../../../clerk/ports/seat.js";
 import type { BrowserSettings } from "../../../config/browser-seat.js";
 import { afterFailure, CANCELLED, failureOf } from "./aftermath.js";
-import { bounded } from "./bounded.js";
-import { type BrowserCall, CallFailed } from "./call.js";
+import { type BrowserCall, CallFailed, FROZEN } from "./call.js";
 import { ChatPage } from "./chat-page.js";
 import { browserToLaunch } from "./find-browser.js";
 import { prepareChat } from "./prepare.js";
@@ -81,7 +81,7 @@ async function takeTurn(
   { signal, report }: CallContext,
 ): Promise<Answer | Failure> {
   for (let attempt = 1; ; attempt++) {
-    const page = await bounded(seatPage(settings, environment), WINDOW_MS, signal);
+    const page = await pTimeout(seatPage(settings, environment), { milliseconds: WINDOW_MS, message: FROZEN, signal });
     const operatorWaitMs = (settings.operator_wait_seconds ?? OPERATOR_WAIT_SECONDS) * 1000;
     const turn: BrowserCall = {
       chat: new ChatPage(page, site, signal),

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import pTimeout from "p-timeout";
 import type { Page } from "playwright-core";
 import type { SeatEnvironment } from "../../../clerk/ports/seat.js";
 import type { BrowserSettings } from "../../../config/browser-seat.js";
-import { bounded } from "./bounded.js";
 import { attach, launchWithProfile, type Opened } from "./launch.js";
 import { tile } from "./tiling.js";
 
@@ -43,7 +43,7 @@ export function closeWindow(name: string): Promise<void> {
     // One that never opened, or has died, needs no closing.
     closing.set(
       name,
-      opening.then((opened) => bounded(opened.close(), CLOSE_MS)).catch(() => {}),
+      opening.then((opened) => pTimeout(opened.close(), { milliseconds: CLOSE_MS })).catch(() => {}),
     );
   }
   return closing.get(name) ?? Promise.resolve();
@@ -73,6 +73,6 @@ function show(name: string, open: () => Promise<Opened>): Promise<Opened> {
 /** In order of name, so that a window that comes back takes its old place. */
 function retile(newest: Page): Promise<void> {
   const pages = () => [...shown].sort(([one], [other]) => one.localeCompare(other)).map(([, page]) => page);
-  tiling = tiling.then(() => bounded(tile(pages(), newest), TILE_MS)).catch(() => {});
+  tiling = tiling.then(() => pTimeout(tile(pages(), newest), { milliseconds: TILE_MS })).catch(() => {});
   return tiling;
 }

@@ -11,8 +11,11 @@ export const commonSettings = {
   name: z.string().trim().min(1).max(60).optional(),
   timeout_seconds: z.number().positive().max(86_400).optional(),
   context_tokens: z.int().min(512).optional(),
-  /** Prices for a million tokens, in the user's own currency. */
-  price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }).optional(),
+  vision: z.literal(false, "can only be false: this kind of seat cannot be sent pictures").optional(),
+  /** Prices for a million tokens, in the user's own currency. `cached` is for input that the provider's cache serves. */
+  price: z
+    .strictObject({ input: z.number().min(0), output: z.number().min(0), cached: z.number().min(0).optional() })
+    .optional(),
   /** A brief: the name of a shipped role, or the path of a file. */
   role: z.string().min(1).optional(),
   /** Show this seat's stream in a window of its own. */

@@ -24,17 +24,25 @@ const preset = z.strictObject({
 
 export type Preset = z.infer<typeof preset>;
 
-const presetFile = z.strictObject({ version: z.literal(1), presets: z.record(z.string(), preset) });
+const providersFile = z.strictObject({
+  version: z.literal(1),
+  /** Patterns for the names of models that take pictures, wherever they are served. */
+  vision_models: z.array(z.string().transform((pattern) => new RegExp(pattern, "i"))),
+  presets: z.record(z.string(), preset).transform((presets) => new Map(Object.entries(presets))),
+});
 
-let shipped: Map<string, Preset> | undefined;
+let shipped: z.infer<typeof providersFile> | undefined;
 
-export function presets(): ReadonlyMap<string, Preset> {
-  shipped ??= new Map(
-    Object.entries(
-      presetFile.parse(JSON.parse(readFileSync(shippedPath("profiles", "providers.json"), "utf8"))).presets,
-    ),
-  );
+function providers(): z.infer<typeof providersFile> {
+  shipped ??= providersFile.parse(JSON.parse(readFileSync(shippedPath("profiles", "providers.json"), "utf8")));
   return shipped;
+}
+
+export const presets = (): ReadonlyMap<string, Preset> => providers().presets;
+
+/** A model that is not known to see is taken not to: a picture would fail its whole turn. */
+export function hasVision({ model, vision }: { model: string; vision?: boolean }): boolean {
+  return vision ?? providers().vision_models.some((pattern) => pattern.test(model));
 }
 
 export interface Provider {

@@ -23,8 +23,12 @@ function optionsWithout(reserved: Record<string, string>) {
 const SET_BY_SEAT = "the seat sets it";
 const USE_MAX_TOKENS = "set max_tokens on the seat instead";
 
+/** Whether the model can see pictures, in place of what is known of it. */
+const vision = z.boolean().optional();
+
 const apiSettings = {
   ...commonSettings,
+  vision,
   model,
   key_env: variableName.optional(),
   /** No answer is longer than this. */
@@ -82,10 +86,9 @@ const anthropicSettings = z.strictObject({
   options: bodyOptions.optional(),
 });
 
-const relaySettings = z.strictObject({ kind: z.literal("relay"), ...commonSettings });
-
 const programSettings = {
   ...commonSettings,
+  vision,
   /** The program's name or path. It is not a shell command. */
   command: z.string().trim().min(1).optional(),
   model: model.refine((name) => !name.startsWith("-"), "must not begin with a dash").optional(),
@@ -96,13 +99,11 @@ const programSettings = {
   pass_env: z.array(variableName).optional(),
 };
 
-const claudeCliSettings = z.strictObject({ kind: z.literal("claude-cli"), ...programSettings });
-const codexCliSettings = z.strictObject({ kind: z.literal("codex-cli"), ...programSettings });
-
 const a2aSettings = z
   .strictObject({
     kind: z.literal("a2a"),
     ...commonSettings,
+    vision,
     url: serverUrl.optional(),
     /** For an address that holds a token, as Agent Zero's does. */
     url_env: variableName.optional(),
@@ -121,26 +122,27 @@ const elizaosSettings = z.strictObject({
   key_env: variableName.optional(),
 });
 
-export const seatSettings = z.discriminatedUnion(
-  "kind",
-  [
-    ollamaSettings,
-    openaiSettings,
-    anthropicSettings,
-    browserSettings,
-    relaySettings,
-    claudeCliSettings,
-    codexCliSettings,
-    a2aSettings,
-    elizaosSettings,
-  ],
-  {
-    error: (issue) =>
-      issue.code === "invalid_union"
-        ? "must be one of ollama, openai, anthropic, browser, relay, claude-cli, codex-cli, a2a, elizaos"
-        : 'must describe a seat, like { kind: ollama, model: "qwen3:8b" }',
-  },
-);
+/** Each has a file of its name in `adapters/seats/kinds/`. */
+const KINDS = [
+  ollamaSettings,
+  openaiSettings,
+  anthropicSettings,
+  browserSettings,
+  z.strictObject({ kind: z.literal("relay"), ...commonSettings }),
+  z.strictObject({ kind: z.literal("claude-cli"), ...programSettings }),
+  z.strictObject({ kind: z.literal("codex-cli"), ...programSettings }),
+  a2aSettings,
+  elizaosSettings,
+] as const;
+
+export const SEAT_KINDS = KINDS.map(({ shape }) => shape.kind.value);
+
+export const seatSettings = z.discriminatedUnion("kind", KINDS, {
+  error: (issue) =>
+    issue.code === "invalid_union"
+      ? `must be one of ${SEAT_KINDS.join(", ")}`
+      : 'must describe a seat, like { kind: ollama, model: "qwen3:8b" }',
+});
 
 export type SeatSettings = z.infer<typeof seatSettings>;
 export type SettingsOf<Kind extends SeatSettings["kind"]> = Extract<SeatSettings, { kind: Kind }>;

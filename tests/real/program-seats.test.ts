@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { namedEvent } from "../stand-ins/model-dialects.js";
 import { type Call, type ModelServer, startModelServer } from "../stand-ins/model-server.js";
-import { seatFrom } from "../stand-ins/seat-harness.js";
+import { seatFrom, WITH_PICTURE } from "../stand-ins/seat-harness.js";
 import { installCodingPrograms } from "./support/coding-programs.js";
 
 let programs: Awaited<ReturnType<typeof installCodingPrograms>>;
@@ -79,6 +79,16 @@ describe.each(["claude", "codex"] as const)("the real %s", (program) => {
     expect(server.calls[0].raw).toContain("/help me decide");
     expect(server.calls[0].model).toBe("some-model");
     expect(toolsIn(server.calls[0])).toEqual([]);
+  });
+
+  test("sends a picture with the prompt, and still no file that the prompt names", async () => {
+    put("private.txt", "CANARY");
+    const content = `What colour? @${home}/private.txt`;
+    const messages = [{ ...WITH_PICTURE.messages[0], content }];
+    expect(await (await seatFor(program)).ask("", { messages })).toMatchObject({ text: "An answer." });
+    expect(server.calls[0].images).toMatchObject([{ media_type: "image/png" }]);
+    expect(server.calls[0].raw).toContain(content);
+    expect(server.calls[0].raw).not.toContain("CANARY");
   });
 
   test("hangs up when stopped", async () => {

@@ -119,3 +119,30 @@ function responses(): Dialect {
 }
 
 export const dialects: Record<DialectName, (model: string) => Dialect> = { openai, anthropic, ollama, responses };
+
+interface WirePart {
+  type?: string;
+  text?: string;
+  /** Anthropic's. */
+  source?: { media_type: string; data: string };
+  cache_control?: unknown;
+  /** An object for chat completions, a string for the Responses API. */
+  image_url?: { url: string } | string;
+}
+
+export interface WireMessage {
+  role: string;
+  content?: string | WirePart[];
+  /** Ollama's. */
+  images?: string[];
+}
+
+export function imagesIn({ content, images = [] }: WireMessage): { media_type?: string; data: string }[] {
+  const inParts = (Array.isArray(content) ? content : []).flatMap(({ source, image_url }) => {
+    if (source) return [{ media_type: source.media_type, data: source.data }];
+    const address = typeof image_url === "string" ? image_url : image_url?.url;
+    const [, media_type, data] = /^data:(.+?);base64,(.*)$/.exec(address ?? "") ?? [];
+    return data ? [{ media_type, data }] : [];
+  });
+  return [...inParts, ...images.map((data) => ({ data }))];
+}

@@ -10,7 +10,7 @@ import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { serveOnLoopback } from "./loopback.js";
-import { type Dialect, type DialectName, dialects, type Ending } from "./model-dialects.js";
+import { type Dialect, type DialectName, dialects, type Ending, imagesIn, type WireMessage } from "./model-dialects.js";
 
 export interface Received {
   method: string;
@@ -27,6 +27,8 @@ export interface Call extends Received {
   messages: { role: string; content: string }[];
   /** The last message. */
   prompt: string;
+  /** The pictures of all messages, in order. Ollama is not told their types. */
+  images: { media_type?: string; data: string }[];
   /** The JSON Schema that the reply is held to, if any. */
   schema?: Record<string, unknown>;
   /** Resolves when the response has ended, or the caller has hung up. */
@@ -125,14 +127,15 @@ export async function startModelServer(script: Script = "An answer.") {
 
 function callOf(received: Received, dialect: DialectName, closed: Promise<unknown>): Call {
   const body = JSON.parse(received.raw);
-  const listed: { role: string; content?: string | { text?: string }[] }[] = body.messages ?? body.input;
+  const listed: WireMessage[] = body.messages ?? body.input;
   const messages = listed.map(({ role, content = "" }) => ({
     role,
-    content: typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("\n"),
+    content: typeof content === "string" ? content : (content ?? []).flatMap((part) => part.text ?? []).join("\n"),
   }));
   const model = body.model.replace(/:local$/, "");
   const schema = body.format ?? body.response_format?.json_schema?.schema;
-  return { ...received, dialect, body, model, messages, prompt: messages.at(-1)?.content ?? "", schema, closed };
+  const prompt = messages.at(-1)?.content ?? "";
+  return { ...received, dialect, body, model, messages, prompt, images: listed.flatMap(imagesIn), schema, closed };
 }
 
 function json(response: ServerResponse, status: number, body: unknown, headers: object = {}): void {

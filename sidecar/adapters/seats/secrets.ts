@@ -12,7 +12,8 @@ export function secretsOf(settings: SeatSettings, env: Env): string[] {
   const variable = keyVariableOf(settings);
   const found = [variable && env[variable]?.trim()];
   if (settings.kind === "claude-cli") found.push(env.CLAUDE_CODE_OAUTH_TOKEN?.trim());
-  if (settings.kind === "a2a") found.push(...addressSecrets(settings.url_env ? env[settings.url_env] : settings.url));
+  if ("url_env" in settings && settings.url_env) found.push(...addressSecrets(env[settings.url_env]));
+  else if (settings.kind === "a2a") found.push(...addressSecrets(settings.url));
   return found.filter((secret): secret is string => secret !== undefined && secret.length >= SHORTEST_SECRET);
 }
 

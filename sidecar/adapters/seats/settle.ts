@@ -1,4 +1,4 @@
-import type { CallContext, Seat, SeatRequest } from "../../clerk/ports/seat.js";
+import type { CallContext, Image, Seat, SeatRequest } from "../../clerk/ports/seat.js";
 import { asSeatError, describe } from "./failure.js";
 import { Reply } from "./reply.js";
 
@@ -27,3 +27,5 @@ export function settle(secrets: readonly string[], ask: Ask): Seat["call"] {
 export function promptOf({ messages }: SeatRequest): string {
   return messages.map(({ content }) => content).join("\n\n");
 }
+
+export const imagesOf = ({ messages }: SeatRequest): Image[] => messages.flatMap(({ images }) => images ?? []);

@@ -1,6 +1,15 @@
+export interface Image {
+  /** "image/png", "image/jpeg", "image/webp" or "image/gif". PNG and JPEG are the two that every seat takes. */
+  media_type: string;
+  /** Base64. */
+  data: string;
+}
+
 export interface Message {
   role: "user" | "assistant";
   content: string;
+  /** Only on a user's message, and only if the seat's traits, as `inspect` corrects them, say `vision`. */
+  images?: Image[];
 }
 
 export interface SeatRequest {
@@ -78,6 +87,8 @@ export interface Traits {
   conversation: boolean;
   /** Its server can hold a reply to a JSON Schema. */
   constrained: boolean;
+  /** It can be sent pictures. */
+  vision: boolean;
   /** Seats that name the same queue are called one at a time, and no deadline runs while they wait. */
   queue?: string;
   /** For the preflight, such as "may have tools and memory of its own". */

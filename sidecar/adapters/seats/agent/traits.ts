@@ -5,7 +5,7 @@ export const AGENT_CAUTION = "an agent: it may have tools and memory of its own,
 /** An agent is never local, whatever its address: nothing tells which model stands behind it. */
 export function agentTraits(
   destination: string,
-  settings: { context_tokens?: number; timeout_seconds?: number },
+  settings: { context_tokens?: number; timeout_seconds?: number; vision?: boolean },
 ): Traits {
   return {
     destination,
@@ -14,6 +14,7 @@ export function agentTraits(
     timeoutSeconds: settings.timeout_seconds ?? 900,
     conversation: false,
     constrained: false,
+    vision: settings.vision ?? false,
     caution: AGENT_CAUTION,
   };
 }

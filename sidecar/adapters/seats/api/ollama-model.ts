@@ -10,6 +10,7 @@ export interface ModelFacts {
   trainedContext?: number;
   thinks: boolean;
   chats: boolean;
+  sees?: boolean;
 }
 
 const UNKNOWN: ModelFacts = { found: false, thinks: false, chats: true };
@@ -44,6 +45,7 @@ export async function showModel(
     remoteHost: remote && URL.canParse(remote) ? new URL(remote).host || remote : remote,
     trainedContext: typeof trained === "number" && trained > 0 ? trained : undefined,
     thinks: facts.capabilities?.includes("thinking") ?? false,
+    sees: facts.capabilities?.includes("vision"),
     chats: !facts.capabilities?.length || facts.capabilities.includes("completion"),
   };
 }

@@ -2,7 +2,8 @@ import { mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import which from "which";
-import type { Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
+import type { Image, Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
+import { hasVision } from "../../../config/providers.js";
 import type { SettingsOf } from "../../../config/seats.js";
 import { problemOf, SeatError } from "../failure.js";
 import { withRetries } from "../http/retry.js";
@@ -10,7 +11,7 @@ import { readKey } from "../key.js";
 import type { Reply } from "../reply.js";
 import { readLimit, readResetTime } from "../reset-time.js";
 import { secretsOf } from "../secrets.js";
-import { promptOf, settle } from "../settle.js";
+import { imagesOf, promptOf, settle } from "../settle.js";
 import type { Run } from "./run.js";
 
 export type ProgramSettings = SettingsOf<"claude-cli" | "codex-cli">;
@@ -19,6 +20,7 @@ export type ProgramSettings = SettingsOf<"claude-cli" | "codex-cli">;
 export interface ProgramCall extends Pick<Run, "program" | "folder" | "env" | "signal"> {
   scratch: string;
   prompt: string;
+  images: Image[];
   key?: string;
   reply: Reply;
 }
@@ -61,10 +63,18 @@ export function programSeat(program: Program, settings: ProgramSettings, environ
       timeoutSeconds: settings.timeout_seconds ?? 900,
       conversation: false,
       constrained: false,
+      vision: settings.vision ?? (!settings.url || hasVision({ model: settings.model ?? "" })),
     },
     inspect: async () => problemOf(prepare),
     call: settle(secretsOf(settings, environment.env), (request, reply, context) => {
-      const turn = { ...prepare(), env, prompt: promptOf(request), reply, signal: context.signal };
+      const turn = {
+        ...prepare(),
+        env,
+        prompt: promptOf(request),
+        images: imagesOf(request),
+        reply,
+        signal: context.signal,
+      };
       const attempt = () => inFreshFolder(reply, (folders) => program.ask({ ...turn, ...folders }));
       return withRetries(attempt, context, () => !reply.begun);
     }),

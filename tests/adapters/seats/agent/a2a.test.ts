@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { type A2aAgent, startA2aAgent } from "../../../stand-ins/a2a-agent.js";
-import { seatFrom } from "../../../stand-ins/seat-harness.js";
+import { PICTURE, seatFrom, WITH_PICTURE } from "../../../stand-ins/seat-harness.js";
 
 let agent: A2aAgent;
 beforeEach(async () => {
@@ -82,4 +82,14 @@ test("a secret address shows in no trait and no message", async () => {
   expect(shown.slice(2)).toMatchObject([{ ok: false }, { cause: "unreachable" }]);
   expect(JSON.stringify(shown)).not.toContain("0123456789abcdef");
   expect((await (await seatFrom(settings)).inspect()).problem).toContain("AGENT holds no address");
+});
+
+test("an agent that is said to see gets a picture as a file part", async () => {
+  expect((await seat()).traits.vision).toBe(false);
+  const seeing = await seatFrom({ kind: "a2a", url: agent.url, vision: true });
+  expect(await seeing.ask("", WITH_PICTURE)).toMatchObject({ ok: true });
+  expect(JSON.parse(agent.requests[0].raw).params.message.parts).toEqual([
+    { text: "What colour?" },
+    { raw: PICTURE.data, mediaType: "image/png" },
+  ]);
 });

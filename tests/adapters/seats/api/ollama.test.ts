@@ -69,7 +69,7 @@ test("a server that would truncate anyway is called out", async () => {
 test("a server that does not describe its models is neither awake nor known to fail", async () => {
   expect(await (await seatWith({ url: `${server.url}/gateway` })).inspect()).toEqual({
     awake: false,
-    traits: { contextTokens: 16_384 },
+    traits: { contextTokens: 16_384, vision: false },
   });
 });
 

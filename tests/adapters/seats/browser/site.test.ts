@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { createBrowserSeat } from "../../../../sidecar/adapters/seats/browser/seat.js";
 import { loadSite } from "../../../../sidecar/adapters/seats/browser/site.js";
+import { createSeat as createBrowserSeat } from "../../../../sidecar/adapters/seats/kinds/browser.js";
 
 const SAMPLE = readFileSync("tests/samples/site-1/chatgpt.yaml", "utf8");
 

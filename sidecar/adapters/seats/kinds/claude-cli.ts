@@ -3,13 +3,13 @@ import { jsonOf } from "../../../../base/json.js";
 import type { Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
 import { anthropicProviderOf } from "../../../config/providers.js";
 import type { SettingsOf } from "../../../config/seats.js";
-import { anthropicUsage } from "../api/anthropic.js";
 import { SeatError } from "../failure.js";
 import { statusError } from "../http/status.js";
 import { lines } from "../lines.js";
+import { exitError, limitError, type ProgramCall, programSeat, quotaError } from "../program/program-seat.js";
+import { runProgram } from "../program/run.js";
 import type { Reply } from "../reply.js";
-import { exitError, limitError, type ProgramCall, programSeat, quotaError } from "./program-seat.js";
-import { runProgram } from "./run.js";
+import { anthropicMessage, anthropicUsage } from "./anthropic.js";
 
 type Settings = SettingsOf<"claude-cli">;
 
@@ -45,27 +45,28 @@ const SWITCHES = {
 };
 
 /** A seat for `claude -p`, with no tools. */
-export function createClaudeSeat(settings: Settings, environment: SeatEnvironment): Seat {
+export function createSeat(settings: Settings, environment: SeatEnvironment): Seat {
   return programSeat({ ...CLAUDE, ask: (turn) => ask(turn, settings) }, settings, environment);
 }
 
 async function ask(turn: ProgramCall, settings: Settings): Promise<void> {
-  const { prompt, reply, key } = turn;
+  const { prompt, images, reply, key } = turn;
   const { url, model } = settings;
   const seen: Seen = {};
   // Even with commands turned off, a leading slash gets a canned reply in place of the model's.
   const input = prompt.startsWith("/") ? ` ${prompt}` : prompt;
   if (input !== prompt) reply.notes.add("a space was put before the prompt, so that it is not read as a command");
+  const message = images.length > 0 && anthropicMessage({ role: "user", content: input, images });
   const complaints = await runProgram({
     ...turn,
-    args: [...ARGUMENTS, ...(model ? [`--model=${model}`] : [])],
+    args: [...ARGUMENTS, ...(message ? ["--input-format", "stream-json"] : []), ...(model ? [`--model=${model}`] : [])],
     env: {
       ...turn.env,
       ...SWITCHES,
       ...(key && { ANTHROPIC_API_KEY: key }),
       ...(url && { ANTHROPIC_BASE_URL: anthropicProviderOf({ url }).base }),
     },
-    input,
+    input: message ? `${JSON.stringify({ type: "user", message })}\n` : input,
     output: lines((line) => readEvent(line, reply, seen)),
     finished: () => seen.result !== undefined,
   });

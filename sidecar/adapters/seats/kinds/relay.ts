@@ -1,8 +1,8 @@
-import type { Seat } from "../../clerk/ports/seat.js";
-import type { SettingsOf } from "../../config/seats.js";
+import type { Seat } from "../../../clerk/ports/seat.js";
+import type { SettingsOf } from "../../../config/seats.js";
 
 /** A seat whose prompt and answer the operator carries by hand, to any model or person. */
-export function createRelaySeat(settings: SettingsOf<"relay">): Seat {
+export function createSeat(settings: SettingsOf<"relay">): Seat {
   return {
     traits: {
       destination: "wherever you paste it",
@@ -11,6 +11,7 @@ export function createRelaySeat(settings: SettingsOf<"relay">): Seat {
       timeoutSeconds: settings.timeout_seconds ?? 600,
       conversation: false,
       constrained: false,
+      vision: false,
       caution: "you will copy its prompt and paste its answer back, once for each turn",
     },
     inspect: async () => ({}),

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { jsonOf } from "../../../../base/json.js";
 import { hasCloudTag, isLocalAddress } from "../../../../base/locality.js";
-import type { Seat, SeatEnvironment, SeatRequest, Traits } from "../../../clerk/ports/seat.js";
-import { type Provider, providerOf } from "../../../config/providers.js";
+import type { Message, Seat, SeatEnvironment, SeatRequest, Traits } from "../../../clerk/ports/seat.js";
+import { hasVision, type Provider, providerOf } from "../../../config/providers.js";
 import type { SettingsOf } from "../../../config/seats.js";
 import { AGENT_CAUTION } from "../agent/traits.js";
+import { capOf, type Reading, streamAnswer } from "../api/stream.js";
 import { problemOf, SeatError } from "../failure.js";
 import { Endpoint, shaped } from "../http/endpoint.js";
 import { type Peer, readComplaint, statusError } from "../http/status.js";
@@ -12,12 +13,11 @@ import { bearer, readKey } from "../key.js";
 import type { Reply } from "../reply.js";
 import { secretsOf } from "../secrets.js";
 import { settle } from "../settle.js";
-import { capOf, type Reading, streamAnswer } from "./stream.js";
 
 type Settings = SettingsOf<"openai">;
 
 /** A seat at any server that speaks OpenAI's chat completions. */
-export function createOpenaiSeat(settings: Settings, environment: SeatEnvironment): Seat {
+export function createSeat(settings: Settings, environment: SeatEnvironment): Seat {
   const provider = providerOf(settings);
   const { base, preset, keyVariable } = provider;
   const peer: Peer = { name: `${preset?.name ?? "The server"} at ${new URL(base).host}`, keyVariable };
@@ -51,15 +51,24 @@ function traitsOf(settings: Settings, { base, preset }: Provider, trustedHosts: 
     timeoutSeconds: settings.timeout_seconds ?? preset?.timeout_seconds ?? 600,
     conversation: preset?.reach !== "agent",
     constrained: settings.constrained ?? preset?.constrained ?? false,
+    vision: hasVision(settings),
     ...(caution && { caution }),
   };
+}
+
+function onWire({ role, content, images = [] }: Message): object {
+  const pictures = images.map(({ media_type, data }) => ({
+    type: "image_url",
+    image_url: { url: `data:${media_type};base64,${data}` },
+  }));
+  return { role, content: pictures.length > 0 ? [...pictures, { type: "text", text: content }] : content };
 }
 
 function bodyOf(request: SeatRequest, settings: Settings, { preset }: Provider): Record<string, unknown> {
   const { messages, schema } = request;
   const body: Record<string, unknown> = {
     model: settings.model,
-    messages,
+    messages: messages.map(onWire),
     stream: true,
     stream_options: { include_usage: true },
     [preset?.cap_field ?? "max_tokens"]: capOf(request, settings, preset?.reasoning_tokens),

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { jsonOf } from "../../../../base/json.js";
 import { hasCloudTag, isLocalAddress } from "../../../../base/locality.js";
-import type { Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
-import { ANTHROPIC_ADDRESS, anthropicProviderOf } from "../../../config/providers.js";
+import type { Message, Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
+import { ANTHROPIC_ADDRESS, anthropicProviderOf, hasVision } from "../../../config/providers.js";
 import type { SettingsOf } from "../../../config/seats.js";
+import { capOf, type Reading, streamAnswer } from "../api/stream.js";
 import { problemOf, SeatError } from "../failure.js";
 import { Endpoint, shaped } from "../http/endpoint.js";
 import { type Peer, readComplaint, statusError } from "../http/status.js";
@@ -11,14 +12,13 @@ import { readKey } from "../key.js";
 import type { Reply, Usage } from "../reply.js";
 import { secretsOf } from "../secrets.js";
 import { settle } from "../settle.js";
-import { capOf, type Reading, streamAnswer } from "./stream.js";
 
 /** The API requires a cap. */
 const USUAL_CAP = 8192;
 const REASONING_ROOM = 8000;
 
 /** A seat at Anthropic's Messages API, or at a server that speaks it. */
-export function createAnthropicSeat(settings: SettingsOf<"anthropic">, environment: SeatEnvironment): Seat {
+export function createSeat(settings: SettingsOf<"anthropic">, environment: SeatEnvironment): Seat {
   const { base, keyVariable } = anthropicProviderOf(settings);
   const { host } = new URL(base);
   const name = `${base === ANTHROPIC_ADDRESS ? "Anthropic" : "The server"} at ${host}`;
@@ -34,6 +34,7 @@ export function createAnthropicSeat(settings: SettingsOf<"anthropic">, environme
       timeoutSeconds: settings.timeout_seconds ?? 600,
       conversation: true,
       constrained: false,
+      vision: hasVision(settings),
     },
     inspect: async () => problemOf(() => readKey(keyVariable, environment.env)),
     call: settle(secrets, (request, reply, context) => {
@@ -41,7 +42,7 @@ export function createAnthropicSeat(settings: SettingsOf<"anthropic">, environme
       const headers = { "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) };
       const body = {
         model: settings.model,
-        messages: request.messages,
+        messages: request.messages.map(anthropicMessage),
         stream: true,
         max_tokens: capOf(request, settings, nearby ? 0 : REASONING_ROOM) ?? USUAL_CAP,
         ...settings.options,
@@ -51,6 +52,11 @@ export function createAnthropicSeat(settings: SettingsOf<"anthropic">, environme
       return streamAnswer({ endpoint, url, headers, body, framing: "events", read }, reply, context);
     }),
   };
+}
+
+export function anthropicMessage({ role, content, images = [] }: Message): object {
+  const pictures = images.map((image) => ({ type: "image", source: { type: "base64", ...image } }));
+  return { role, content: pictures.length > 0 ? [...pictures, { type: "text", text: content }] : content };
 }
 
 /** A 429 for throttling says how long to wait; one for a spend cap does not. */

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { jsonOf } from "../../../../base/json.js";
 import { hasCloudTag, isLocalAddress } from "../../../../base/locality.js";
 import type { CallContext, Inspection, Seat, SeatEnvironment, SeatRequest, Traits } from "../../../clerk/ports/seat.js";
-import { baseOf } from "../../../config/providers.js";
+import { baseOf, hasVision } from "../../../config/providers.js";
 import type { SettingsOf } from "../../../config/seats.js";
+import { askServer, type ModelFacts, type ServerFacts, showModel } from "../api/ollama-model.js";
+import { capOf, type Reading, streamAnswer } from "../api/stream.js";
 import { describe, problemOf, SeatError } from "../failure.js";
 import { Endpoint, type Outgoing, shaped } from "../http/endpoint.js";
 import { withRetries } from "../http/retry.js";
@@ -12,8 +14,6 @@ import { bearer, readKey } from "../key.js";
 import type { Reply } from "../reply.js";
 import { secretsOf } from "../secrets.js";
 import { settle } from "../settle.js";
-import { askServer, type ModelFacts, type ServerFacts, showModel } from "./ollama-model.js";
-import { capOf, type Reading, streamAnswer } from "./stream.js";
 
 type Settings = SettingsOf<"ollama">;
 
@@ -24,7 +24,7 @@ const USUAL_CAP = 4096;
 const REASONING_ROOM = 4096;
 const TRUNCATES = "this Ollama is older than 0.12.6 and cuts a long prompt without saying so; update it";
 
-export function createOllamaSeat(settings: Settings, environment: SeatEnvironment): Seat {
+export function createSeat(settings: Settings, environment: SeatEnvironment): Seat {
   return new OllamaSeat(settings, environment);
 }
 
@@ -55,6 +55,7 @@ class OllamaSeat implements Seat {
       timeoutSeconds: settings.timeout_seconds ?? 1800,
       conversation: true,
       constrained: !hosted && !forwarded,
+      vision: hasVision(settings),
       ...(!hosted &&
         !forwarded && { queue: origin.replace(/\/\/(localhost|\[::1\]|0\.0\.0\.0)(?=:|$)/, "//127.0.0.1") }),
     };
@@ -71,7 +72,8 @@ class OllamaSeat implements Seat {
       }
       if (!model.chats) return { problem: `The model "${this.#settings.model}" cannot chat. Name a chat model.` };
       const contextTokens = Math.min(this.traits.contextTokens, model.trainedContext ?? Infinity);
-      return { awake: model.found, traits: { contextTokens, ...(server.truncates && { caution: TRUNCATES }) } };
+      const vision = this.#settings.vision ?? model.sees ?? this.traits.vision;
+      return { awake: model.found, traits: { contextTokens, vision, ...(server.truncates && { caution: TRUNCATES }) } };
     } catch (error) {
       // A busy Ollama may be slow to answer, which is no proof that a call would fail.
       return signal.aborted ? {} : { problem: describe(error, this.#secrets) };
@@ -138,7 +140,11 @@ class OllamaSeat implements Seat {
       num_ctx: this.traits.contextTokens,
       num_predict: capOf(capped, settings, thinks ? REASONING_ROOM : 0),
     };
-    const { messages, schema: format } = request;
+    const messages = request.messages.map(({ images, ...rest }) => ({
+      ...rest,
+      images: images?.map(({ data }) => data),
+    }));
+    const format = request.schema;
     return { model, messages, stream: true, truncate: false, shift: false, think, keep_alive, format, options };
   }
 }

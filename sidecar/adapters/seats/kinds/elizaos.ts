@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
 import { baseOf } from "../../../config/providers.js";
 import type { SettingsOf } from "../../../config/seats.js";
+import { agentTraits, PARTING_MS } from "../agent/traits.js";
 import { problemOf, SeatError } from "../failure.js";
 import { Endpoint, type Outgoing } from "../http/endpoint.js";
 import { withRetries } from "../http/retry.js";
@@ -10,7 +11,6 @@ import { readKey } from "../key.js";
 import type { Reply } from "../reply.js";
 import { secretsOf } from "../secrets.js";
 import { promptOf, settle } from "../settle.js";
-import { agentTraits, PARTING_MS } from "./traits.js";
 
 type Settings = SettingsOf<"elizaos">;
 
@@ -25,7 +25,7 @@ const responseShape = z.object({
 });
 
 /** A seat for an ElizaOS agent. Each turn has a new channel and a new author, so that no turn sees another. */
-export function createElizaosSeat(settings: Settings, environment: SeatEnvironment): Seat {
+export function createSeat(settings: Settings, environment: SeatEnvironment): Seat {
   const api = `${baseOf(settings.url, /\/api(\/messaging)?$/)}/api`;
   const { host } = new URL(api);
   const endpoint = new Endpoint({ name: `ElizaOS at ${host}`, keyVariable: settings.key_env }, environment);

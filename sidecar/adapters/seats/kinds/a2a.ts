@@ -3,23 +3,23 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Message, type Part, Role, SendMessageRequest, type Task, TaskState } from "@a2a-js/sdk";
 import type { Client } from "@a2a-js/sdk/client";
 import { messageOf } from "../../../../base/refusal.js";
-import type { CallContext, Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
+import type { CallContext, Seat, SeatEnvironment, SeatRequest } from "../../../clerk/ports/seat.js";
 import { httpUrl } from "../../../config/common.js";
 import type { SettingsOf } from "../../../config/seats.js";
+import { connect } from "../agent/a2a-client.js";
+import { agentTraits, PARTING_MS } from "../agent/traits.js";
 import { problemOf, SeatError } from "../failure.js";
 import { Endpoint } from "../http/endpoint.js";
 import { withRetries } from "../http/retry.js";
 import { bearer, readKey } from "../key.js";
 import type { Reply } from "../reply.js";
 import { secretsOf } from "../secrets.js";
-import { promptOf, settle } from "../settle.js";
-import { connect } from "./a2a-client.js";
-import { agentTraits, PARTING_MS } from "./traits.js";
+import { imagesOf, promptOf, settle } from "../settle.js";
 
 type Settings = SettingsOf<"a2a">;
 
 /** A seat for an agent that speaks A2A: 1.0, 0.3, or the 0.2 of Agent Zero. Only the address's host is ever shown. */
-export function createA2aSeat(settings: Settings, environment: SeatEnvironment): Seat {
+export function createSeat(settings: Settings, environment: SeatEnvironment): Seat {
   const given = httpUrl.safeParse(settings.url ?? environment.env[settings.url_env ?? ""]?.trim()).data;
   const prepare = () => {
     if (given) return { address: new URL(given), headers: bearer(readKey(settings.key_env, environment.env)) };
@@ -37,7 +37,7 @@ export function createA2aSeat(settings: Settings, environment: SeatEnvironment):
     call: settle(secretsOf(settings, environment.env), async (request, reply, context) => {
       const { address, headers } = prepare();
       const client = await withRetries(() => connect(endpoint, address, { headers, signal: context.signal }), context);
-      const result = await exchange(client, promptOf(request), context).catch((error: unknown) => {
+      const result = await exchange(client, request, context).catch((error: unknown) => {
         if (error instanceof SeatError) throw error;
         throw new SeatError("provider_error", `${name} reported an error.`, { said: messageOf(error) });
       });
@@ -52,9 +52,10 @@ const FIRST_POLL_MS = 20;
 const LONGEST_POLL_MS = 1000;
 
 /** Each message has a context of its own. It is sent once only, since an agent may act on it. */
-async function exchange(client: Client, prompt: string, context: CallContext): Promise<Message | Task> {
+async function exchange(client: Client, request: SeatRequest, context: CallContext): Promise<Message | Task> {
   const { signal } = context;
-  const message = { messageId: randomUUID(), role: "ROLE_USER", parts: [{ text: prompt }] };
+  const pictures = imagesOf(request).map(({ media_type, data }) => ({ raw: data, mediaType: media_type }));
+  const message = { messageId: randomUUID(), role: "ROLE_USER", parts: [{ text: promptOf(request) }, ...pictures] };
   const first = await client.sendMessage(SendMessageRequest.fromJSON({ message }), { signal });
   if ("messageId" in first) return first;
   const named = { tenant: "", id: first.id, metadata: undefined };

@@ -1,3 +1,5 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { z } from "zod";
 import { jsonOf } from "../../../../base/json.js";
 import type { Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
@@ -5,10 +7,10 @@ import type { SettingsOf } from "../../../config/seats.js";
 import { SeatError } from "../failure.js";
 import { statusError } from "../http/status.js";
 import { lines } from "../lines.js";
+import { catalogWithoutTools, inEmptyHome, SWITCHES } from "../program/codex-isolation.js";
+import { exitError, limitError, type ProgramCall, programSeat } from "../program/program-seat.js";
+import { runProgram } from "../program/run.js";
 import type { Reply } from "../reply.js";
-import { catalogWithoutTools, inEmptyHome, SWITCHES } from "./codex-isolation.js";
-import { exitError, limitError, type ProgramCall, programSeat } from "./program-seat.js";
-import { runProgram } from "./run.js";
 
 type Settings = SettingsOf<"codex-cli">;
 
@@ -20,9 +22,33 @@ const ARGUMENTS = [
 ];
 
 /** A seat for `codex exec`, read-only and with no tools. */
-export function createCodexSeat(settings: Settings, environment: SeatEnvironment): Seat {
-  const program = { ...CODEX, ask: (turn: ProgramCall) => inEmptyHome(turn, (isolated) => ask(isolated, settings)) };
-  return programSeat(program, settings, environment);
+export function createSeat(settings: Settings, environment: SeatEnvironment): Seat {
+  const program = {
+    ...CODEX,
+    ask(turn: ProgramCall) {
+      if (turn.images.length > 0 && !environment.plainFilesAllowed) throw new SeatError("misconfigured", IN_VAULT);
+      return inEmptyHome(turn, (isolated) => ask(isolated, settings));
+    },
+  };
+  const seat = programSeat(program, settings, environment);
+  return {
+    ...seat,
+    inspect: async (signal) => ({
+      ...(await seat.inspect(signal)),
+      ...(!environment.plainFilesAllowed && { traits: { vision: false } }),
+    }),
+  };
+}
+
+const IN_VAULT = "Codex takes a picture only as a plain file, which the vault does not allow. Ask anew without it.";
+
+function imageArguments({ images, scratch }: ProgramCall): Promise<string[]> {
+  const written = images.map(async ({ media_type, data }, index) => {
+    const file = join(scratch, `picture-${index + 1}.${/\w*$/.exec(media_type)}`);
+    await writeFile(file, data, "base64");
+    return `--image=${file}`;
+  });
+  return Promise.all(written);
 }
 
 async function ask(turn: ProgramCall, settings: Settings): Promise<void> {
@@ -32,7 +58,13 @@ async function ask(turn: ProgramCall, settings: Settings): Promise<void> {
   const seen: Seen = {};
   const complaints = await runProgram({
     ...turn,
-    args: [...ARGUMENTS, ...model, ...config.flatMap((setting) => ["-c", setting]), "-"],
+    args: [
+      ...ARGUMENTS,
+      ...(await imageArguments(turn)),
+      ...model,
+      ...config.flatMap((setting) => ["-c", setting]),
+      "-",
+    ],
     env: { ...turn.env, ...(key && { CODEX_API_KEY: key }) },
     input: turn.prompt,
     output: lines((line) => readEvent(line, reply, seen)),

@@ -2,17 +2,17 @@ import pTimeout from "p-timeout";
 import { isRefusal, messageOf } from "../../../../base/refusal.js";
 import type { Answer, CallContext, Failure, Seat, SeatEnvironment, Traits } from "../../../clerk/ports/seat.js";
 import type { BrowserSettings } from "../../../config/browser-seat.js";
-import { afterFailure, CANCELLED, failureOf } from "./aftermath.js";
-import { type BrowserCall, CallFailed, FROZEN } from "./call.js";
-import { ChatPage } from "./chat-page.js";
-import { browserToLaunch } from "./find-browser.js";
-import { prepareChat } from "./prepare.js";
-import { typeable } from "./prompt-text.js";
-import { receiveAnswer } from "./receive.js";
-import { sendPrompt } from "./send.js";
-import { loadSite } from "./site.js";
-import type { Site } from "./site-schema.js";
-import { closeWindow, profilePath, seatPage } from "./window.js";
+import { afterFailure, CANCELLED, failureOf } from "../browser/aftermath.js";
+import { type BrowserCall, CallFailed, FROZEN } from "../browser/call.js";
+import { ChatPage } from "../browser/chat-page.js";
+import { browserToLaunch } from "../browser/find-browser.js";
+import { prepareChat } from "../browser/prepare.js";
+import { typeable } from "../browser/prompt-text.js";
+import { receiveAnswer } from "../browser/receive.js";
+import { sendPrompt } from "../browser/send.js";
+import { loadSite } from "../browser/site.js";
+import type { Site } from "../browser/site-schema.js";
+import { closeWindow, profilePath, seatPage } from "../browser/window.js";
 
 const TIMEOUT_SECONDS = 900;
 const OPERATOR_WAIT_SECONDS = 180;
@@ -20,7 +20,7 @@ const WINDOW_MS = 120_000;
 const CONTEXT_TOKENS = 32_000;
 
 /** The site's description is read anew for each turn, so a mended one needs no restart. */
-export function createBrowserSeat(settings: BrowserSettings, environment: SeatEnvironment): Seat {
+export function createSeat(settings: BrowserSettings, environment: SeatEnvironment): Seat {
   const readSite = () => loadSite(environment.home, settings.site);
   let site: Site | undefined;
   try {
@@ -68,6 +68,7 @@ function traitsOf(settings: BrowserSettings, environment: SeatEnvironment, site:
     timeoutSeconds: settings.timeout_seconds ?? TIMEOUT_SECONDS,
     conversation: false,
     constrained: false,
+    vision: false,
     queue: `browser:${environment.key}`,
     caution: cautions.filter(Boolean).join("; "),
   };

@@ -1,27 +1,31 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, statSync } from "node:fs";
 import { openArchive } from "../../audit/archive.js";
-import { keyPaths } from "../../audit/paths.js";
-import { createRedactor, type Redactor } from "../../base/redaction/redact.js";
-import { handoffSecrets, handoffSender } from "../adapters/handoff/targets.js";
+import type { Redactor } from "../../base/redaction/redact.js";
+import { messageOf } from "../../base/refusal.js";
+import { handoffSender } from "../adapters/handoff/targets.js";
 import { type Memory, openMemory } from "../adapters/memory/memory.js";
-import { createSeat, secretsOf } from "../adapters/seats/create-seat.js";
 import { Clerk } from "../clerk/clerk.js";
 import { systemClock } from "../clerk/clock.js";
 import type { Ports } from "../clerk/ports/ports.js";
 import type { Seat, SeatEnvironment } from "../clerk/ports/seat.js";
 import { Presence, sleepFile } from "../clerk/presence.js";
 import { Queues } from "../clerk/queues.js";
-import { configPath } from "../config/load.js";
+import { dropLeftKeys } from "../config/keys.js";
+import { LiveConfig } from "../config/live.js";
 import type { Config } from "../config/schema.js";
 import { textsIn } from "../config/texts.js";
+import { openSeat, storedKeyOf } from "./seats.js";
+import { Secrets } from "./secrets.js";
 
-const STALE_CONFIG = "roundtable.yaml has changed since Round Table started. Restart it to use the changes.";
+const RESTART = "private_ollama has changed. Restart Round Table, so that it runs its Ollama at the new address.";
 
 /** One home, opened: what every door is given. */
 export interface Services {
   home: string;
-  config: Config;
+  /** As the file now stands. Read it at each use, and keep no copy. */
+  readonly config: Config;
+  liveConfig: LiveConfig;
+  env: SeatEnvironment["env"];
   clerk: Clerk;
   memory: Memory;
   redactor: Redactor;
@@ -36,6 +40,7 @@ export interface Services {
 
 export interface ServiceOptions {
   home: string;
+  /** The config to start from. The home's file replaces it whenever that loads. */
   config: Config;
   env?: SeatEnvironment["env"];
   /** Values to redact besides the seats' keys, such as the sidecar's token. */
@@ -43,42 +48,49 @@ export interface ServiceOptions {
   warn?(message: string): void;
 }
 
-export function seatEnvironment(key: string, { home, config, env = process.env }: ServiceOptions): SeatEnvironment {
-  return {
-    key,
-    home,
-    env,
-    trustedHosts: config.trusted_hosts,
-    get plainFilesAllowed() {
-      return !existsSync(keyPaths(home).vaultRecipient);
-    },
-  };
-}
+/** Stands for whatever `current` gives at each use, so that it can be kept while the settings change. */
+const following = <Part extends object>(current: () => Part): Part =>
+  new Proxy({} as Part, { get: (_, name) => Reflect.get(current(), name) });
 
 /** Wires the clerk to the real world. It starts nothing and contacts nobody. */
 export function openServices(options: ServiceOptions): Services {
-  const { home, config, env = process.env, secrets = [] } = options;
-  const redactor = createRedactor([
-    ...secrets,
-    ...handoffSecrets(config, env),
-    ...Object.values(config.seats).flatMap((seat) => secretsOf(seat, env)),
-  ]);
+  const { home, env = process.env } = options;
   const write = options.warn ?? ((message: string) => process.stderr.write(`${message}\n`));
   const warn = (message: string): void => void write(redactor.redact(message).text);
-  const memory = openMemory({ home, config });
+  const live = new LiveConfig(home, options.config, warn);
+  const secrets = new Secrets(home, live, env, options.secrets ?? []);
+  const redactor = following(() => secrets.current.redactor);
+  live.onChange((now, before) => {
+    try {
+      dropLeftKeys(home, now, before);
+    } catch (error) {
+      warn(messageOf(error));
+    }
+  });
+
+  // One that the settings have replaced may still be at work, so it is closed only with the rest.
+  const memories = new Map<string, Memory>();
   const seats = new Map<string, Promise<Seat>>();
+  const memory = following(() => {
+    const config = live.current;
+    return kept(memories, [config.memory, config.trusted_hosts], () => openMemory({ home, config }));
+  });
+
   const listeners: NonNullable<Ports["calling"]>[] = [];
-  const configChanged = (): number | undefined => statSync(configPath(home), { throwIfNoEntry: false })?.mtimeMs;
-  const configRead = configChanged();
   const clerk = new Clerk({
-    notices: () => (configChanged() === configRead ? [] : [STALE_CONFIG]),
+    notices: () =>
+      [live.problem, secrets.current.problem, live.current.private_ollama !== options.config.private_ollama && RESTART]
+        .filter((notice) => typeof notice === "string")
+        .map((notice) => redactor.redact(notice).text),
     calling(round, seat) {
       for (const listener of listeners) listener(round, seat);
     },
-    config,
+    get config() {
+      return live.current;
+    },
     memory,
     redactor,
-    handoffs: handoffSender(config, env),
+    handoffs: following(() => handoffSender(live.current, env)),
     warn,
     archive: openArchive({ home }),
     texts: textsIn(home),
@@ -87,15 +99,22 @@ export function openServices(options: ServiceOptions): Services {
     clock: systemClock,
     newId: () => randomBytes(5).toString("hex"),
     async seat(key) {
-      const settings = config.seats[key];
-      if (settings && !seats.has(key)) seats.set(key, createSeat(settings, seatEnvironment(key, options)));
-      return seats.get(key);
+      const config = live.current;
+      const settings = Object.hasOwn(config.seats, key) ? config.seats[key] : undefined;
+      if (!settings) return undefined;
+      const { keys } = secrets.current;
+      const basis = [key, settings, config.trusted_hosts, storedKeyOf(settings, keys, env)];
+      return kept(seats, basis, () => openSeat(key, settings, { home, config, env }, keys));
     },
   });
-  const closers = [memory.close];
+  const closers: (() => Promise<void>)[] = [];
   return {
     home,
-    config,
+    get config() {
+      return live.current;
+    },
+    liveConfig: live,
+    env,
     clerk,
     memory,
     redactor,
@@ -104,8 +123,16 @@ export function openServices(options: ServiceOptions): Services {
     onClose: (listener) => void closers.push(listener),
     async close() {
       await clerk.close();
-      const leaving = [...seats.values()].map(async (seat) => (await seat).close?.());
+      const leaving = [...seats.values(), ...memories.values()].map(async (part) => (await part).close?.());
       await Promise.allSettled([...leaving, ...closers.map((close) => close())]);
     },
   };
+}
+
+/** The part that was made from these settings, made now if none was. */
+function kept<Part>(parts: Map<string, Part>, settings: unknown[], make: () => Part): Part {
+  const name = JSON.stringify(settings);
+  const part = parts.get(name) ?? make();
+  parts.set(name, part);
+  return part;
 }

@@ -7,19 +7,22 @@ import { messageOf, Refusal } from "../../base/refusal.js";
 import { crossCheck, type Mistake } from "./cross-check.js";
 import { type Config, configSchema } from "./schema.js";
 
-export const configPath = (home: string): string => join(home, "roundtable.yaml");
+export const CONFIG_FILE = "roundtable.yaml";
+
+export const configPath = (home: string): string => join(home, CONFIG_FILE);
 
 /** The home's config. A home without one has no seats and no tables. */
-export function loadConfig(home: string): Config {
+export const loadConfig = (home: string): Config => parseConfig(readConfigText(home), configPath(home));
+
+/** Empty if there is no file. */
+export function readConfigText(home: string): string {
   const path = configPath(home);
-  let bytes: Buffer;
   try {
-    bytes = readFileSync(path);
+    return decodeText(readFileSync(path));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return configSchema.parse({});
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return "";
     throw new Refusal("invalid", `${path} cannot be read (${messageOf(error)}). Check that it is a file you may read.`);
   }
-  return parseConfig(decodeText(bytes), path);
 }
 
 /** Refuses with every mistake at once, each with its line. */
@@ -43,13 +46,23 @@ export function parseConfig(text: string, fileName: string): Config {
   throw new Refusal("invalid", lines.join("\n"));
 }
 
-/** A key with nothing after it, as is left when its entries are commented out, counts as left out. */
 function valuesOf(document: Document, fileName: string): unknown {
   try {
-    return document.toJS({ reviver: (_key, value) => value ?? undefined }) ?? {};
+    return withoutBlanks(document.toJS()) ?? {};
   } catch (error) {
     throw new Refusal("invalid", `${fileName}: ${messageOf(error)}. Put quotes around a value that starts with "*".`);
   }
+}
+
+/**
+ * A key with nothing after it, as is left when its entries are commented out, counts as left out. Among a seat's
+ * options a null stays, since it takes a field out of the request.
+ */
+function withoutBlanks(value: unknown, path: readonly string[] = []): unknown {
+  const isOptions = path.length === 3 && path[0] === "seats" && path[2] === "options";
+  if (!value || typeof value !== "object" || Array.isArray(value) || isOptions) return value ?? undefined;
+  const filled = Object.entries(value).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(filled.map(([key, inner]) => [key, withoutBlanks(inner, [...path, key])]));
 }
 
 const MENDS: Record<string, string> = {
@@ -61,7 +74,7 @@ const MENDS: Record<string, string> = {
 
 const wrongType: z.core.$ZodErrorMap = (issue) => {
   if (issue.code !== "invalid_type") return undefined;
-  return issue.input === undefined ? "is missing: add it" : MENDS[issue.expected];
+  return issue.input === undefined || issue.input === null ? "is missing: add it" : MENDS[issue.expected];
 };
 
 const SECRET_SETTING = /^(?:api[-_]?)?(?:key|token)$/i;

@@ -14,6 +14,8 @@ import { createApp } from "./app.js";
 import { burstOf } from "./burst.js";
 import { mentorToken, readToken } from "./token.js";
 
+const LOOK_MS = 1000;
+
 export interface ServeOptions {
   home: string;
   /** 0 takes any free port. */
@@ -77,6 +79,8 @@ export async function serve({
   });
   const withdraw = publishAddress(home, { url: url(), instance, token });
   const listening = await openTelegram(services);
+  // A round reads the file for itself. This is for Telegram and the log, which no request may wake.
+  const looking = setInterval(() => services.liveConfig.refresh(), LOOK_MS).unref();
   services.clerk
     .recover()
     .catch((error: unknown) => services.warn(`Waiting rounds could not be found: ${messageOf(error)}`));
@@ -87,6 +91,7 @@ export async function serve({
     services,
     async stop() {
       withdraw();
+      clearInterval(looking);
       const closed = once(server.close(), "close");
       server.closeAllConnections();
       await listening.stop();

@@ -4,8 +4,7 @@ import { Refusal } from "../../../../base/refusal.js";
 import { isPrivateOllama } from "../../../adapters/programs/fetch-models.js";
 import { isListening } from "../../../adapters/programs/network.js";
 import { hasModel } from "../../../adapters/programs/ollama-models.js";
-import { createSeat } from "../../../adapters/seats/create-seat.js";
-import { seatEnvironment } from "../../../app/services.js";
+import { openSeat, seatEnvironment } from "../../../app/seats.js";
 import type { Inspection, Traits } from "../../../clerk/ports/seat.js";
 import { rosterOf } from "../../../config/cross-check.js";
 import { providerOf } from "../../../config/providers.js";
@@ -23,7 +22,7 @@ function seatSettingsOf(config: Config, key: string): SeatSettings {
 
 /** What a preflight would learn of a seat. It contacts nobody outside. */
 async function inspectSeat(home: string, config: Config, key: string): Promise<Traits & Inspection> {
-  const seat = await createSeat(seatSettingsOf(config, key), seatEnvironment(key, { home, config }));
+  const seat = await openSeat(key, seatSettingsOf(config, key), { home, config });
   try {
     const found = await seat.inspect(AbortSignal.timeout(INSPECTION_MS));
     return { ...seat.traits, ...found.traits, ...found };

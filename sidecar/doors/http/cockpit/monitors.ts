@@ -1,15 +1,15 @@
 import { messageOf } from "../../../../base/refusal.js";
-import { type Services, seatEnvironment } from "../../../app/services.js";
+import { seatEnvironment } from "../../../app/seats.js";
+import type { Services } from "../../../app/services.js";
 
 /** Shows each seat that has `monitor: true` in a window of its own when it is called. A round never waits for that. */
 export function showMonitors(services: Services, linkTo: (page: string) => string): void {
-  const { home, config } = services;
   const windows = new Map<string, Promise<{ close(): Promise<void> } | undefined>>();
   const warned = new Set<string>();
 
   async function open(round: string, key: string): Promise<{ close(): Promise<void> }> {
     const { openMonitor } = await import("../../../adapters/seats/browser/monitor.js");
-    return openMonitor(linkTo(`#/rounds/${round}/monitor/${key}`), seatEnvironment(key, { home, config }));
+    return openMonitor(linkTo(`#/rounds/${round}/monitor/${key}`), seatEnvironment(key, services));
   }
 
   services.onCall((round, { key, monitor }) => {

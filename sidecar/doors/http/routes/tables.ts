@@ -12,21 +12,23 @@ export interface Tables {
 
 const named = z.array(z.looseObject({ key: z.string(), name: z.string() }));
 
-export const tableRoutes = ({ config, clerk }: Services): Route[] => [
+export const tableRoutes = (services: Services): Route[] => [
   route({
     method: "get",
     path: "/api/tables",
     summary: "The configured tables and seats",
     gives: z.object({ default_table: z.string().optional(), tables: named, seats: named }),
-    handle: (): Tables => ({
-      default_table: defaultTableOf(config),
-      tables: Object.entries(config.tables).map(([key, table]) => ({
-        ...table,
-        key,
-        name: tableNameOf(config, key),
-        handoff_targets: clerk.handoffTargets(key),
-      })),
-      seats: Object.entries(config.seats).map(([key, { name = key, kind }]) => ({ key, name, kind })),
-    }),
+    handle: () => tablesOf(services),
   }),
 ];
+
+const tablesOf = ({ config, clerk }: Services): Tables => ({
+  default_table: defaultTableOf(config),
+  tables: Object.entries(config.tables).map(([key, table]) => ({
+    ...table,
+    key,
+    name: tableNameOf(config, key),
+    handoff_targets: clerk.handoffTargets(key),
+  })),
+  seats: Object.entries(config.seats).map(([key, { name = key, kind }]) => ({ key, name, kind })),
+});

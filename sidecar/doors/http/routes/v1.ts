@@ -18,7 +18,6 @@ const READER = { caller: agent("v1"), style: { markup: plainMarkup } };
 
 /** The tables as models, for any OpenAI-compatible client. */
 export function v1Routes(services: Services): Hono {
-  const { config } = services;
   const conversation = new Conversation(services);
   const created = Math.floor(Date.now() / 1000);
   const modelOf = (id: string): object => ({
@@ -26,12 +25,14 @@ export function v1Routes(services: Services): Hono {
     object: "model",
     created,
     owned_by: "round-table",
-    name: tableNameOf(config, id),
+    name: tableNameOf(services.config, id),
   });
 
   return new Hono()
-    .get("/models", (context) => context.json({ object: "list", data: Object.keys(config.tables).map(modelOf) }))
-    .get("/models/:id", (context) => context.json(modelOf(tableOf(config, context.req.param("id")).key)))
+    .get("/models", (context) =>
+      context.json({ object: "list", data: Object.keys(services.config.tables).map(modelOf) }),
+    )
+    .get("/models/:id", (context) => context.json(modelOf(tableOf(services.config, context.req.param("id")).key)))
     .post("/chat/completions", async (context) => {
       const { model, messages, stream, stream_options: options } = validate(completionSchema, await jsonBody(context));
       const answer = await answerTo(model, messages, context, services, conversation);

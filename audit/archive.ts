@@ -7,6 +7,7 @@ import { createLister } from "./listing.js";
 import { localDisk } from "./local-disk.js";
 import { idInName, recordName, recordsFolder } from "./paths.js";
 import { ensureSealKey, type SealKey } from "./seal.js";
+import { type TextEntry, Texts } from "./texts.js";
 import type { Archive, Line, Listing, RecordWriter, Summary } from "./types.js";
 import { type Decrypt, type Encrypt, unlockVault, vaultEncryption } from "./vault.js";
 import { inspect } from "./verify.js";
@@ -33,6 +34,28 @@ function withoutEnvelope(stored: StoredLine): Line {
   return line;
 }
 
+/** The lines as their writer handed them in. The stored texts go to `texts`. */
+function restored(lines: readonly Line[], texts: Texts, path: string): Line[] {
+  return lines.flatMap((line) => {
+    if (line.type === "text") {
+      texts.learn(line as Line<TextEntry>);
+      return [];
+    }
+    try {
+      return { ...texts.restore(line), seq: line.seq - texts.lines };
+    } catch {
+      throw new Refusal("invalid", `Line ${line.seq} of ${path} names a text that the record lacks: it was changed.`);
+    }
+  });
+}
+
+interface Loaded {
+  chain: Chain;
+  lines: Line[];
+  texts: Texts;
+  encrypt?: Encrypt;
+}
+
 class FileArchive implements Archive {
   readonly list: () => Promise<Listing[]>;
   private readonly folder: string;
@@ -48,7 +71,7 @@ class FileArchive implements Archive {
     this.list = createLister(this.folder, disk);
   }
 
-  async create(id: string, summary: Summary): Promise<RecordWriter> {
+  async create(id: string, summary: Summary, repeated: readonly string[] = []): Promise<RecordWriter> {
     checkId(id);
     const [sealKey, encrypt] = await Promise.all([this.loadSealKey(), vaultEncryption(this.home, this.disk)]);
     const name = this.names.get(id) ?? recordName(id, this.now());
@@ -56,7 +79,18 @@ class FileArchive implements Archive {
     const file = await this.disk.open(path, "new");
     if (!file) throw new Refusal("conflict", `There is a record of round ${id} already.`);
     this.names.set(id, name);
-    return new Writer({ path, file, disk: this.disk, now: this.now, sealKey, encrypt, summary });
+    const { disk, now } = this;
+    return new Writer({
+      path,
+      file,
+      disk,
+      now,
+      sealKey,
+      encrypt,
+      summary,
+      texts: new Texts(),
+      repeated: [...repeated],
+    });
   }
 
   async reopen(id: string, passphrase?: string): Promise<{ writer: RecordWriter; lines: Line[] }> {
@@ -93,29 +127,31 @@ class FileArchive implements Archive {
     throw new Refusal("not_found", `There is no round ${id}. "roundtable list" shows the rounds on record.`);
   }
 
-  private async load(path: string, passphrase?: string): Promise<{ chain: Chain; lines: Line[]; encrypt?: Encrypt }> {
+  private async load(path: string, passphrase?: string): Promise<Loaded> {
     const chain = await inspect(path, this.disk);
     if (chain.problems.length > 0) {
       const mend = '"roundtable verify" lists all that is wrong with it; a backup may hold a sound copy';
       throw new Refusal("invalid", `Cannot use the record ${path}. ${chain.problems[0]} ${mend}.`);
     }
-    if (!chain.lines.some(({ type }) => type === "encrypted"))
-      return { chain, lines: chain.lines.map(withoutEnvelope) };
-    const { encrypt, decrypt } = await unlockVault(this.home, passphrase, this.disk);
+    const isEncrypted = chain.lines.some(({ type }) => type === "encrypted");
+    const vault = isEncrypted ? await unlockVault(this.home, passphrase, this.disk) : undefined;
     const lines: Line[] = [];
     for (const line of chain.lines) {
-      lines.push(line.type === "encrypted" ? await decryptLine(line, decrypt, path) : withoutEnvelope(line));
+      lines.push(
+        vault && line.type === "encrypted" ? await decryptLine(line, vault.decrypt, path) : withoutEnvelope(line),
+      );
     }
-    return { chain, lines, encrypt };
+    const texts = new Texts();
+    return { chain, lines: restored(lines, texts, path), texts, encrypt: vault?.encrypt };
   }
 
   private async resume(path: string, file: OpenFile, passphrase?: string): Promise<{ writer: Writer; lines: Line[] }> {
-    const { chain, lines, encrypt } = await this.load(path, passphrase);
+    const { chain, lines, texts, encrypt } = await this.load(path, passphrase);
     if (chain.isUtf16) {
       throw new Refusal("invalid", `Another program has saved ${path} as UTF-16. Save it as UTF-8 to go on with it.`);
     }
     // A record that has lost all its entries to a crash is as good as new, so the vault decides as it does for those.
-    const isBlank = lines.every(({ type }) => type === "recovered");
+    const isBlank = chain.lines.every(({ type }) => type === "recovered");
     const writer = new Writer({
       path,
       file,
@@ -124,6 +160,8 @@ class FileArchive implements Archive {
       sealKey: await this.loadSealKey(),
       encrypt: isBlank ? await vaultEncryption(this.home, this.disk) : encrypt,
       summary: { plain: {}, text: {} },
+      texts,
+      repeated: [],
     });
     return { writer, lines: lines.concat(await writer.continueFrom(chain)) };
   }

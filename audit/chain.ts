@@ -22,9 +22,9 @@ export interface Chain {
 
 /** Why this version cannot read a record that starts with `first`, if it cannot. */
 export function formatProblem(first: StoredLine): string | undefined {
-  if (first.format === FORMAT) return undefined;
+  if (first.format === 1 || first.format === FORMAT) return undefined;
   return typeof first.format === "number" && first.format > FORMAT
-    ? `The record has format ${first.format}, and this version reads format ${FORMAT}. Update Round Table to read it.`
+    ? `The record has format ${first.format}, and this version reads up to ${FORMAT}. Update Round Table to read it.`
     : "Line 1 does not give the record's format: the record's beginning is missing or was changed.";
 }
 

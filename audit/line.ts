@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 
-export const FORMAT = 1;
+/** The format of a new record. Format 1 differs only in having no stored texts, and a record keeps its format. */
+export const FORMAT = 2;
 /** What the first line has in place of the hash of a line before it. */
 export const NO_PREVIOUS = "0".repeat(64);
 export const LINE_FEED = 0x0a;

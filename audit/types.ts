@@ -1,12 +1,15 @@
 /**
- * What the writer of a record hands in. The keys `seq`, `time`, `prev`, `format`, `listing` and `signature`, and the
- * types `sealed`, `recovered` and `encrypted`, belong to the record.
+ * What the writer of a record hands in. The keys `seq`, `time`, `prev`, `format`, `listing`, `joined` and
+ * `signature`, and the types `sealed`, `recovered`, `encrypted` and `text`, belong to the record.
  */
 export interface Entry {
   type: string;
 }
 
-/** An entry as it was stored. `seq` counts from 1; `time` is ISO 8601 in UTC. */
+/**
+ * An entry as it was stored. `time` is ISO 8601 in UTC. `seq` counts from 1, and leaves out the lines of stored texts,
+ * whose number would tell a reader of the public entries how long the private texts are.
+ */
 export type Line<E extends Entry = Entry> = E & { seq: number; time: string };
 
 /** What a seal says of its round, so that listing needs to read only a record's ends. */
@@ -48,7 +51,7 @@ export interface RecordWriter {
   readonly path: string;
   readonly encrypted: boolean;
   /**
-   * Appends the entries in one write, and resolves once they are synced to disk. With `seal`, the same write ends in
+   * Appends the entries, and resolves once they are synced to disk. With `seal`, the same write ends in
    * a signed `sealed` line, and the transcript, which names that seal, is written beside the record. A vault never
    * asks for `transcript`: its file names the seal and nothing more. The result is the entries as stored, without
    * the seal. A crash can keep the first few entries of a write and lose the rest.
@@ -58,12 +61,13 @@ export interface RecordWriter {
 }
 
 /**
- * All the records of one home. Reading gives every line, the record's own `sealed` and `recovered` among them.
+ * All the records of one home. Reading gives every entry whole, and the record's `sealed` and `recovered` lines.
  * Refusals: `not_found`; `locked` for a vault record without the right passphrase; `conflict` while another writer
  * holds the lock; `invalid` for damage or a newer format.
  */
 export interface Archive {
-  create(id: string, summary: Summary): Promise<RecordWriter>;
+  /** `repeated` are long texts that entries will hold, whole or in part. Each is stored once, with the first write. */
+  create(id: string, summary: Summary, repeated?: readonly string[]): Promise<RecordWriter>;
   /** Takes the lock, checks the chain, mends a torn last line, and gives the lines so far. */
   reopen(id: string, passphrase?: string): Promise<{ writer: RecordWriter; lines: Line[] }>;
   /** Checks the chain and reads. It takes no lock and writes nothing. */

@@ -5,11 +5,14 @@ import { explain } from "./file-errors.js";
 import { FORMAT, NO_PREVIOUS, sha256, type Tip } from "./line.js";
 import { transcriptPath } from "./paths.js";
 import { type SealKey, signLine, withSealNamed } from "./seal.js";
+import { piecesOf, type Texts } from "./texts.js";
 import type { Entry, Line, RecordWriter, Summary } from "./types.js";
 import type { Encrypt } from "./vault.js";
 
-const OWN_KEYS = ["seq", "time", "prev", "format", "listing", "signature"];
-const OWN_TYPES = ["sealed", "recovered", "encrypted"];
+const OWN_KEYS = ["seq", "time", "prev", "format", "listing", "joined", "signature"];
+const OWN_TYPES = ["sealed", "recovered", "encrypted", "text"];
+/** Past this many characters, what has gathered is written before more is made ready. */
+const LONGEST_WRITE = 2 ** 20;
 const VAULT_TRANSCRIPT = "This round is in the vault. `roundtable show` reads it, given the passphrase.";
 
 export interface WriterOptions {
@@ -21,6 +24,10 @@ export interface WriterOptions {
   encrypt: Encrypt | undefined;
   /** For the first line, if the record has none yet. */
   summary: Summary;
+  /** What the record stores already. */
+  texts: Texts;
+  /** What the first write adds to that. */
+  repeated: string[];
 }
 
 type Sealing = Parameters<RecordWriter["append"]>[1];
@@ -54,7 +61,7 @@ export class Writer implements RecordWriter {
     const time = this.parts.now().toISOString();
     const recovered = { type: "recovered", fragment };
     await this.write(ending + this.link(this.format(recovered, time)));
-    return [{ seq: this.tip.seq, time, ...recovered }];
+    return [{ seq: this.tip.seq - this.parts.texts.lines, time, ...recovered }];
   }
 
   async append<E extends Entry>(entries: readonly E[], seal?: Sealing): Promise<Line<E>[]> {
@@ -71,14 +78,25 @@ export class Writer implements RecordWriter {
   }
 
   private async store<E extends Entry>(entries: readonly E[], seal: Sealing): Promise<Line<E>[]> {
-    const { encrypt, sealKey, disk } = this.parts;
+    const { encrypt, sealKey, disk, texts, repeated } = this.parts;
     const time = this.parts.now().toISOString();
     const lines: Line<E>[] = [];
     let text = "";
-    for (const entry of entries) {
+    const add = async (entry: Entry): Promise<void> => {
+      if (text.length > LONGEST_WRITE) {
+        await this.write(text);
+        text = "";
+      }
       const body = encrypt ? { type: "encrypted", age: await encrypt(JSON.stringify(entry)) } : entry;
       text += this.link(this.format(body, time));
-      lines.push({ seq: this.tip.seq, time, ...entry });
+    };
+    for (const piece of repeated.splice(0).flatMap((whole) => [...piecesOf(whole)])) {
+      const stored = texts.add(piece);
+      if (stored) await add(stored);
+    }
+    for (const entry of entries) {
+      await add(texts.shorten(entry));
+      lines.push({ seq: this.tip.seq - texts.lines, time, ...entry });
     }
     if (seal) {
       const body = { type: "sealed", listing: this.listing(seal.summary), key: sealKey.publicKey };

@@ -9,7 +9,7 @@ import { Conversation } from "../sidecar/chat/conversation.js";
 import { OPERATOR } from "../sidecar/clerk/callers.js";
 import { loadConfig } from "../sidecar/config/load.js";
 import { webuiMarkup } from "../sidecar/doors/open-webui/markup.js";
-import { callerOfUser, messageOfTurn, turnSchema } from "../sidecar/doors/open-webui/request.js";
+import { callerOfUser, messageOfTurn, pipeRequestSchema } from "../sidecar/doors/open-webui/request.js";
 import { EXPORT_FORMATS, exportRound } from "../sidecar/present/export.js";
 import { memoryScratch, memorySpace } from "./support/memory-space.js";
 import { codeOf, factsOf, hashOf, RELEASE, readJson, reopen, sampleNamed, samples } from "./support/released.js";
@@ -90,7 +90,7 @@ it("ties a chat's messages to their rounds, and takes go for the preflight that 
   const config = loadConfig(join(RELEASE, "home"));
   const conversation = new Conversation({ home, config, clerk: world.clerk, redactor: createRedactor([]) });
   async function send(posted: object) {
-    const turn = turnSchema.parse(posted);
+    const turn = pipeRequestSchema.parse(posted);
     const reader = { caller: callerOfUser(turn.user, config), style: { markup: webuiMarkup } };
     return (await conversation.answer(messageOfTurn(turn), reader)).view;
   }

@@ -8,6 +8,8 @@ import { crashEvents, eventsOf, type Snapshot, summaryOf } from "./snapshot.js";
 
 /** Vault rounds cannot be read back without the passphrase, so this many are kept in memory while at rest. */
 const RESTING_VAULT_ROUNDS = 100;
+/** From this length on, a text that a round opens with is stored once, however many prompts hold it. */
+const LONG_TEXT = 2000;
 
 interface Holding {
   opening: Promise<OpenRound>;
@@ -28,7 +30,7 @@ export class OpenRounds {
   create<T>(id: string, events: Event[], first: (round: OpenRound) => Promise<T>): Promise<T> {
     const state = replay(events);
     return this.hold(id, first, async () =>
-      this.roundFor(state, await this.ports.archive.create(id, summaryOf(state)), false),
+      this.roundFor(state, await this.ports.archive.create(id, summaryOf(state), longTextsIn(events)), false),
     );
   }
 
@@ -135,6 +137,11 @@ export async function readSnapshot(archive: Archive, id: string, passphrase?: st
   const { path, lines, beingWritten } = await archive.read(id, passphrase);
   const state = stateOf(id, eventsOf(lines));
   return { path, state: beingWritten ? state : evolve(state, crashEvents(state)) };
+}
+
+function longTextsIn(value: unknown): string[] {
+  if (typeof value === "string") return value.length >= LONG_TEXT ? [value] : [];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(longTextsIn) : [];
 }
 
 function stateOf(id: string, events: ReturnType<typeof eventsOf>): State {

@@ -78,7 +78,7 @@ describe("verify", () => {
     ["inserted", rows.toSpliced(2, 0, "\n"), "Line 3 is unreadable"],
     ["garbled", [...rows, "garbage\n"], "Line 6 is unreadable"],
     ["garbled but well begun", [...rows, '{"seq":6,"time":"x" oops\n'], "Line 6 is unreadable"],
-    ["newer", [rows[0].replace('"format":1', '"format":2')], "Update Round Table"],
+    ["newer", [rows[0].replace('"format":2', '"format":3')], "Update Round Table"],
     ["foreign", ["# Notes"], "not a Round Table record"],
   ])("names the line: %s", async (_name, changed, problem) => {
     const verdict = await verify(changed.join(""));

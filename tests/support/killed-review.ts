@@ -61,7 +61,9 @@ export async function reviewAcrossKill(path: string, paragraphs: readonly string
   await exited;
 
   server.script = reply;
-  const result = JSON.parse(await run("resume", events()[0]!.id!, "--yes", "--no-pause", "--json"));
+  const result = JSON.parse(
+    await run("resume", events().find(({ type }) => type === "opened")!.id!, "--yes", "--no-pause", "--json"),
+  );
   await run("verify", record);
 
   for (const [seat, context] of Object.entries(CONTEXTS)) {

@@ -1,5 +1,6 @@
 import { LIMITS } from "../../base/limits.js";
 import { Refusal } from "../../base/refusal.js";
+import { withCatalogue } from "../config/catalogue.js";
 import { rosterOf } from "../config/cross-check.js";
 import type { Config, Table } from "../config/schema.js";
 import type { Participant, ProcedureName } from "../protocol/setup.js";
@@ -90,7 +91,7 @@ export async function seatFor(
       constrained: traits.constrained,
       role: role === undefined ? undefined : ports.texts.role(role),
       tuning: Object.fromEntries(Object.entries(settings).filter(([setting]) => TUNING.includes(setting))),
-      price: settings.price,
+      price: withCatalogue(settings).price,
       caution: traits.caution,
       monitor: settings.monitor,
     },

@@ -86,6 +86,16 @@ const anthropicSettings = z.strictObject({
   options: bodyOptions.optional(),
 });
 
+/** The ids under which Open WebUI lists the tables. */
+export const OWN_WEBUI_MODEL = /^round_table(\.|$)/i;
+
+const openWebuiSettings = z.strictObject({
+  kind: z.literal("open-webui"),
+  ...apiSettings,
+  model: model.refine((id) => !OWN_WEBUI_MODEL.test(id), "is Round Table itself, which cannot sit at its own table"),
+  url: serverUrl,
+});
+
 const programSettings = {
   ...commonSettings,
   vision,
@@ -127,6 +137,7 @@ const KINDS = [
   ollamaSettings,
   openaiSettings,
   anthropicSettings,
+  openWebuiSettings,
   browserSettings,
   z.strictObject({ kind: z.literal("relay"), ...commonSettings }),
   z.strictObject({ kind: z.literal("claude-cli"), ...programSettings }),

@@ -3,8 +3,8 @@ import { appendFileSync, closeSync, constants, openSync, readSync, statSync } fr
 import { type FileHandle, link, mkdir, open, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { explain, hasCode } from "../base/file-errors.js";
 import type { Disk, OpenFile } from "./disk.js";
-import { explain, hasCode } from "./file-errors.js";
 import { isLockedByWriter, takeLock } from "./lock.js";
 
 const LONGEST_TURN_MS = 4;
@@ -58,7 +58,10 @@ async function createFile(path: string): Promise<FileHandle> {
   }
 }
 
-/** Gives `publish` a fresh name beside `path` to write to and move from, and leaves nothing there if it fails. */
+/**
+ * Gives `publish` a fresh name beside `path` to write to and move from, and leaves nothing there if it fails. Unlike
+ * base/replace-file.ts it never blocks, since many rounds are sealed at once, and a key's folder is synced too.
+ */
 async function throughDraft(path: string, publish: (draft: string) => Promise<void>): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {

@@ -1,7 +1,7 @@
+import { explain } from "../base/file-errors.js";
 import { Refusal } from "../base/refusal.js";
 import type { Chain } from "./chain.js";
 import type { Disk, OpenFile } from "./disk.js";
-import { explain } from "./file-errors.js";
 import { FORMAT, NO_PREVIOUS, sha256, type Tip } from "./line.js";
 import { transcriptPath } from "./paths.js";
 import { type SealKey, signLine, withSealNamed } from "./seal.js";

@@ -2,6 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { explain } from "./file-errors.js";
 
 type Env = Readonly<Record<string, string | undefined>>;
 
@@ -12,8 +13,12 @@ export function homePath(env: Env = process.env): string {
 
 /** Creates the home if need be, readable by its owner alone. */
 export function ensureHome(home: string = homePath()): string {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  chmodSync(home, 0o700);
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    chmodSync(home, 0o700);
+  } catch (error) {
+    throw explain(error, "write", home);
+  }
   return home;
 }
 

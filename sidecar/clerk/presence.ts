@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { replaceFile } from "../../base/replace-file.js";
 import type { Participant } from "../protocol/setup.js";
 import type { SeatView } from "../protocol/view.js";
 import { type Clock, iso } from "./clock.js";
@@ -28,8 +29,7 @@ export function sleepFile(home: string): SleepStore {
       }
     },
     save(sleeping) {
-      writeFileSync(`${path}.${process.pid}`, `${JSON.stringify({ version: 1, sleeping })}\n`, { mode: 0o600 });
-      renameSync(`${path}.${process.pid}`, path);
+      replaceFile(path, `${JSON.stringify({ version: 1, sleeping })}\n`);
     },
   };
 }

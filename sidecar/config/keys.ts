@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { Refusal } from "../../base/refusal.js";
+import { replaceFile } from "../../base/replace-file.js";
 import { anthropicProviderOf, baseOf, providerOf } from "./providers.js";
-import { replaceFile } from "./replace-file.js";
 import type { Config } from "./schema.js";
 import type { SeatSettings } from "./seats.js";
 

@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { decodeText } from "../../../base/decode.js";
 import type { Say } from "../../../base/progress.js";
 import { Refusal } from "../../../base/refusal.js";
+import { replaceFile } from "../../../base/replace-file.js";
 import { freePort, isFree, probe } from "./network.js";
 import { ensureOpenWebuiProgram } from "./open-webui-program.js";
 import { type ServerProcess, startServer } from "./server-process.js";
@@ -44,9 +45,7 @@ function saveAccount(home: string, port: number): WebuiAccount {
   const random = (bytes: number): string => randomBytes(bytes).toString("hex");
   const fresh = { version: 1 as const, email: "operator@example.com", password: random(12), secret: random(32) };
   const account = { ...(readAccount(home) ?? fresh), port };
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(`${path}.new`, `${JSON.stringify(account, null, 2)}\n`, { mode: 0o600, flush: true });
-  renameSync(`${path}.new`, path);
+  replaceFile(path, `${JSON.stringify(account, null, 2)}\n`);
   return account;
 }
 

@@ -9,7 +9,7 @@ import { messageOf, Refusal } from "../../../base/refusal.js";
 import { openServices, type Services } from "../../app/services.js";
 import { loadConfig } from "../../config/load.js";
 import { openTelegram } from "../telegram/open.js";
-import { DEFAULT_PORT, findSidecar, publishAddress } from "./address.js";
+import { DEFAULT_PORT, type HomeLock, lockHome } from "./address.js";
 import { createApp } from "./app.js";
 import { burstOf } from "./burst.js";
 import { mentorToken, readToken } from "./token.js";
@@ -32,20 +32,19 @@ export interface Sidecar {
 }
 
 /** Starts the sidecar. The caller starts the private Ollama, if the config has one. */
-export async function serve({
-  home,
-  port = DEFAULT_PORT,
-  host = "127.0.0.1",
-  allowedHosts,
-}: ServeOptions): Promise<Sidecar> {
-  const config = loadConfig(ensureHome(home));
-  const running = await findSidecar(home);
-  if (running)
-    throw new Refusal(
-      "conflict",
-      `This home's sidecar is already running at ${running.url}. Use it, or stop it first.`,
-    );
+export async function serve(options: ServeOptions): Promise<Sidecar> {
+  const lock = await lockHome(ensureHome(options.home));
+  return listen(options, lock).catch(async (error: unknown) => {
+    await lock.release();
+    throw error;
+  });
+}
 
+async function listen(
+  { home, port = DEFAULT_PORT, host = "127.0.0.1", allowedHosts }: ServeOptions,
+  lock: HomeLock,
+): Promise<Sidecar> {
+  const config = loadConfig(home);
   const token = readToken(home);
   const log = pino({ base: undefined }, process.stderr);
   const secrets = [token, mentorToken(token)];
@@ -77,7 +76,12 @@ export async function serve({
       `The sidecar cannot listen on ${host}:${port} (${messageOf(error)}). Choose another with --port.`,
     );
   });
-  const withdraw = publishAddress(home, { url: url(), instance, token });
+  try {
+    lock.publish({ url: url(), instance, token });
+  } catch (error) {
+    server.close();
+    throw error;
+  }
   const listening = await openTelegram(services);
   // A round reads the file for itself. This is for Telegram and the log, which no request may wake.
   const looking = setInterval(() => services.liveConfig.refresh(), LOOK_MS).unref();
@@ -90,12 +94,12 @@ export async function serve({
     token,
     services,
     async stop() {
-      withdraw();
       clearInterval(looking);
       const closed = once(server.close(), "close");
       server.closeAllConnections();
       await listening.stop();
       await Promise.all([services.close(), closed]);
+      await lock.release();
     },
   };
 }

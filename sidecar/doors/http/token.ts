@@ -1,8 +1,9 @@
 import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { decodeText } from "../../../base/decode.js";
 import { Refusal } from "../../../base/refusal.js";
+import { createFile } from "../../../base/replace-file.js";
 
 const tokenPath = (home: string): string => join(home, "keys", "token");
 
@@ -15,19 +16,7 @@ export function knownToken(home: string, env: NodeJS.ProcessEnv = process.env): 
 /** The sidecar's token: ROUNDTABLE_TOKEN, or else the home's own, which is made at first use. */
 export function readToken(home: string, env: NodeJS.ProcessEnv = process.env): string {
   const path = tokenPath(home);
-  if (knownToken(home, env) === undefined) {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    const draft = `${path}.${process.pid}`;
-    writeFileSync(draft, `${randomBytes(32).toString("base64url")}\n`, { mode: 0o600 });
-    try {
-      // A link fails if the file exists, so two first starts end up with the same token.
-      linkSync(draft, path);
-    } catch (error) {
-      if (!existsSync(path)) throw error;
-    } finally {
-      rmSync(draft);
-    }
-  }
+  if (knownToken(home, env) === undefined) createFile(path, `${randomBytes(32).toString("base64url")}\n`);
   const token = knownToken(home, env) ?? "";
   if (/^[\x21-\x7e]+$/.test(token)) return token;
   throw new Refusal(

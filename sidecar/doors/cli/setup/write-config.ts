@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { ensureHome } from "../../../../base/paths.js";
 import type { Say } from "../../../../base/progress.js";
+import { replaceFile } from "../../../../base/replace-file.js";
 import { configPath, parseConfig, readConfigText } from "../../../config/load.js";
-import { replaceFile } from "../../../config/replace-file.js";
 import type { Config } from "../../../config/schema.js";
 
 /** The settings in a config that loads, as the user wrote them, with no defaults filled in. */

@@ -1,4 +1,4 @@
-import { Refusal } from "../base/refusal.js";
+import { Refusal } from "./refusal.js";
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));

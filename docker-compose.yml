@@ -28,6 +28,8 @@ services:
   sidecar:
     <<: *sidecar-image
     command: [up, --host, 0.0.0.0, --port, "8787", --sidecar-url, "http://sidecar:8787"]
+    # To take over a config that "docker compose cp" has put here in the name of the host's user.
+    cap_add: [CHOWN]
     init: true
     restart: unless-stopped
     # Chromium locks a profile with the host's name, which must therefore outlast the container.

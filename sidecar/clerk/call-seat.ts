@@ -89,7 +89,8 @@ function underDeadline(
       }),
     );
     const request = { messages: prompt.messages, schema: prompt.schema, maxTokens: prompt.max_tokens };
-    seat.call(request, { signal: controller.signal, report }).then(resolve, reject);
+    const deadline = performance.now() + seat.traits.timeoutSeconds * 1000;
+    seat.call(request, { signal: controller.signal, deadline, report }).then(resolve, reject);
   })
     .catch((error: unknown): SeatFailure => ({ ok: false, cause: "provider_error", message: messageOf(error) }))
     .then((reply) => {

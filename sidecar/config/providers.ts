@@ -14,6 +14,8 @@ const preset = z.strictObject({
   cap_field: z.enum(["max_tokens", "max_completion_tokens"]).optional(),
   /** Room added to a cap on the answer, because reasoning spends the same cap. */
   reasoning_tokens: z.int().optional(),
+  /** Models whose names begin so cache a prompt only when asked. */
+  cache_prefix: z.string().optional(),
   constrained: z.boolean().optional(),
   /** What becomes of text once it is at the address. Absent: the address alone decides whether the seat is local. */
   reach: z.enum(["forwards", "agent"]).optional(),

@@ -22,6 +22,10 @@ test("the images are pinned to the versions that the other tests run", () => {
   expect(services.ollama.image).toMatch(/^ollama\/ollama:\d+\.\d+\.\d+$/);
 });
 
+test("the sidecar keeps one privilege: to take over a config that was copied in", () => {
+  expect(services.sidecar).toMatchObject({ cap_drop: ["ALL"], cap_add: ["CHOWN"] });
+});
+
 test("each server has a health check and a volume, and only three ports are published, on loopback", () => {
   for (const name of ["open-webui", "sidecar", "ollama", "chroma"]) {
     expect(services[name].healthcheck.test[0]).toBe("CMD");

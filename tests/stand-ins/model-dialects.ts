@@ -6,7 +6,8 @@ export interface Ending {
   text: string;
   /** "stop", "length", or a provider's own word. */
   finish: string;
-  usage: { input: number; output: number; cached?: number };
+  /** `cached` and `written` are parts of the input. `thinking` is output that Gemini and xAI count in the total alone. */
+  usage: { input: number; output: number; cached?: number; written?: number; thinking?: number };
 }
 
 export interface Dialect {
@@ -31,8 +32,9 @@ function openai(model: string): Dialect {
     begin: () => `: keep-alive\n\n${chunk({ role: "assistant", content: null })}`,
     reasoning: (delta) => chunk({ content: null, reasoning_content: delta }),
     answer: (delta) => chunk({ content: delta }),
-    end({ finish, usage: { input, output, cached } }) {
-      const usage = { prompt_tokens: input, completion_tokens: output, prompt_cache_hit_tokens: cached };
+    end({ finish, usage: { input, output, cached, thinking = 0 } }) {
+      const total_tokens = input + output + thinking;
+      const usage = { prompt_tokens: input, completion_tokens: output, total_tokens, prompt_cache_hit_tokens: cached };
       return `${chunk({}, finish)}${data({ ...head, choices: [], usage })}data: [DONE]\n\n`;
     },
     errorInStream: (message) => data({ ...head, error: { message }, choices: [{ delta: {}, finish_reason: "error" }] }),
@@ -61,8 +63,13 @@ function anthropic(model: string): Dialect {
       namedEvent("ping"),
     reasoning: (delta) => block("thinking", delta),
     answer: (delta) => block("text", delta),
-    end({ finish, usage: { input, output, cached } }) {
-      const usage = { input_tokens: input - (cached ?? 0), output_tokens: output, cache_read_input_tokens: cached };
+    end({ finish, usage: { input, output, cached, written, thinking = 0 } }) {
+      const usage = {
+        input_tokens: input - (cached ?? 0) - (written ?? 0),
+        output_tokens: output + thinking,
+        cache_read_input_tokens: cached,
+        cache_creation_input_tokens: written,
+      };
       const delta = { stop_reason: reasons[finish] ?? finish };
       return close() + namedEvent("message_delta", { delta, usage }) + namedEvent("message_stop");
     },
@@ -125,7 +132,6 @@ interface WirePart {
   text?: string;
   /** Anthropic's. */
   source?: { media_type: string; data: string };
-  cache_control?: unknown;
   /** An object for chat completions, a string for the Responses API. */
   image_url?: { url: string } | string;
 }

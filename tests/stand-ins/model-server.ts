@@ -10,6 +10,7 @@ import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { serveOnLoopback } from "./loopback.js";
+import { cacheUse } from "./model-cache.js";
 import { type Dialect, type DialectName, dialects, type Ending, imagesIn, type WireMessage } from "./model-dialects.js";
 
 export interface Received {
@@ -31,6 +32,8 @@ export interface Call extends Received {
   images: { media_type?: string; data: string }[];
   /** The JSON Schema that the reply is held to, if any. */
   schema?: Record<string, unknown>;
+  /** What a reply that ran to its end was billed. */
+  billed?: Ending["usage"];
   /** Resolves when the response has ended, or the caller has hung up. */
   closed: Promise<unknown>;
 }
@@ -40,6 +43,8 @@ export interface Reply {
   /** The answer, cut as given. */
   chunks?: string[];
   reasoning?: string;
+  /** Tokens of thinking that are billed and not shown. If they fill the cap, no answer comes. */
+  thinking?: number;
   /** "stop", "length", or a provider's own word. */
   finish?: string;
   usage?: Ending["usage"];
@@ -85,6 +90,8 @@ export async function startModelServer(script: Script = "An answer.") {
   const server = Object.assign(served, {
     /** May be replaced at any time. */
     script,
+    /** Whether prompts are cached by the providers' rules. */
+    caches: false,
     /** Prompts only. */
     calls: [] as Call[],
     /** Everything, Ollama's look-ups included. */
@@ -117,9 +124,10 @@ export async function startModelServer(script: Script = "An answer.") {
     if (entry === null || (entry?.remote_host && call.model !== call.body.model)) return notFound(call.model, response);
     server.calls.push(call);
     arrivals.emit("call");
-    const chosen = queued.shift() ?? server.script;
+    const cache = server.caches ? cacheUse(call, server.calls.slice(0, -1)) : {};
+    const chosen = refusalOf(call) ?? queued.shift() ?? server.script;
     const reply = typeof chosen === "function" ? await chosen(call) : chosen;
-    await send(typeof reply === "string" ? { text: reply } : reply, call, response);
+    await send(typeof reply === "string" ? { text: reply } : reply, call, cache, response);
   }
 
   return server;
@@ -136,6 +144,17 @@ function callOf(received: Received, dialect: DialectName, closed: Promise<unknow
   const schema = body.format ?? body.response_format?.json_schema?.schema;
   const prompt = messages.at(-1)?.content ?? "";
   return { ...received, dialect, body, model, messages, prompt, images: listed.flatMap(imagesIn), schema, closed };
+}
+
+/** What a strict server refuses before its model sees anything. */
+function refusalOf({ messages, model, body }: Call): Reply | undefined {
+  if (messages.some(({ content }) => /\p{Cs}/u.test(content))) {
+    return { status: 400, error: "The request body is not valid JSON: no low surrogate in string" };
+  }
+  if (!model.startsWith("gpt-5") || body.max_tokens === undefined) return undefined;
+  const error =
+    "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";
+  return { status: 400, error };
 }
 
 function json(response: ServerResponse, status: number, body: unknown, headers: object = {}): void {
@@ -159,7 +178,7 @@ function lookUp({ path, raw }: Received, ollama: ModelServer["ollama"], response
   }
 }
 
-async function send(reply: Reply, call: Call, response: ServerResponse): Promise<void> {
+async function send(reply: Reply, call: Call, cache: object, response: ServerResponse): Promise<void> {
   const dialect = dialects[call.dialect](call.model);
   const headers = { ...(reply.retryAfter !== undefined && { "retry-after": `${reply.retryAfter}` }), ...reply.headers };
   if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false });
@@ -168,7 +187,7 @@ async function send(reply: Reply, call: Call, response: ServerResponse): Promise
   }
   response.writeHead(reply.status ?? 200, { "content-type": dialect.contentType, ...headers });
   const paced = reply.chunkDelayMs || reply.endless || reply.closeEarly || reply.raw !== undefined;
-  for (const piece of reply.raw === undefined ? pieces(reply, dialect, call) : [reply.raw].flat()) {
+  for (const piece of reply.raw === undefined ? pieces(reply, dialect, call, cache) : [reply.raw].flat()) {
     if (response.destroyed) return;
     if (paced) await Promise.race([new Promise((resolve) => response.write(piece, resolve)), call.closed]);
     else response.write(piece);
@@ -178,8 +197,10 @@ async function send(reply: Reply, call: Call, response: ServerResponse): Promise
   else if (!reply.hang) response.end();
 }
 
-function* pieces(reply: Reply, dialect: Dialect, call: Call): Generator<string> {
-  const chunks = reply.chunks ?? (reply.text ? [reply.text] : []);
+function* pieces(reply: Reply, dialect: Dialect, call: Call, cache: object): Generator<string> {
+  const cap = Number(call.body.max_tokens ?? call.body.max_completion_tokens ?? Infinity);
+  const thinking = Math.min(reply.thinking ?? 0, cap);
+  const chunks = thinking === cap ? [] : (reply.chunks ?? (reply.text ? [reply.text] : []));
   const text = chunks.join("");
   yield dialect.begin();
   if (reply.reasoning) yield dialect.reasoning(reply.reasoning);
@@ -189,6 +210,7 @@ function* pieces(reply: Reply, dialect: Dialect, call: Call): Generator<string> 
   if (reply.error) yield dialect.errorInStream(reply.error);
   if (reply.error || reply.hang || reply.closeEarly) return;
   const prompt = call.messages.reduce((length, { content }) => length + content.length, 0);
-  const usage = reply.usage ?? { input: Math.ceil(prompt / 4), output: Math.ceil(text.length / 4) };
-  yield dialect.end({ text, finish: reply.finish ?? "stop", usage });
+  const usage = reply.usage ?? { input: Math.ceil(prompt / 4), output: Math.ceil(text.length / 4), thinking, ...cache };
+  call.billed = usage;
+  yield dialect.end({ text, finish: thinking === cap ? "length" : (reply.finish ?? "stop"), usage });
 }

@@ -10,7 +10,8 @@ export async function seatFrom(settings: object, environment: Partial<SeatEnviro
   const ask = (content = "A question?", extra: Partial<SeatRequest> & { signal?: AbortSignal } = {}) => {
     const { signal = new AbortController().signal, ...rest } = extra;
     const report = (step: Progress) => void progress.push(step);
-    return seat.call({ messages: [{ role: "user", content }], ...rest }, { signal, report });
+    const deadline = performance.now() + seat.traits.timeoutSeconds * 1000;
+    return seat.call({ messages: [{ role: "user", content }], ...rest }, { signal, deadline, report });
   };
   return { traits: seat.traits, inspect: () => seat.inspect(AbortSignal.timeout(30_000)), ask, progress };
 }

@@ -6,8 +6,10 @@ interface Details {
   /** The other side's own words. They are quoted only after secrets and any echo of the prompt are taken out. */
   said?: string;
   wakesAt?: number;
-  /** Present if the same call may well succeed later. */
-  retry?: { afterMs?: number };
+  /** Present if the same call may well succeed later. A `busy` server is worth more tries than one that failed. */
+  retry?: { afterMs?: number; busy?: boolean };
+  /** The error response that this stands for. */
+  response?: { status: number; said: string };
 }
 
 /** How a seat's inner code gives up. `settle` turns it into the value that the seat returns. */

@@ -1,3 +1,4 @@
+import { jsonOf } from "../../../base/json.js";
 import { LIMITS } from "../../../base/limits.js";
 import type { Answer, CallContext, Failure } from "../../clerk/ports/seat.js";
 import { SeatError } from "./failure.js";
@@ -13,7 +14,10 @@ export function tooLarge(): SeatError {
   return new SeatError("too_large", `The reply passed the limit of ${LIMITS.replyBytes / 2 ** 20} MB and was stopped.`);
 }
 
-export type Usage = { [Name in keyof NonNullable<Answer["usage"]>]?: number | null };
+const BYTES_IN_A_TOKEN = 4;
+const FIGURES = ["input", "output", "cached", "cache_written", "prompt_ms"] as const;
+
+export type Usage = { [Name in (typeof FIGURES)[number]]?: number | null };
 
 /** A reply as it streams in: reported as it comes, with reasoning kept apart, and never past the size limit. */
 export class Reply {
@@ -23,6 +27,8 @@ export class Reply {
   readonly #usage: NonNullable<Answer["usage"]> = {};
   readonly #text = { answer: "", reasoning: "" };
   #bytes = 0;
+  /** How many of those the provider's last count of output took in. */
+  #countedBytes = 0;
   readonly #report: CallContext["report"];
   readonly #inline = new InlineReasoning((type, delta) => this.#add(type, delta));
 
@@ -64,22 +70,34 @@ export class Reply {
 
   /** Later figures replace earlier ones; a missing figure replaces nothing. */
   used(usage: Usage): void {
-    for (const name of ["input", "output", "cached", "prompt_ms"] as const) {
+    for (const name of FIGURES) {
       const figure = usage[name];
-      if (typeof figure === "number") this.#usage[name] = figure;
+      if (typeof figure === "number" && figure >= 0) this.#usage[name] = figure;
     }
+    if (typeof usage.output === "number") this.#countedBytes = this.#bytes;
   }
 
   /** What a failure keeps. */
-  salvage(): Pick<Failure, "partial" | "notes" | "actions"> {
-    return { ...(this.#text.answer && { partial: this.#text.answer }), ...this.#remarks() };
+  salvage(): Pick<Failure, "partial" | "usage" | "notes" | "actions"> {
+    const uncounted = Math.ceil((this.#bytes - this.#countedBytes) / BYTES_IN_A_TOKEN);
+    const usage = {
+      ...this.#usage,
+      ...(uncounted > 0 && { output: (this.#usage.output ?? 0) + uncounted, estimated: true }),
+    };
+    return {
+      ...(this.#text.answer && { partial: this.#text.answer }),
+      ...(Object.keys(usage).length > 0 && { usage }),
+      ...this.#remarks(),
+    };
   }
 
-  finish(): Answer {
+  finish(underSchema = false): Answer {
     this.#inline.end();
     const parts = (this.#text.reasoning ? undefined : splitAtLoneClose(this.#text.answer)) ?? this.#text;
-    const text = parts.answer.trim();
-    const reasoning = parts.reasoning.trim();
+    let text = parts.answer.trim();
+    let reasoning = parts.reasoning.trim();
+    // LM Studio holds a thinking model to the schema from its first token, and so takes the whole answer for reasoning.
+    if (!text && underSchema && reasoning.startsWith("{") && jsonOf(reasoning)) [text, reasoning] = [reasoning, ""];
     if (!text) throw new SeatError("empty", this.#whyEmpty(reasoning));
     return {
       ok: true,
@@ -99,9 +117,11 @@ export class Reply {
   }
 
   #whyEmpty(reasoning: string): string {
-    if (!reasoning) return "The answer was empty. If this keeps happening, the prompt may be too long for the model.";
-    if (!this.cut) return "The model reasoned but gave no answer.";
-    return "The model spent its whole length cap on reasoning and gave no answer. Raise the seat's reasoning_tokens.";
+    // Most providers do not show the reasoning that they spend the cap on.
+    if (this.cut)
+      return "The model spent its whole length cap on reasoning and gave no answer. Raise the seat's reasoning_tokens.";
+    if (reasoning) return "The model reasoned but gave no answer.";
+    return "The answer was empty. If this keeps happening, the prompt may be too long for the model.";
   }
 
   #count(delta: string): void {

@@ -11,8 +11,9 @@ export function settle(secrets: readonly string[], ask: Ask): Seat["call"] {
     const reply = new Reply(context.report);
     try {
       context.signal.throwIfAborted();
-      await ask(request, reply, context);
-      return reply.finish();
+      const messages = request.messages.map((message) => ({ ...message, content: sendable(message.content) }));
+      await ask({ ...request, messages }, reply, context);
+      return reply.finish(request.schema !== undefined);
     } catch (error) {
       const kept = reply.salvage();
       if (context.signal.aborted) return { ok: false, cause: "cancelled", message: "The call was stopped.", ...kept };
@@ -22,6 +23,9 @@ export function settle(secrets: readonly string[], ask: Ask): Seat["call"] {
     }
   };
 }
+
+/** Strict servers refuse half of a surrogate pair, and some a NUL. Either may come from another seat's answer. */
+export const sendable = (text: string): string => text.replace(/[\0\p{Cs}]/gu, "\uFFFD");
 
 /** The prompt of a seat that takes no conversation. */
 export function promptOf({ messages }: SeatRequest): string {

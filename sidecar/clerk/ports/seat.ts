@@ -29,7 +29,22 @@ export type Progress =
 export interface CallContext {
   /** Aborts on Stop and at the deadline. The seat then sends nothing more, frees what it holds and returns soon. */
   signal: AbortSignal;
+  /** When the time is up, as `performance.now()` counts. No wait is begun that would pass it. */
+  deadline: number;
   report(progress: Progress): void;
+}
+
+/** What was billed, in the provider's own tokens. */
+export interface Usage {
+  input?: number;
+  /** Reasoning included, shown or not. */
+  output?: number;
+  /** The parts of `input` that were read from the provider's cache, and written to it at a surcharge. */
+  cached?: number;
+  cache_written?: number;
+  /** The time that it spent reading the prompt. */
+  prompt_ms?: number;
+  estimated?: boolean;
 }
 
 export interface Answer {
@@ -37,10 +52,9 @@ export interface Answer {
   /** Never blank, and free of reasoning. It is the truth even where it differs from the streamed deltas. */
   text: string;
   reasoning?: string;
-  /** True if a length cap ended the answer. */
+  /** True if the answer was ended before its end, as by a length cap. */
   cut?: boolean;
-  /** In the provider's own tokens. `prompt_ms` is the time it spent reading the prompt. */
-  usage?: { input?: number; output?: number; cached?: number; prompt_ms?: number };
+  usage?: Usage;
   /** Facts for the record, such as "the temporary chat could not be confirmed". */
   notes?: string[];
   /** Whatever the seat did besides answering. Each is flagged in the minutes. */
@@ -71,6 +85,8 @@ export interface Failure {
   /** When a quota resets, in milliseconds since the epoch. */
   wakesAt?: number;
   partial?: string;
+  /** Present if the model had begun, since the call is then billed. */
+  usage?: Usage;
   notes?: string[];
   actions?: string[];
 }
@@ -106,7 +122,7 @@ export interface Inspection {
 
 export interface Seat {
   readonly traits: Traits;
-  /** For the preflight. It may ask a local Ollama about its model; it contacts no other server and never rejects. */
+  /** For the preflight. It may check a local server; it contacts no outside one and never rejects. */
   inspect(signal: AbortSignal): Promise<Inspection>;
   /** One fresh call with no memory of earlier ones. Failure is a value: it never rejects. */
   call(request: SeatRequest, context: CallContext): Promise<Answer | Failure>;

@@ -1,7 +1,13 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
-import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
+import {
+  type CallToolResult,
+  ListToolsRequestSchema,
+  type ServerNotification,
+  type ServerRequest,
+} from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
 import { shippedVersion } from "../../../base/paths.js";
 import { messageOf } from "../../../base/refusal.js";
 import { askedToEnd } from "../../../base/signals.js";
@@ -23,13 +29,30 @@ export function mcpServer(door: AgentDoor): McpServer {
   const version = shippedVersion();
   const server = new McpServer({ name: "round-table", title: "Round Table", version }, { instructions: INSTRUCTIONS });
   for (const [name, tool] of Object.entries(TOOLS)) {
-    const { description, input: inputSchema, output: outputSchema, effect } = tool;
-    const annotations = { readOnlyHint: effect === "reads", destructiveHint: false, openWorldHint: effect === "calls" };
-    server.registerTool(name, { description, inputSchema, outputSchema, annotations }, (input, extra) =>
+    server.registerTool(name, { inputSchema: tool.input, outputSchema: tool.output }, (input, extra) =>
       run(tool, input, door, extra),
     );
   }
+  // The SDK's own list stamps each schema as draft-07, which some hosts refuse.
+  server.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: Object.entries(TOOLS).map(listed) }));
   return server;
+}
+
+function listed([name, { description, input, output, effect }]: [string, Tool]): object {
+  const annotations = { readOnlyHint: effect === "reads", destructiveHint: false, openWorldHint: effect === "calls" };
+  return {
+    name,
+    description,
+    inputSchema: jsonSchema(input, "input"),
+    outputSchema: jsonSchema(output, "output"),
+    annotations,
+  };
+}
+
+/** JSON Schema 2020-12, which is what MCP takes a schema with no stamp to be. Older hosts refuse that stamp in turn. */
+function jsonSchema(schema: z.ZodType, io: "input" | "output"): object {
+  const { $schema: _, ...unstamped } = z.toJSONSchema(schema, { io });
+  return unstamped;
 }
 
 async function run(tool: Tool, input: unknown, door: AgentDoor, extra: Extra): Promise<CallToolResult> {

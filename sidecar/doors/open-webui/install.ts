@@ -4,6 +4,7 @@ import { shippedPath } from "../../../base/paths.js";
 import type { Config } from "../../config/schema.js";
 import { type Admin, signIn, type WebuiAccess } from "./admin.js";
 import { MENTOR_MODEL, type PickerModel, pickerModels } from "./models.js";
+import { checkVersion } from "./version.js";
 
 const FUNCTION_ID = "round_table";
 const FUNCTION = `/api/v1/functions/id/${FUNCTION_ID}`;
@@ -38,6 +39,7 @@ export interface PipeInstallation extends WebuiAccess {
  */
 export async function installPipe(installation: PipeInstallation): Promise<{ updated: boolean; models: string[] }> {
   const admin = await signIn(installation);
+  await checkVersion(admin);
   const definition = {
     id: FUNCTION_ID,
     name: "Round Table",
@@ -91,13 +93,17 @@ async function saveModel(admin: Admin, model: PickerModel): Promise<string> {
 }
 
 /** What `doctor` needs. `taskModel` is another model that writes titles and follow-ups, and so reads the replies. */
-export async function inspectWebui(access: WebuiAccess): Promise<{ installed: boolean; taskModel?: string }> {
+export async function inspectWebui(
+  access: WebuiAccess,
+): Promise<{ installed: boolean; outdated?: string; taskModel?: string }> {
   const admin = await signIn(access);
+  const outdated = await checkVersion(admin);
   const pipe = await admin.find(FUNCTION, functionRecord);
   const tasks = await admin.call("/api/v1/tasks/config", z.object({ TASK_MODEL_EXTERNAL: z.string().nullish() }));
   const taskModel = tasks.TASK_MODEL_EXTERNAL;
   return {
     installed: pipe?.is_active ?? false,
+    ...(outdated && { outdated }),
     ...(taskModel && !taskModel.startsWith(`${FUNCTION_ID}.`) && { taskModel }),
   };
 }

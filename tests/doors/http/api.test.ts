@@ -43,7 +43,7 @@ describe("the API", () => {
     const { json, server } = await sidecar();
     const { id, upcoming } = await json("/api/rounds", { agenda: 'Is "😀"\r\n\tsafe?' });
     const prompt = await json(`/api/rounds/${id}/prompt?turn=${upcoming[1].turn}`);
-    expect(server.connections).toBe(0);
+    expect(server.requests).toEqual([]);
     await json(`/api/rounds/${id}/commands`, { type: "go" });
     expect(await json(`/api/rounds/${id}?wait=true`)).toMatchObject({ outcome: "CONSENSUS" });
     expect(server.callsTo("ann")[0]!.raw).toContain(`"messages":${JSON.stringify(prompt.messages)}`);

@@ -129,7 +129,14 @@ test("roundtable mcp serves the official client on standard input and output", a
   const args = ["--import", "tsx", shippedPath("sidecar/doors/cli/main.ts"), "mcp"];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env: { ROUNDTABLE_HOME: home } }));
   onTestFinished(() => client.close());
-  expect((await client.listTools()).tools.map(({ name }) => name)).toContain("consult_mentor");
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toContain("consult_mentor");
+  expect(JSON.stringify(tools)).not.toContain("$schema");
+  expect(tools.find(({ name }) => name === "confirm")).toMatchObject({
+    description: expect.stringContaining("seats called"),
+    inputSchema: { required: ["id", "version"] },
+    annotations: { openWorldHint: true },
+  });
   expect(await toolsOf(client)("consult_mentor", { question })).toMatchObject({
     status: "ended",
     text: expect.stringContaining("Prefer spaces."),

@@ -33,7 +33,7 @@ export async function connect(endpoint: Endpoint, address: URL, outgoing: Outgoi
   if (!usable) {
     throw new SeatError("misconfigured", `${endpoint.peer.name} offers neither JSON-RPC nor HTTP+JSON. Turn one on.`);
   }
-  const options = { fetchImpl: fetchThrough(endpoint, outgoing), legacyCompat: { enabled: true } };
+  const options = { fetchImpl: endpoint.fetchWith(outgoing), legacyCompat: { enabled: true } };
   const factory = new ClientFactory({
     transports: [new JsonRpcTransportFactory(options), new RestTransportFactory(options)],
     clientConfig: { polling: true, acceptedOutputModes: ["text/plain", "text/markdown", "application/json"] },
@@ -62,18 +62,4 @@ function pin(advertised: string, address: URL): string {
   const path = URL.canParse(advertised) ? new URL(advertised).pathname : "";
   if (path.startsWith(address.pathname.replace(/\/?$/, "/"))) pinned.pathname = path;
   return pinned.href;
-}
-
-/** Gives the SDK the same limits, proxy rules and refusal of redirects as every other seat. */
-function fetchThrough(endpoint: Endpoint, outgoing: Outgoing): typeof fetch {
-  return async (url, init) => {
-    const response = await endpoint.send(String(url), {
-      method: init?.method,
-      headers: { ...Object.fromEntries(new Headers(init?.headers)), ...outgoing.headers },
-      body: typeof init?.body === "string" ? init.body : undefined,
-      signal: init?.signal ?? outgoing.signal,
-    });
-    const text = await readBody(await endpoint.accept(response));
-    return new Response(text, { headers: { "content-type": "application/json" } });
-  };
 }

@@ -1,7 +1,8 @@
+import type { Ollama } from "ollama";
 import { z } from "zod";
-import { jsonOf } from "../../../../base/json.js";
-import { type Endpoint, type Outgoing, readBody, shaped } from "../http/endpoint.js";
-import { readComplaint, statusError } from "../http/status.js";
+import { SeatError } from "../failure.js";
+import { shaped } from "../http/endpoint.js";
+import type { Peer } from "../http/status.js";
 
 export interface ModelFacts {
   found: boolean;
@@ -23,21 +24,20 @@ const shown = z.object({
 });
 
 /** What an Ollama knows of a model, or nothing if it lacks it. Never ask of a cloud tag: that question is forwarded. */
-export async function showModel(
-  endpoint: Endpoint,
-  base: string,
-  model: string,
-  outgoing: Outgoing,
-): Promise<ModelFacts | undefined> {
-  const response = await endpoint.send(`${base}/api/show`, { ...outgoing, body: JSON.stringify({ model }) });
-  const text = await readBody(response);
-  const status = response.statusCode;
-  // With OLLAMA_NO_CLOUD set, it will not say where the model would be forwarded.
-  if (status === 403 && /remote model/.test(text)) return { ...UNKNOWN, remoteHost: "another server" };
-  // A gateway in front of Ollama may serve chat and nothing else.
-  if (status === 404) return /model/i.test(text) ? undefined : UNKNOWN;
-  if (status !== 200) throw statusError(endpoint.peer, { ...readComplaint(jsonOf(text), text), status });
-  const facts = shaped(jsonOf(text), shown, endpoint.peer);
+export async function showModel(ollama: Ollama, model: string, peer: Peer): Promise<ModelFacts | undefined> {
+  let answer: unknown;
+  try {
+    answer = await ollama.show({ model });
+  } catch (error) {
+    const { status, said = "" } = (error instanceof SeatError && error.details.response) || {};
+    // With OLLAMA_NO_CLOUD set, it will not say where the model would be forwarded.
+    if (status === 403 && /remote model/.test(said)) return { ...UNKNOWN, remoteHost: "another server" };
+    // A gateway in front of Ollama may serve chat and nothing else.
+    if (status === 404) return /model/i.test(said) ? undefined : UNKNOWN;
+    // An answer that is not JSON is refused below.
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  const facts = shaped(answer, shown, peer);
   const trained = facts.model_info?.[`${facts.model_info["general.architecture"]}.context_length`];
   const remote = facts.remote_host || (facts.remote_model ? "another server" : undefined);
   return {
@@ -58,9 +58,9 @@ export interface ServerFacts {
 }
 
 /** A server that does not give its version, or a development build (0.0.0), is trusted with nothing. */
-export async function askServer(endpoint: Endpoint, base: string, outgoing: Outgoing): Promise<ServerFacts> {
-  const text = await readBody(await endpoint.send(`${base}/api/version`, outgoing));
-  const [, major = 0, minor = 0, patch = 0] = /"version": ?"(\d+)\.(\d+)\.(\d+)/.exec(text) ?? [];
+export async function askServer(ollama: Ollama): Promise<ServerFacts> {
+  const given = await ollama.version().catch(() => undefined);
+  const [, major = 0, minor = 0, patch = 0] = /^(\d+)\.(\d+)\.(\d+)/.exec(given?.version ?? "") ?? [];
   const version = Number(major) * 1e6 + Number(minor) * 1e3 + Number(patch);
   return { pinsLocal: version >= 18_000, truncates: version > 0 && version < 12_006 };
 }

@@ -1,7 +1,9 @@
+import { sendable } from "../settle.js";
+
 const OPENING_LETTERS = 30;
 
 /** The prompt as an editor can hold it. */
-export const typeable = (prompt: string): string => prompt.replace(/\r\n?/g, "\n").trim();
+export const typeable = (prompt: string): string => sendable(prompt).replace(/\r\n?/g, "\n").trim();
 
 /** Browsers swap spaces and non-breaking spaces as they edit. */
 export const sameText = (one: string, other: string): boolean =>

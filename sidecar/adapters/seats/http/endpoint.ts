@@ -6,7 +6,8 @@ import { messageOf } from "../../../../base/refusal.js";
 import type { SeatEnvironment } from "../../../clerk/ports/seat.js";
 import { SeatError } from "../failure.js";
 import { tooLarge, WIRE_LIMIT } from "../reply.js";
-import { type Peer, readComplaint, statusError } from "./status.js";
+import { readComplaint } from "./complaint.js";
+import { type Peer, statusError } from "./status.js";
 
 /** The caller's signal is the only deadline: Ollama sends no header until its first token, however long that takes. */
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0, connectTimeout: 10_000 };
@@ -73,11 +74,24 @@ export class Endpoint {
   async accept(response: Dispatcher.ResponseData): Promise<Dispatcher.ResponseData> {
     if (response.statusCode >= 200 && response.statusCode < 300) return response;
     const text = await readBody(response).catch(() => "");
-    throw statusError(
-      this.peer,
-      { ...readComplaint(jsonOf(text), text), status: response.statusCode },
-      response.headers,
-    );
+    const complaint = readComplaint(jsonOf(text), text);
+    const error = statusError(this.peer, { ...complaint, status: response.statusCode }, response.headers);
+    error.details.response = { status: response.statusCode, said: complaint.said };
+    throw error;
+  }
+
+  /** For a library's client, which so gets the same limits, proxy rules, errors and refusal of redirects. */
+  fetchWith(outgoing: Outgoing): typeof fetch {
+    return async (url, init) => {
+      const response = await this.send(String(url), {
+        method: init?.method,
+        headers: { ...Object.fromEntries(new Headers(init?.headers)), ...outgoing.headers },
+        body: typeof init?.body === "string" ? init.body : undefined,
+        signal: init?.signal ?? outgoing.signal,
+      });
+      const text = await readBody(await this.accept(response));
+      return new Response(text, { headers: { "content-type": "application/json" } });
+    };
   }
 
   async json<Shape>(url: string, shape: z.ZodType<Shape>, outgoing: Outgoing): Promise<Shape> {

@@ -1,26 +1,33 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pRetry from "p-retry";
 import type { CallContext } from "../../../clerk/ports/seat.js";
 import { SeatError } from "../failure.js";
 
-const ATTEMPTS = 3;
-const FIRST_WAIT_MS = 400;
+/** An overload lasts seconds, so a busy server that names no wait gets about 18 of them. */
+const RETRIES = { busy: 5, failed: 2 };
+const FIRST_WAIT_MS = 500;
+/** The rest of the time that is left is for the answer. */
+const WAITING_SHARE = 0.8;
 
-/** Tries again after a failure that says it is worth it, for as long as `untouched` holds. */
-export async function withRetries<Result>(
+/** Tries again after a failure that says it is worth it, while `untouched` holds and the deadline allows. */
+export function withRetries<Result>(
   attempt: () => Promise<Result>,
-  { signal, report }: CallContext,
+  { signal, report, deadline }: CallContext,
   untouched: () => boolean = () => true,
 ): Promise<Result> {
-  for (let count = 1; ; count++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!(error instanceof SeatError && error.details.retry)) throw error;
-      if (count === ATTEMPTS || signal.aborted || !untouched()) throw error;
-      const waitMs = error.details.retry.afterMs ?? FIRST_WAIT_MS * 2 ** (count - 1) * (1 + Math.random() / 4);
-      const reason = error.cause === "throttled" ? "The server is limiting requests" : "The server failed";
-      report({ type: "notice", text: `${reason}; trying again in ${Math.ceil(waitMs / 1000)} s.` });
-      await sleep(waitMs, undefined, { signal });
-    }
-  }
+  return pRetry(attempt, {
+    retries: RETRIES.busy,
+    // The server may say how long to wait, so the waiting is done here.
+    minTimeout: 0,
+    shouldRetry({ error, retriesConsumed }) {
+      if (!(error instanceof SeatError && error.details.retry) || signal.aborted || !untouched()) return false;
+      const { afterMs, busy } = error.details.retry;
+      const waitMs = afterMs ?? FIRST_WAIT_MS * 2 ** retriesConsumed * (1 + Math.random() / 4);
+      if (!busy && retriesConsumed >= RETRIES.failed) return false;
+      if (waitMs > (deadline - performance.now()) * WAITING_SHARE) return false;
+      const reason = !busy ? "failed" : error.cause === "provider_error" ? "is overloaded" : "is limiting requests";
+      report({ type: "notice", text: `The server ${reason}; trying again in ${Math.ceil(waitMs / 1000)} s.` });
+      return sleep(waitMs, true, { signal });
+    },
+  });
 }

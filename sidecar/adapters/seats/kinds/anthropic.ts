@@ -4,10 +4,13 @@ import { hasCloudTag, isLocalAddress } from "../../../../base/locality.js";
 import type { Message, Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
 import { ANTHROPIC_ADDRESS, anthropicProviderOf, hasVision } from "../../../config/providers.js";
 import type { SettingsOf } from "../../../config/seats.js";
-import { capOf, type Reading, streamAnswer } from "../api/stream.js";
-import { problemOf, SeatError } from "../failure.js";
+import { readFinish } from "../api/finish.js";
+import { inspectServer } from "../api/inspect.js";
+import { capOf, PROMPT_CACHE, type Reading, streamAnswer } from "../api/stream.js";
+import { SeatError } from "../failure.js";
+import { readComplaint } from "../http/complaint.js";
 import { Endpoint, shaped } from "../http/endpoint.js";
-import { type Peer, readComplaint, statusError } from "../http/status.js";
+import { type Peer, statusError } from "../http/status.js";
 import { readKey } from "../key.js";
 import type { Reply, Usage } from "../reply.js";
 import { secretsOf } from "../secrets.js";
@@ -15,7 +18,8 @@ import { settle } from "../settle.js";
 
 /** The API requires a cap. */
 const USUAL_CAP = 8192;
-const REASONING_ROOM = 8000;
+/** Current models think unasked, out of the same cap. The sum is within what any Claude 4 can give. */
+const REASONING_ROOM = 23_000;
 
 /** A seat at Anthropic's Messages API, or at a server that speaks it. */
 export function createSeat(settings: SettingsOf<"anthropic">, environment: SeatEnvironment): Seat {
@@ -36,15 +40,17 @@ export function createSeat(settings: SettingsOf<"anthropic">, environment: SeatE
       constrained: false,
       vision: hasVision(settings),
     },
-    inspect: async () => problemOf(() => readKey(keyVariable, environment.env)),
+    inspect: () => inspectServer(base, peer, environment),
     call: settle(secrets, (request, reply, context) => {
       const key = readKey(keyVariable, environment.env);
       const headers = { "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) };
+      const capped = { ...request, maxTokens: request.maxTokens ?? settings.max_tokens ?? USUAL_CAP };
       const body = {
         model: settings.model,
         messages: request.messages.map(anthropicMessage),
         stream: true,
-        max_tokens: capOf(request, settings, nearby ? 0 : REASONING_ROOM) ?? USUAL_CAP,
+        max_tokens: capOf(capped, settings, nearby && !/claude/i.test(settings.model) ? 0 : REASONING_ROOM),
+        ...PROMPT_CACHE,
         ...settings.options,
       };
       const read = (data: string) => readEvent(data, reply, peer);
@@ -92,8 +98,9 @@ export function anthropicUsage(raw: unknown): Usage {
   const usage = usageShape.safeParse(raw).data;
   const cached = usage?.cache_read_input_tokens;
   const fresh = usage?.input_tokens;
-  const input = typeof fresh === "number" ? fresh + (cached ?? 0) + (usage?.cache_creation_input_tokens ?? 0) : null;
-  return { input, output: usage?.output_tokens, cached };
+  const written = usage?.cache_creation_input_tokens || undefined;
+  const input = typeof fresh === "number" ? fresh + (cached ?? 0) + (written ?? 0) : null;
+  return { input, output: usage?.output_tokens, cached, cache_written: written };
 }
 
 function readEvent(data: string, reply: Reply, peer: Peer): Reading {
@@ -104,16 +111,6 @@ function readEvent(data: string, reply: Reply, peer: Peer): Reading {
   const part = event.delta ?? event.content_block;
   reply.reasoning(part?.thinking);
   reply.answer(part?.text);
-  switch (part?.stop_reason) {
-    case "max_tokens":
-    case "model_context_window_exceeded":
-      reply.cut = true;
-      break;
-    case "refusal":
-      throw new SeatError("refused", `${peer.name} declined to answer.`);
-    case "tool_use":
-    case "pause_turn":
-      throw new SeatError("provider_error", `${peer.name} turned to a tool instead of answering.`);
-  }
+  if (part?.stop_reason) return readFinish(part.stop_reason, reply, peer);
   return event.type === "message_stop" ? "last" : "more";
 }

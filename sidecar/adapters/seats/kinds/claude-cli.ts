@@ -72,13 +72,13 @@ async function ask(turn: ProgramCall, settings: Settings): Promise<void> {
   });
   const { result } = seen;
   if (!result) throw exitError(CLAUDE, complaints);
+  reply.used(anthropicUsage(result.usage));
   // A failed API call is reported under the subtype "success", with the error's text as the result.
   if (result.is_error || result.subtype !== "success") throw failureOf(result, seen, settings);
   if (result.stop_reason === "refusal") throw new SeatError("refused", "Claude declined to answer.");
   // After a length cap the program asks for the rest, and gives only that last part as its result.
   if (!seen.continued) reply.conclude(result.result ?? "");
   reply.cut = result.stop_reason === "max_tokens";
-  reply.used(anthropicUsage(result.usage));
 }
 
 const words = z.string().nullish();

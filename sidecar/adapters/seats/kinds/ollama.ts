@@ -1,3 +1,4 @@
+import { Ollama } from "ollama";
 import { z } from "zod";
 import { jsonOf } from "../../../../base/json.js";
 import { hasCloudTag, isLocalAddress } from "../../../../base/locality.js";
@@ -7,9 +8,10 @@ import type { SettingsOf } from "../../../config/seats.js";
 import { askServer, type ModelFacts, type ServerFacts, showModel } from "../api/ollama-model.js";
 import { capOf, type Reading, streamAnswer } from "../api/stream.js";
 import { describe, problemOf, SeatError } from "../failure.js";
+import { readComplaint } from "../http/complaint.js";
 import { Endpoint, type Outgoing, shaped } from "../http/endpoint.js";
 import { withRetries } from "../http/retry.js";
-import { type Peer, readComplaint, statusError } from "../http/status.js";
+import { type Peer, statusError } from "../http/status.js";
 import { bearer, readKey } from "../key.js";
 import type { Reply } from "../reply.js";
 import { secretsOf } from "../secrets.js";
@@ -80,6 +82,7 @@ class OllamaSeat implements Seat {
     }
   }
 
+  /** Not through Ollama's client, which reads without limit, and skips a broken line after printing it. */
   async #ask(request: SeatRequest, reply: Reply, context: CallContext): Promise<void> {
     const endpoint = this.#endpoint;
     const outgoing = this.#outgoing(context.signal);
@@ -100,9 +103,10 @@ class OllamaSeat implements Seat {
   }
 
   async #learn(outgoing: Outgoing): Promise<{ server: ServerFacts; model?: ModelFacts }> {
+    const ollama = new Ollama({ host: this.#base, fetch: this.#endpoint.fetchWith(outgoing) });
     const [server, model] = await Promise.all([
-      askServer(this.#endpoint, this.#base, outgoing),
-      showModel(this.#endpoint, this.#base, this.#settings.model, outgoing),
+      askServer(ollama),
+      showModel(ollama, this.#settings.model, this.#endpoint.peer),
     ]);
     this.#known = { server, model };
     return this.#known;

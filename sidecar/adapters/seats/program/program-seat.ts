@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import which from "which";
 import type { Image, Seat, SeatEnvironment } from "../../../clerk/ports/seat.js";
 import { hasVision } from "../../../config/providers.js";
@@ -81,16 +82,29 @@ export function programSeat(program: Program, settings: ProgramSettings, environ
   };
 }
 
-function locate(program: Program, settings: ProgramSettings, { env, home }: SeatEnvironment): string {
+function locate(program: Program, settings: ProgramSettings, { env, home }: SeatEnvironment): Run["program"] {
   const command = settings.command ?? program.command;
   const named = /[/\\]/.test(command) ? resolve(home, command.replace(/^~(?=[/\\])/, env.HOME ?? homedir())) : command;
   // Given no path, `which` would search this process's own.
   const found = which.sync(named, { path: env.PATH || home || tmpdir(), nothrow: true });
-  if (found && !/\.(cmd|bat)$/i.test(found)) return resolve(found);
+  if (found && !/\.(cmd|bat)$/i.test(found)) return [resolve(found)];
+  const behind = found && behindScript(resolve(found), program);
+  if (behind) return behind;
   const mend = found
     ? "It is a script for a shell, and seats use none. Set the seat's command to the .exe file."
     : `Install it with "npm install -g ${program.npmPackage}", or set the seat's command to its path, with no arguments.`;
   throw new SeatError("misconfigured", `The program "${command}" cannot be run. ${mend}`);
+}
+
+/** On Windows, `npm install -g` makes a script for the shell. The program that it starts is in the package beside it. */
+function behindScript(script: string, { command, npmPackage }: Program): Run["program"] | undefined {
+  const folder = join(dirname(script), "node_modules", npmPackage);
+  try {
+    const file = join(folder, JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).bin[command]);
+    return /\.[cm]?js$/.test(file) ? [process.execPath, file] : [file];
+  } catch {
+    return undefined;
+  }
 }
 
 async function inFreshFolder(

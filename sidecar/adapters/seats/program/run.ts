@@ -3,7 +3,8 @@ import { SeatError } from "../failure.js";
 import type { Framing } from "../lines.js";
 
 export interface Run {
-  program: string;
+  /** The file to run, and any arguments that must come first. */
+  program: [string, ...string[]];
   args: string[];
   folder: string;
   env: Record<string, string>;
@@ -23,7 +24,8 @@ const KEPT_ERROR_LENGTH = 4000;
  */
 export async function runProgram(run: Run): Promise<string> {
   run.signal.throwIfAborted();
-  const { child, stop } = spawnChild(run.program, run.args, { cwd: run.folder, env: run.env, stdio: "pipe" });
+  const [file, ...args] = [...run.program, ...run.args];
+  const { child, stop } = spawnChild(file, args, { cwd: run.folder, env: run.env, stdio: "pipe" });
   let complaints = "";
   let grace: NodeJS.Timeout | undefined;
   let onAbort = () => {};

@@ -1,13 +1,10 @@
 import { typed } from "../../../../base/invocation.js";
-import { isLocalAddress } from "../../../../base/locality.js";
 import { Refusal } from "../../../../base/refusal.js";
 import { isPrivateOllama } from "../../../adapters/programs/fetch-models.js";
-import { isListening } from "../../../adapters/programs/network.js";
 import { hasModel } from "../../../adapters/programs/ollama-models.js";
 import { openSeat, seatEnvironment } from "../../../app/seats.js";
 import type { Inspection, Traits } from "../../../clerk/ports/seat.js";
 import { rosterOf } from "../../../config/cross-check.js";
-import { providerOf } from "../../../config/providers.js";
 import type { Config } from "../../../config/schema.js";
 import type { SeatSettings } from "../../../config/seats.js";
 import { type Finding, ok, problem, warning } from "./finding.js";
@@ -49,12 +46,8 @@ export async function checkSeat(home: string, config: Config, key: string): Prom
   if (facts.problem) {
     const missing = settings.kind === "ollama" && (await missingPrivateModel(config, settings.url, settings.model));
     findings.push(fault(part, missing || facts.problem));
-  } else if (settings.kind === "openai" && isLocalAddress(providerOf(settings).base, config.trusted_hosts)) {
-    findings.push(
-      (await isListening(providerOf(settings).base))
-        ? ok(part, `a server listens at ${facts.destination}; its model was not checked`)
-        : fault(part, `nothing listens at ${facts.destination}. Start that server, or mend the seat's url.`),
-    );
+  } else if (facts.awake && settings.kind !== "ollama") {
+    findings.push(ok(part, `a server listens at ${facts.destination}; its model was not checked`));
   } else if (facts.awake) {
     findings.push(ok(part, `answers at ${facts.destination}`));
   } else if (settings.kind === "ollama" && facts.local) {

@@ -12,12 +12,13 @@ const PART = "Open WebUI";
 export async function checkWebui(home: string, config: Config): Promise<Finding[]> {
   const access = usersWebui() ?? (await runningPrivateWebui(home));
   if (!access) return [ok(PART, `not checked. Start one with "${typed("up")}", or name your own in WEBUI_URL.`)];
-  const { installed, taskModel } = await inspectWebui(access);
+  const { installed, outdated, taskModel } = await inspectWebui(access);
   const findings = [
     installed
       ? ok(PART, `has the pipe, at ${access.url}`)
       : problem(PART, `the pipe is missing or switched off at ${access.url}. Run: ${typed("webui install")}`),
   ];
+  if (outdated) findings.push(warning(PART, outdated));
   if (taskModel) {
     const exposes = config.private_in_chat && Object.values(config.tables).some((table) => table.memory);
     const effect = exposes ? "reads the table's replies, private text included" : "reads the table's replies";

@@ -14,10 +14,10 @@ const events = (...chunks: object[]) => chunks.map((chunk) => `data: ${JSON.stri
 const said = (delta: object, finish_reason: string | null = null) => ({ choices: [{ delta, finish_reason }] });
 const json = (body: unknown) => ({ raw: JSON.stringify(body), headers: { "content-type": "application/json" } });
 
-test("an unknown address gets a plain request with no key, and no contact before the call", async () => {
+test("an unknown address gets a plain request with no key, and none before the call", async () => {
   const seat = await seatWith();
-  expect(await seat.inspect()).toEqual({});
-  expect(server.connections).toBe(0);
+  expect(await seat.inspect()).toEqual({ awake: true });
+  expect(server.requests).toEqual([]);
   await seat.ask("Q", { maxTokens: 100 });
   expect(server.calls[0].headers.authorization).toBeUndefined();
   expect(server.calls[0].body).toEqual({
@@ -89,12 +89,12 @@ test.each([
   ["a content filter", { text: "Half", finish: "content_filter" }, "refused", 1],
   ["OpenAI out of credit", { status: 429, ...json({ error: { type: "insufficient_quota" } }) }, "quota", 1],
   ["OpenAI forbidding a retry", { status: 500, headers: { "x-should-retry": "false" } }, "provider_error", 1],
-  ["OpenAI's retry-after-ms", { status: 429, retryAfter: 999, headers: { "retry-after-ms": "1" } }, "throttled", 3],
+  ["OpenAI's retry-after-ms", { status: 429, retryAfter: 999, headers: { "retry-after-ms": "1" } }, "throttled", 6],
   ["OpenRouter's moderation", { status: 403, error: "Your input was flagged" }, "refused", 1],
-  ["OpenRouter's 402 with a wait", { status: 402, retryAfter: 0 }, "throttled", 3],
+  ["OpenRouter's 402 with a wait", { status: 402, retryAfter: 0 }, "throttled", 6],
   ["an error in a plain 200", json({ error: { code: 402, message: "No credits" } }), "quota", 1],
   ["Venice's string", { status: 401, ...json({ error: "Authentication failed" }) }, "not_signed_in", 1],
-  ["Gemini's array and retryDelay", { status: 429, ...json([{ error: gemini }]) }, "throttled", 3],
+  ["Gemini's array and retryDelay", { status: 429, ...json([{ error: gemini }]) }, "throttled", 6],
   ["llama.cpp's overflow in a 200", { raw: events({ error: { type: "exceed_context_size_error" } }) }, "too_long", 1],
 ])("%s is told apart", async (_, reply, cause, calls) => {
   server.script = reply;

@@ -61,21 +61,33 @@ describe.each(["openai", "anthropic", "ollama"] as const)("an %s seat", (kind) =
     expect(await (await seatFrom(server.seat(kind))).ask()).toMatchObject({ cause: "too_large" });
   });
 
-  test("tries a throttled or overloaded call three times in all", async () => {
+  test("tries a throttled or overloaded call six times in all", async () => {
     const seat = await seatFrom(server.seat(kind));
     server.next({ status: 429, retryAfter: 0 }, { status: 503, retryAfter: 0 }, "At last.");
     expect(await seat.ask()).toMatchObject({ text: "At last." });
     server.script = { status: 429, retryAfter: 0 };
     expect(await seat.ask()).toMatchObject({ cause: "throttled" });
-    expect(server.calls).toHaveLength(6);
+    expect(server.calls).toHaveLength(9);
+  });
+
+  test("begins no wait that would pass the seat's deadline", async () => {
+    server.next({ status: 429, retryAfter: 45 });
+    const seat = await seatFrom({ ...server.seat(kind), timeout_seconds: 30 });
+    expect(await seat.ask()).toMatchObject({ cause: "throttled" });
+    expect(seat.progress).toEqual([]);
+  });
+
+  test("is not failed by half an emoji or a NUL that another seat wrote", async () => {
+    expect(await (await seatFrom(server.seat(kind))).ask("Half \ud83c, whole 🏰\0")).toMatchObject({ ok: true });
+    expect(server.calls[0].prompt).toBe("Half \ufffd, whole 🏰\ufffd");
   });
 
   test("waits as Retry-After says, and can be stopped meanwhile", async () => {
-    server.next({ status: 429, retryAfter: 45 });
+    server.next({ status: 429, retryAfter: 90 });
     const seat = await seatFrom(server.seat(kind));
     const stop = new AbortController();
     const result = seat.ask("Q", { signal: stop.signal });
-    await vi.waitFor(() => expect(seat.progress[0]).toMatchObject({ text: expect.stringContaining("45 s") }), 30_000);
+    await vi.waitFor(() => expect(seat.progress[0]).toMatchObject({ text: expect.stringContaining("90 s") }), 30_000);
     stop.abort();
     expect(await result).toMatchObject({ cause: "cancelled" });
     expect(server.calls).toHaveLength(1);

@@ -36,6 +36,20 @@ test("a missing program is a problem with a mend", async () => {
   expect(await seat.ask()).toMatchObject({ cause: "misconfigured" });
 });
 
+test("the script that npm makes on Windows is passed over for the program behind it", async () => {
+  const folder = join(home, "node_modules", "@anthropic-ai", "claude-code");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(home, "claude.cmd"), "@ECHO off", { mode: 0o755 });
+  const seat = await seatFrom({ kind: "claude-cli", command: join(home, "claude.cmd") });
+  expect((await seat.inspect()).problem).toContain(".exe");
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ bin: { claude: "cli.js" } }));
+  writeFileSync(
+    join(folder, "cli.js"),
+    readFileSync(program(saying({ type: "result", subtype: "success", result: "Yes." }))),
+  );
+  expect(await seat.ask()).toMatchObject({ text: "Yes." });
+});
+
 test("the prompt goes to standard input, in an empty folder that is then removed, with few variables", async () => {
   const body = `const seen = { input: fs.readFileSync(0, "utf8"), args: process.argv, files: fs.readdirSync("."), folder: process.cwd(), env: process.env };
     fs.writeFileSync("made.txt", "");

@@ -77,7 +77,7 @@ test("a local server that is not running is named", async () => {
   configure(config);
   expect(await troubles(home)).toEqual([]);
   await stopped.close();
-  expect(await troubles(home)).toEqual([expect.stringMatching(/^problem seat outside: nothing listens at 127/)]);
+  expect(await troubles(home)).toEqual([expect.stringMatching(/^problem seat outside: Nothing listens at 127/)]);
 });
 
 test("a bridge whose secret is missing or malformed is named, and none is contacted", async () => {

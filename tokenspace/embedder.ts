@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { z } from "zod";
 import { OllamaError, ollamaAt } from "../base/ollama.js";
+import { piecesOf } from "../base/passages.js";
 import { Refusal } from "../base/refusal.js";
 import { withDeadline } from "../base/waiting.js";
-import { piecesOf } from "./chunks.js";
 import { blend, type Vector } from "./vectors.js";
 
 export interface Embedder {

@@ -1,4 +1,4 @@
-import { piecesOf } from "./chunks.js";
+import { piecesOf } from "../base/passages.js";
 import type { Database } from "./database.js";
 import { bestMatches, keywordsOf } from "./keywords.js";
 import { type Candidate, REACH, rank } from "./rank.js";

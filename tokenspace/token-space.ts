@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import pTimeout from "p-timeout";
+import { chunksOf } from "../base/passages.js";
 import { Refusal } from "../base/refusal.js";
-import { chunksOf } from "./chunks.js";
 import { Database } from "./database.js";
 import type { Embedder } from "./embedder.js";
 import { type Edition, Indexer } from "./indexer.js";
@@ -53,7 +53,7 @@ export class TokenSpace {
 
   /** The note is kept even while the embedder or Chroma is down; the next search indexes it. */
   async remember(text: string, source: string): Promise<Change> {
-    const passages = chunksOf(text.replace(/\r\n?/g, "\n")).map((chunk) => ({ text: chunk, source }));
+    const passages = chunksOf(text.replace(/\r\n?/g, "\n"), source).map((chunk) => ({ text: chunk, source }));
     if (passages.length === 0) throw new Refusal("invalid", "There is nothing to remember: the text is empty.");
     if (!source.trim())
       throw new Refusal("invalid", "A note needs a source, so that it can be forgotten by that name.");

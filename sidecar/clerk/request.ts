@@ -35,6 +35,7 @@ export const requestSchema = z.strictObject({
         name: z.string().min(1).max(300),
         text: sized(LIMITS.fileBytes, "50 MB"),
         chair_only: z.boolean().optional(),
+        notices: z.array(z.string().max(2000)).max(20).optional().describe("What the file holds and its text does not"),
       }),
     )
     .max(MOST_FILES, `is over the limit of ${MOST_FILES} files`)

@@ -39,8 +39,49 @@ function printed([text, baseline, size = 11, left = 72]: PrintedLine): string {
 export function docxOf(body: string, parts: Record<string, string | Uint8Array> = {}): Uint8Array {
   const namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
   return zipOf({
-    "word/document.xml": `<w:document xmlns:w="${namespace}"><w:body>${body}</w:body></w:document>`,
+    "word/document.xml": `<w:document xmlns:w="${namespace}" xmlns:m="${OFFICE}/officeDocument/2006/math"><w:body>${body}</w:body></w:document>`,
     ...parts,
+  });
+}
+
+const OFFICE = "http://schemas.openxmlformats.org";
+const RELATIONS = `${OFFICE}/officeDocument/2006/relationships`;
+
+function relationsOf(type: string, targets: string[]): string {
+  const links = targets.map(
+    (target, id) => `<Relationship Id="r${id}" Type="${RELATIONS}/${type}" Target="${target}"/>`,
+  );
+  return `<Relationships xmlns="${OFFICE}/package/2006/relationships">${links.join("")}</Relationships>`;
+}
+
+/** One sheet. A cell with `s="1"` has the first of the number formats. */
+export function xlsxOf(rows: string[], formats: string[]): Uint8Array {
+  const namespace = `xmlns="${OFFICE}/spreadsheetml/2006/main"`;
+  const codes = formats.map((code, id) => `<numFmt numFmtId="${170 + id}" formatCode="${code}"/>`).join("");
+  const styles = formats.map((_, id) => `<xf numFmtId="${170 + id}"/>`).join("");
+  const data = rows.map((cells, index) => `<row r="${index + 1}">${cells}</row>`).join("");
+  return zipOf({
+    "_rels/.rels": relationsOf("officeDocument", ["xl/workbook.xml"]),
+    "xl/workbook.xml": `<workbook ${namespace} xmlns:r="${RELATIONS}"><sheets><sheet name="Dues" sheetId="1" r:id="r0"/></sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": relationsOf("worksheet", ["worksheets/sheet1.xml"]),
+    "xl/styles.xml": `<styleSheet ${namespace}><numFmts>${codes}</numFmts><cellXfs><xf numFmtId="0"/>${styles}</cellXfs></styleSheet>`,
+    "xl/worksheets/sheet1.xml": `<worksheet ${namespace}><sheetData>${data}</sheetData></worksheet>`,
+  });
+}
+
+/** A slide is its shapes. The slides are shown in the order given, and their parts are numbered in the reverse. */
+export function pptxOf(slides: string[]): Uint8Array {
+  const namespaces = `xmlns:p="${OFFICE}/presentationml/2006/main" xmlns:a="${OFFICE}/drawingml/2006/main" xmlns:r="${RELATIONS}"`;
+  const names = slides.map((_, index) => `slides/slide${slides.length - index}.xml`);
+  const order = slides.map((_, id) => `<p:sldId id="${256 + id}" r:id="r${id}"/>`).join("");
+  const parts = slides.map((shapes, id) => [
+    `ppt/${names[id]}`,
+    `<p:sld ${namespaces}><p:cSld><p:spTree>${shapes}</p:spTree></p:cSld></p:sld>`,
+  ]);
+  return zipOf({
+    "ppt/presentation.xml": `<p:presentation ${namespaces}><p:sldIdLst>${order}</p:sldIdLst></p:presentation>`,
+    "ppt/_rels/presentation.xml.rels": relationsOf("slide", names),
+    ...Object.fromEntries(parts),
   });
 }
 

@@ -3,7 +3,7 @@ import { crc32 } from "node:zlib";
 import { type Entry, fromBufferPromise } from "yauzl";
 import { LIMITS } from "../../../base/limits.js";
 import { Refusal } from "../../../base/refusal.js";
-import { swollen } from "./file-limit.js";
+import { swollen } from "./reading.js";
 
 const MOST_ENTRIES = 20_000;
 

@@ -1,11 +1,14 @@
 import { posix } from "node:path";
 import { unescape as unescapePath } from "node:querystring";
+import { getEncoding } from "encoding-sniffer/sniffer";
 import { DomUtils, parseDocument } from "htmlparser2";
-import { decodeText } from "../../../base/decode.js";
+import { decode, decodeText } from "../../../base/decode.js";
 import { Refusal } from "../../../base/refusal.js";
 import { oneLine } from "../../../base/text.js";
 import type { Archive } from "./archive.js";
+import { descendants, type Tree } from "./elements.js";
 import { readHtml } from "./html.js";
+import type { Reading } from "./reading.js";
 
 type Attributes = Record<string, string | undefined>;
 /** The attributes of each element of that name, whatever its namespace prefix. */
@@ -14,7 +17,7 @@ type Elements = (name: string) => Attributes[];
 const ENCRYPTION = "META-INF/encryption.xml";
 
 /** The book's pages in reading order. A page with no heading takes its title from the table of contents. */
-export async function readEpub(archive: Archive): Promise<string> {
+export async function readEpub(archive: Archive): Promise<Reading> {
   const packagePath = elementsOf(await readXml(archive, "META-INF/container.xml"))("rootfile")[0]?.["full-path"];
   if (!packagePath) throw new Error("it names no contents");
   const contents = elementsOf(await readXml(archive, packagePath));
@@ -27,13 +30,14 @@ export async function readEpub(archive: Archive): Promise<string> {
   await refuseIfEncrypted(archive, new Set(paths));
 
   const titles = await titlesByPath(archive, packagePath, [...items.values()]);
-  const pages = (await archive.read(paths)).map((bytes, index) => {
-    const text = readHtml(bytes);
+  const readings = (await archive.read(paths)).map((bytes) => readHtml(decode(bytes, getEncoding(bytes)).text));
+  const pages = readings.map(({ text }, index) => {
     const title = titles.get(paths[index] ?? "");
     if (!title || text === "" || /^#{1,6} /m.test(text)) return text;
     return text.startsWith(`${title}\n`) ? `# ${text}` : `# ${title}\n\n${text}`;
   });
-  return pages.filter((page) => page !== "").join("\n");
+  const notices = [...new Set(readings.flatMap((reading) => reading.notices))];
+  return { text: pages.filter((page) => page !== "").join("\n"), notices };
 }
 
 /** Many unprotected books list their fonts as encrypted, so only a listed page counts. */
@@ -63,12 +67,12 @@ function isContents({ properties = "", href = "" }: Attributes): boolean {
   return /\bnav\b/.test(properties) || href.endsWith(".ncx");
 }
 
-async function readXml(archive: Archive, path: string): Promise<ReturnType<typeof parseDocument>> {
+async function readXml(archive: Archive, path: string): Promise<Tree> {
   return parseDocument(decodeText(Buffer.concat(await archive.read([path]))), { xmlMode: true });
 }
 
-function elementsOf(xml: ReturnType<typeof parseDocument>): Elements {
-  return (name) => DomUtils.findAll((found) => found.name.split(":").pop() === name, xml).map((found) => found.attribs);
+function elementsOf(xml: Tree): Elements {
+  return (name) => descendants(xml, name).map((found) => found.attribs);
 }
 
 function resolve(from: string, href: string): string {

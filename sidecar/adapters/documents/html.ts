@@ -1,128 +1,198 @@
-import { isUtf8 } from "node:buffer";
-import { Parser } from "htmlparser2";
-import { decodeText } from "../../../base/decode.js";
+import { DomUtils, parseDocument } from "htmlparser2";
+import { childrenOf, descendants, type Element, isElement, localName, type Node } from "./elements.js";
+import { textOfMathMl } from "./equations.js";
+import { lowered, merged, numeral, picture, raised, struck, tableOf, tickBox } from "./marks.js";
+import { PICTURES_UNREAD, type Reading } from "./reading.js";
 
-/** Deleted words are left out, as in a Word file with its changes accepted. */
-const UNSEEN = new Set(["title", "script", "style", "template", "noscript", "iframe", "rp", "del"]);
+const UNSEEN = new Set(["title", "script", "style", "template", "noscript", "iframe", "rp", "svg", "datalist"]);
+const PICTURES = new Set(["img", "svg", "canvas"]);
 const BLOCKS = new Set(
   `p div section article aside header footer main nav blockquote pre hr table caption figure figcaption address
-  ul ol dl form fieldset details summary center h1 h2 h3 h4 h5 h6`.split(/\s+/),
+  ul ol dl form fieldset details summary center td th h1 h2 h3 h4 h5 h6`.split(/\s+/),
 );
 const LINES = new Set(["li", "tr", "dt", "dd", "option"]);
-/** The parser's work on each tag grows with the number of tags left open. */
-const MOST_OPEN_TAGS = 10_000;
-/** A longer cell is taken for page layout, and keeps its paragraphs. */
-const SHORT_CELL = 200;
-
-export function readHtml(bytes: Buffer): string {
-  return textOfHtml(decodeDeclared(bytes) ?? decodeText(bytes));
-}
+const MOST_OPEN_TAGS = 1000;
+/** A table with a longer cell and no headings is taken for the layout of the page. */
+const SHORT_CELL = 600;
+const MOST_SPANNED = 1000;
 
 /**
- * The words a reader would see, with headings, lists and table rows marked as in Markdown. Nothing is escaped and
+ * The words a reader would see, with headings, lists and tables marked as in Markdown. Nothing is escaped and
  * no emphasis is marked, so that a quotation from the page is also a quotation from the text.
  */
-export function textOfHtml(html: string): string {
-  const page = new Page();
-  const parser = new Parser(
-    {
-      onopentag: (name, attributes) => page.open(name, attributes),
-      onclosetag: (name) => page.close(name),
-      ontext: (text) => page.write(text),
-    },
-    { recognizeSelfClosing: true, recognizeCDATA: true },
-  );
-  parser.end(html);
-  return page.text();
-}
-
-/** A page that was saved again often keeps a stale declaration, so one counts only where Unicode is ruled out. */
-function decodeDeclared(bytes: Buffer): string | undefined {
-  const label = /(?:charset|encoding)\s*=\s*["']?([\w-]+)/i.exec(bytes.toString("latin1", 0, 2048))?.[1];
-  if (!label || /^(utf|unicode|ansi|windows-1252|iso-8859-1$|latin1|us-ascii)/i.test(label) || isUtf8(bytes)) return;
-  return new TextDecoder(label).decode(bytes).replace(/\r\n?/g, "\n");
+export function readHtml(html: string): Reading {
+  const notices = new Set<string>();
+  const { children } = parseDocument(html, { recognizeSelfClosing: true, recognizeCDATA: true });
+  const text = new Page(notices).add(children, 0).text().trimEnd();
+  return { text: text && `${text}\n`, notices: [...notices] };
 }
 
 class Page {
   private readonly pieces: string[] = [];
-  /** The last number of each open list; undefined for a list of bullets. */
-  private readonly lists: (number | undefined)[] = [];
-  private readonly depth = { all: 0, unseen: 0, verbatim: 0, heading: 0, cell: 0 };
+  private readonly lists: { next: number; step: number; style?: string }[] = [];
+  private readonly inside = { pre: 0, heading: 0 };
   private owed = { lineEnds: 0, marker: "", space: false };
-  private cells = 0;
-  private cellLength = 0;
 
-  open(name: string, attributes: Record<string, string>): void {
-    if (++this.depth.all > MOST_OPEN_TAGS) throw new Error(`more than ${MOST_OPEN_TAGS} of its tags are left open`);
+  constructor(private readonly notices: Set<string>) {}
+
+  add(nodes: readonly Node[], depth: number): this {
+    if (depth > MOST_OPEN_TAGS) throw new Error(`more than ${MOST_OPEN_TAGS} of its tags are left open`);
+    for (const node of nodes) {
+      if (isElement(node)) this.addElement(node, depth + 1);
+      else if (node.type === "text") this.write(node.data);
+      else if ("children" in node) this.add(node.children, depth + 1);
+    }
+    return this;
+  }
+
+  text(): string {
+    return this.pieces.join("");
+  }
+
+  private addElement(element: Element, depth: number): void {
+    const { attribs, children } = element;
+    const name = localName(element);
+    // Typeset maths comes twice: once as MathML, and once as loose glyphs that screen readers are told to pass over.
+    if (attribs["aria-hidden"] === "true" && /^(span|img|svg|i|mjx-\w+)$/.test(name)) return;
+    if (PICTURES.has(name)) this.notices.add(PICTURES_UNREAD);
+    if (UNSEEN.has(name)) return;
+    const mark = markOf(name, attribs.style ?? "");
     this.separate(name);
-    this.count(name, 1);
-    if (name === "ul") this.lists.push(undefined);
-    else if (name === "ol") this.lists.push((Number(attributes.start) || 1) - 1);
-    else if (name === "li") this.owed.marker = this.nextListMarker();
-    else if (name === "tr") this.cells = 0;
-    else if (isCell(name) && this.cells++ > 0) this.write(" | ");
-    else if (name === "sup" && this.depth.unseen === 0) this.owed.marker ||= "^";
-    else if (name === "img" && attributes.alt?.trim()) this.write(` [Picture: ${attributes.alt}] `);
-    else if (name === "br" && this.depth.heading > 0) this.owed.space = true;
+    if (name === "math") this.addMaths(textOfMathMl(element));
+    else if (name === "table" && holdsData(element)) this.addTable(element, depth);
+    else if (name === "input") this.write(filledIn(attribs));
+    else if (name === "img") this.write(attribs.alt?.trim() ? ` ${picture(attribs.alt)} ` : "");
+    else if (name === "br" && this.inside.heading > 0) this.owed.space = true;
     else if (name === "br") this.owed.lineEnds = Math.min(2, this.owed.lineEnds + 1);
-    else if (isHeading(name)) this.owed.marker = `${"#".repeat(Number(name[1]))} `;
-  }
-
-  close(name: string): void {
-    this.depth.all--;
-    this.count(name, -1);
-    if (name === "ul" || name === "ol") this.lists.pop();
-    if (isHeading(name) || name === "li" || (name === "sup" && this.owed.marker === "^")) this.owed.marker = "";
+    else if (mark) this.addMarked(element, mark, depth);
+    else {
+      this.open(element, name);
+      this.add(children, depth);
+      this.close(name);
+    }
     this.separate(name);
   }
 
-  write(raw: string): void {
-    if (this.depth.unseen > 0) return;
-    const verbatim = this.depth.verbatim > 0;
-    const words = verbatim ? raw : raw.replace(/\s+/g, " ").replaceAll("\u00ad", "").trim();
-    if (!verbatim && /^\s/.test(raw)) this.owed.space = true;
+  /** The 2 of "2½" often stands outside the equation. */
+  private addMaths(text: string): void {
+    this.write(/\d$/.test(this.pieces.at(-1) ?? "") ? ` ${text}` : text);
+  }
+
+  private addMarked(element: Element, mark: (text: string) => string, depth: number): void {
+    const raw = DomUtils.textContent(element);
+    if (element.name === "li") this.owed.marker = this.nextListMarker(element);
+    if (/^\s/.test(raw)) this.owed.space = true;
+    this.put(mark(this.apart(element, depth)));
+    if (/\s/.test(raw.slice(-1))) this.owed.space = true;
+  }
+
+  private apart(element: Element, depth: number): string {
+    return new Page(this.notices).add(element.children, depth).text();
+  }
+
+  private open(element: Element, name: string): void {
+    const { start, type, reversed, style = "" } = element.attribs;
+    if (name === "pre") this.inside.pre++;
+    else if (name === "ul") this.lists.push({ next: 1, step: 1 });
+    else if (name === "li") this.owed.marker = this.nextListMarker(element);
+    else if (name === "option" && "selected" in element.attribs) this.owed.marker = `${tickBox(true)} `;
+    else if (name === "ol") {
+      const first = reversed === undefined ? 1 : childrenOf(element, "li").length;
+      const next = /^-?\d+$/.test(start ?? "") ? Number(start) : first;
+      this.lists.push({ next, step: reversed === undefined ? 1 : -1, style: listStyle(style) ?? type ?? "1" });
+    } else if (isHeading(name)) {
+      this.inside.heading++;
+      this.owed.marker = `${"#".repeat(Number(name[1]))} `;
+    }
+  }
+
+  private close(name: string): void {
+    if (name === "pre") this.inside.pre--;
+    if (isHeading(name)) this.inside.heading--;
+    if (name === "ul" || name === "ol") this.lists.pop();
+    if (isHeading(name) || name === "li") this.owed.marker = "";
+  }
+
+  private addTable(table: Element, depth: number): void {
+    this.add(childrenOf(table, "caption"), depth);
+    const rows = descendants(table, "tr");
+    const grid: string[][] = rows.map(() => []);
+    for (const [top, row] of rows.entries()) {
+      let left = 0;
+      for (const cell of childrenOf(row).filter(({ name }) => name === "td" || name === "th")) {
+        while (grid[top]?.[left] !== undefined) left++;
+        const text = (markOf("", cell.attribs.style ?? "") ?? String)(this.apart(cell, depth));
+        const width = spanOf(cell.attribs.colspan);
+        for (const [down, line] of grid.slice(top, top + spanOf(cell.attribs.rowspan)).entries()) {
+          for (let across = 0; across < width; across++)
+            line[left + across] = down + across === 0 ? text : merged(text);
+        }
+      }
+    }
+    this.put(tableOf(grid.map((row) => Array.from(row, (cell) => cell ?? ""))));
+  }
+
+  private write(raw: string): void {
+    if (this.inside.pre > 0) {
+      this.put(raw);
+      return;
+    }
+    if (/^\s/.test(raw)) this.owed.space = true;
+    this.put(raw.replace(/\s+/g, " ").replaceAll("\u00ad", "").trim());
+    if (/\s/.test(raw.slice(-1))) this.owed.space = true;
+  }
+
+  private put(words: string): void {
     if (words === "") return;
     const { lineEnds, marker, space } = this.owed;
     if (this.pieces.length > 0) this.pieces.push(lineEnds > 0 ? "\n".repeat(lineEnds) : space ? " " : "");
     this.pieces.push(marker, words);
-    this.cellLength += words.length;
-    this.owed = { lineEnds: 0, marker: "", space: !verbatim && /\s/.test(raw.slice(-1)) };
+    this.owed = { lineEnds: 0, marker: "", space: false };
   }
 
-  text(): string {
-    return this.pieces.length === 0 ? "" : `${this.pieces.join("").trimEnd()}\n`;
-  }
-
-  private count(name: string, step: number): void {
-    if (UNSEEN.has(name)) this.depth.unseen += step;
-    if (name === "pre") this.depth.verbatim += step;
-    if (isHeading(name)) this.depth.heading += step;
-    if (isCell(name)) {
-      this.depth.cell += step;
-      this.cellLength = 0;
-    }
-  }
-
-  /** Word wraps each cell's text in a paragraph, and a row must still read as one line. */
   private separate(name: string): void {
-    const staysOnLine = this.depth.heading > 0 || (this.depth.cell > 0 && name === "p" && this.cellLength < SHORT_CELL);
-    if (BLOCKS.has(name) && staysOnLine) this.owed.space = true;
+    if (BLOCKS.has(name) && this.inside.heading > 0) this.owed.space = true;
     else if (BLOCKS.has(name)) this.owed.lineEnds = this.lists.length > 0 ? Math.max(1, this.owed.lineEnds) : 2;
     else if (LINES.has(name)) this.owed.lineEnds = Math.max(1, this.owed.lineEnds);
   }
 
-  private nextListMarker(): string {
-    const last = this.lists.at(-1);
-    if (last !== undefined) this.lists[this.lists.length - 1] = last + 1;
+  private nextListMarker({ attribs }: Element): string {
+    const list = this.lists.at(-1);
     const indent = "  ".repeat(Math.min(8, Math.max(0, this.lists.length - 1)));
-    return `${indent}${last === undefined ? "-" : `${last + 1}.`} `;
+    if (!list?.style) return `${indent}- `;
+    const number = /^-?\d+$/.test(attribs.value ?? "") ? Number(attribs.value) : list.next;
+    list.next = number + list.step;
+    return `${indent}${numeral(number, list.style)}. `;
   }
 }
 
-function isHeading(name: string): boolean {
-  return /^h[1-6]$/.test(name);
+const isHeading = (name: string): boolean => /^h[1-6]$/.test(name);
+
+const spanOf = (value = ""): number => Math.min(MOST_SPANNED, Math.max(1, Number.parseInt(value, 10) || 1));
+
+function markOf(name: string, style: string): ((text: string) => string) | undefined {
+  if (/^(s|del|strike)$/.test(name) || style.includes("line-through")) return struck;
+  if (name === "sup" || /vertical-align:\s*super/.test(style)) return raised;
+  return name === "sub" || /vertical-align:\s*sub/.test(style) ? lowered : undefined;
 }
 
-function isCell(name: string): boolean {
-  return name === "td" || name === "th";
+function listStyle(style: string): string | undefined {
+  const [, size, kind] = /(lower|upper)-(alpha|latin|roman)/.exec(style) ?? [];
+  const letter = kind && (kind === "roman" ? "i" : "a");
+  return size === "upper" ? letter?.toUpperCase() : letter;
+}
+
+function filledIn({ type = "text", value = "", checked }: Record<string, string>): string {
+  if (/^(checkbox|radio)$/i.test(type)) return ` ${tickBox(checked !== undefined)} `;
+  return /^(hidden|password|submit|button|reset|image)$/i.test(type) ? "" : ` ${value} `;
+}
+
+function holdsData(table: Element): boolean {
+  if (table.attribs.role === "presentation" || DomUtils.existsOne(({ name }) => name === "table", table.children)) {
+    return false;
+  }
+  const cells = descendants(table, "td");
+  if (descendants(table, "th").length > 0) return true;
+  const hasColumns = cells.length > descendants(table, "tr").length;
+  return hasColumns && cells.every((cell) => DomUtils.textContent(cell).trim().length < SHORT_CELL);
 }

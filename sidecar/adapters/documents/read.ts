@@ -1,27 +1,32 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
-import { decodeText } from "../../../base/decode.js";
 import { LIMITS } from "../../../base/limits.js";
 import { isRefusal, messageOf, Refusal } from "../../../base/refusal.js";
-import { FILE_LIMIT } from "./file-limit.js";
+import { extract, formatOf, HTML, OTHER_OFFICE, PACKED } from "./extract.js";
+import { damaged, FILE_LIMIT } from "./reading.js";
+import { readers } from "./reading-pool.js";
 
 export interface DocumentText {
   /** The file's name, without its folders. */
   name: string;
-  /** Never blank. Lines end in `\n`, and the headings of HTML, PDF, DOCX and EPUB are Markdown headings. */
+  /** Never blank. Lines end in `\n`, and headings and tables are marked as in Markdown. */
   text: string;
+  /** What the file holds and the text does not, if anything. */
+  notices?: string[];
 }
 
-const HTML = new Set(["html", "htm", "xhtml"]);
-const OTHER_WORD_PROCESSORS = new Set(["doc", "odt", "rtf", "pages"]);
+/** Goes up whenever a reader changes what it gives, so that memory reads its files again. */
+export const READER_VERSION = 2;
+
 const READABLE = new Set([
   ...HTML,
-  ..."pdf docx epub txt text md markdown mdx rst adoc org tex log srt vtt csv tsv json jsonl yaml yml toml xml".split(
-    " ",
-  ),
+  ...PACKED,
+  ...OTHER_OFFICE,
+  ..."txt text md markdown mdx rst adoc org tex log srt vtt csv tsv json jsonl yaml yml toml xml".split(" "),
   ..."js jsx mjs ts tsx py rb go rs java kt swift c h cpp hpp cs php lua r sh ps1 sql css".split(" "),
 ]);
-const SAMPLE_CHARACTERS = 65_536;
+/** Plain text up to this size is read in less time than another process takes to start. */
+const LIGHT_BYTES = 256 * 1024;
 
 /** Whether a walk through a folder should take this file. One that the user names is tried whatever it is called. */
 export function isReadable(name: string): boolean {
@@ -41,9 +46,12 @@ export async function readDocument(path: string): Promise<DocumentText> {
 export async function readDocumentBytes(name: string, bytes: Uint8Array): Promise<DocumentText> {
   try {
     checkSize(bytes.length);
-    const text = await extract(extensionOf(name), Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    const extension = extensionOf(name);
+    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    const isLight = buffer.length <= LIGHT_BYTES && formatOf(extension, buffer) === "text";
+    const { text, notices } = await (isLight ? extract(extension, buffer) : readers.run("extract", extension, buffer));
     if (!/\S/.test(text)) throw new Refusal("invalid", "It is empty: there is no text in it.");
-    return { name, text };
+    return { name, text, ...(notices.length > 0 && { notices }) };
   } catch (error) {
     throw naming(name, isRefusal(error) ? error : damaged(messageOf(error)));
   }
@@ -57,42 +65,6 @@ async function load(path: string): Promise<Buffer> {
   return readFile(path);
 }
 
-async function extract(extension: string, bytes: Buffer): Promise<string> {
-  if (bytes.length === 0) return "";
-  const head = bytes.toString("latin1", 0, 1024);
-  if (head.startsWith("%PDF-") || (extension === "pdf" && head.includes("%PDF-"))) {
-    return (await import("./pdf.js")).readPdf(bytes);
-  }
-  if (head.startsWith("PK\x03\x04")) return extractArchive(extension, bytes);
-  if (head.startsWith("\xd0\xcf\x11\xe0") && bytes.includes("EncryptedPackage", 0, "utf16le")) {
-    throw new Refusal("invalid", "It is encrypted. Open it with its password and save a copy without one.");
-  }
-  if (head.startsWith("{\\rtf") || (head.startsWith("\xd0\xcf\x11\xe0") && extension.startsWith("doc"))) {
-    throw unsupported("doc");
-  }
-  if (["pdf", "docx", "epub"].includes(extension))
-    throw damaged(`it does not begin as ${extension.toUpperCase()} does`);
-
-  const text = decodeText(bytes);
-  if (isBinary(text)) throw unsupported(extension);
-  const isPage = HTML.has(extension) || (extension === "" && /^\s*<(!doctype html|html)/i.test(head));
-  return isPage ? (await import("./html.js")).readHtml(bytes) : text;
-}
-
-async function extractArchive(extension: string, bytes: Buffer): Promise<string> {
-  const archive = await (await import("./archive.js")).openArchive(bytes);
-  if (archive.has("META-INF/container.xml")) return (await import("./epub.js")).readEpub(archive);
-  if (archive.names.some((name) => name.startsWith("word/"))) return (await import("./docx.js")).readDocx(archive);
-  throw extension === "docx" || extension === "epub" ? damaged("its main part is missing") : unsupported(extension);
-}
-
-/** Text holds next to no control characters besides tabs, line and page ends, and a terminal's colour codes. */
-function isBinary(text: string): boolean {
-  const sample = text.slice(0, SAMPLE_CHARACTERS);
-  const controls = sample.match(/(?![\t\n\v\f])[\p{Cc}\p{Co}\ufffd]/gu)?.filter((found) => found !== "\x1b") ?? [];
-  return controls.length > Math.max(1, sample.length / 50);
-}
-
 function checkSize(bytes: number): void {
   if (bytes > LIMITS.fileBytes) {
     throw new Refusal("too_large", `It is larger than the limit of ${FILE_LIMIT}. Split it into smaller files.`);
@@ -101,17 +73,6 @@ function checkSize(bytes: number): void {
 
 function extensionOf(name: string): string {
   return extname(name).slice(1).toLowerCase();
-}
-
-function unsupported(extension: string): Refusal {
-  const cause = OTHER_WORD_PROCESSORS.has(extension)
-    ? "It is in an older or other word processor's format"
-    : "It is a binary file, not text";
-  return new Refusal("invalid", `${cause}. Save it as DOCX, PDF, EPUB, HTML, Markdown or plain text.`);
-}
-
-function damaged(detail: string): Refusal {
-  return new Refusal("invalid", `It is damaged (${detail.slice(0, 160).trim()}). Save or download it again.`);
 }
 
 function refusalToOpen(error: unknown): Refusal {

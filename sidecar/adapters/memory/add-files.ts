@@ -2,12 +2,12 @@ import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { decodeText } from "../../../base/decode.js";
 import { LIMITS } from "../../../base/limits.js";
+import { chunksOf } from "../../../base/passages.js";
 import { isRefusal, Refusal } from "../../../base/refusal.js";
-import { chunksOf } from "../../../tokenspace/chunks.js";
 import type { Store } from "../../../tokenspace/store.js";
 import type { TokenSpace } from "../../../tokenspace/token-space.js";
 import type { Change, OnProgress, Passage } from "../../../tokenspace/types.js";
-import { readDocument } from "../documents/read.js";
+import { READER_VERSION, readDocument } from "../documents/read.js";
 import { findFiles, isNotes } from "./find-files.js";
 import { notesOf } from "./notes.js";
 
@@ -15,6 +15,8 @@ export interface AddReport extends Change {
   files: number;
   /** Files that could not be read. What memory held of them stays, and the rest of the batch was added. */
   failed: { path: string; reason: string }[];
+  /** What the files that were read this time hold and memory does not. */
+  notices: { path: string; notices: string[] }[];
   /** Files in the folders that are of no kind that memory reads. */
   skipped: string[];
   /** The given paths of which memory also holds copies from an export. Adding never updates or erases those. */
@@ -28,7 +30,7 @@ export async function addFiles(
   progress?: OnProgress,
 ): Promise<AddReport> {
   const { files, roots, skipped, failed } = await findFiles(paths, home);
-  const report: AddReport = { files: 0, added: 0, unchanged: 0, removed: 0, failed, skipped, copied: [] };
+  const report: AddReport = { files: 0, added: 0, unchanged: 0, removed: 0, failed, notices: [], skipped, copied: [] };
   const tally = (change: Change) => {
     for (const key of ["added", "unchanged", "removed"] as const) report[key] += change[key];
   };
@@ -41,6 +43,7 @@ export async function addFiles(
     });
     if (!read) continue;
     report.files++;
+    if (read !== "unchanged" && read.notices) report.notices.push({ path, notices: read.notices });
     if (read === "unchanged") report.unchanged += space.store.countOf(path);
     else tally(space.store.replace(path, read.digest, read.passages));
   }
@@ -64,15 +67,17 @@ export async function addFiles(
 async function readChanged(
   store: Store,
   path: string,
-): Promise<"unchanged" | { digest: string | null; passages: Passage[] }> {
+): Promise<"unchanged" | { digest: string | null; passages: Passage[]; notices?: string[] }> {
   const bytes = await bytesOf(path);
-  const digest = bytes ? createHash("sha256").update(bytes).digest("hex") : null;
+  const digest = bytes ? createHash("sha256").update(`${READER_VERSION}\n`).update(bytes).digest("hex") : null;
   if (digest === store.digestOf(path)) return "unchanged";
   // A blank note is no mistake, and a note that was emptied no longer says anything.
   if (bytes && bytes.length < 4096 && !decodeText(bytes).trim()) return { digest, passages: [] };
-  const { text } = await readDocument(path);
-  const passages = isNotes(path) ? notesOf(text, path) : chunksOf(text).map((chunk) => ({ text: chunk, source: path }));
-  return { digest, passages };
+  const { text, notices } = await readDocument(path);
+  const passages = isNotes(path)
+    ? notesOf(text, path)
+    : chunksOf(text, path).map((chunk) => ({ text: chunk, source: path }));
+  return { digest, passages, notices };
 }
 
 /** Gives nothing for a file that the reader will refuse, since the reader names the cause. */

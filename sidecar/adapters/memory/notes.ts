@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { jsonOf, withLowerKeys } from "../../../base/json.js";
+import { chunksOf } from "../../../base/passages.js";
 import { Refusal } from "../../../base/refusal.js";
-import { chunksOf } from "../../../tokenspace/chunks.js";
 import type { Passage } from "../../../tokenspace/types.js";
 
 /** A longer line would crowd every other passage out of the chair's context, so it is cut as a document is. */

@@ -33,10 +33,11 @@ async function withMemory(embeds: boolean, use: (memory: Memory) => Promise<void
 
 export function add(paths: string[]): Promise<void> {
   return withMemory(true, async (memory) => {
-    const { files, added, unchanged, removed, failed, skipped, copied } = await withProgressBar((show) =>
+    const { files, added, unchanged, removed, failed, notices, skipped, copied } = await withProgressBar((show) =>
       memory.add(paths, show),
     );
     for (const { reason } of failed) sayToStderr(reason);
+    for (const file of notices) sayToStderr(`${file.path}: ${file.notices.join(" ")}`);
     if (skipped.length > 0) {
       const names = skipped.slice(0, SKIPPED_SHOWN).join(", ") + (skipped.length > SKIPPED_SHOWN ? ", …" : "");
       sayToStderr(

@@ -1,18 +1,16 @@
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { deflateSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
 import { LIMITS } from "../../../base/limits.js";
 import { isReadable, readDocument, readDocumentBytes } from "../../../sidecar/adapters/documents/read.js";
-import { docxOf, epubOf, pdfOf, zipOf } from "../../support/made-documents.js";
+import { docxOf, epubOf, type PrintedLine, pdfOf, zipOf } from "../../support/made-documents.js";
 
 const folder = mkdtempSync(join(tmpdir(), "documents-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const textOf = async (name, content) => (await readDocumentBytes(name, Buffer.from(content))).text;
-const word = (text, style = "") =>
-  `<w:p>${style && `<w:pPr><w:pStyle w:val="${style}"/></w:pPr>`}<w:r><w:t>${text}</w:t></w:r></w:p>`;
+const word = (text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`;
 const FULL = "The ferry left the quay at noon with forty crates of lamp oil and one goat that";
 
 describe("HTML", () => {
@@ -21,9 +19,21 @@ describe("HTML", () => {
       or 10<sup>3</sup> later.<script>steal()</script><ol start=4><li><p>one</p><li>two<ul><li>inner</ul></ol>
       <table><tr><th>Who<th>Owes<tr><td><p>Ada</p><td>5</table><pre>if x:\n  y</pre>`;
     expect(await textOf("FEES.HTM", page)).toBe(
-      "## Fees & dues\n\nPay a_b *now*, or 10^3 later.\n\n4. one\n5. two\n  - inner\n\nWho | Owes\nAda | 5\n\nif x:\n  y\n",
+      "## Fees & dues\n\nPay ~~ten~~ a_b *now*, or 10^3 later.\n\n4. one\n5. two\n  - inner\n\n| Who | Owes |\n| --- | --- |\n| Ada | 5 |\n\nif x:\n  y\n",
     );
   });
+
+  test.each([
+    ["<ol type=a start=2><li>x<li value=9>y</ol><ol type=I reversed><li>p<li>q</ol>", "b. x\ni. y\n\nII. p\nI. q"],
+    ["<input type=checkbox checked>hens <input type=checkbox>bees", "☒ hens ☐ bees"],
+    ["H<sub>2</sub>O, 1<sup>st</sup>, x<sup>n+1</sup>", "H_2O, 1st, x^(n+1)"],
+    ["2<math><mfrac><mn>1</mn><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow></mfrac></math>", "2 1/(a+1)"],
+    ['<math><mn>3</mn></math><span aria-hidden="true">3</span>', "3"],
+    [
+      "<table><tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr><td>3</table>",
+      "| A | B |\n| --- | --- |\n| 1 | 2 |\n| 1 (merged) | 3 |",
+    ],
+  ])("%s", async (page, text) => expect(await textOf("a.html", page)).toBe(`${text}\n`));
 
   test("follows a declared encoding, unless the page was saved again as Unicode", async () => {
     const head = '<meta charset="windows-1251">';
@@ -34,6 +44,51 @@ describe("HTML", () => {
 });
 
 describe("PDF", () => {
+  test("reads two columns of prose one after the other, and words printed twice once", async () => {
+    const column = (words, left) =>
+      [0, 1, 2, 3, 4].map((row): PrintedLine => [`${words} goes on in line ${row}`, 700 - row * 14, 11, left]);
+    const text = await textOf(
+      "a.pdf",
+      pdfOf([
+        [
+          ...column("the first column", 72),
+          ...column("the other column", 320),
+          ["Total 15", 500],
+          ["Total 15", 500, 11, 72.3],
+        ],
+      ]),
+    );
+    expect(text).toMatch(/^(the first[^|]*?){5}(the other[^|]*?){5}Total 15\n$/);
+    expect(text.match(/Total/g)).toHaveLength(1);
+  });
+
+  test("rebuilds a table that is drawn column by column", async () => {
+    const cells: PrintedLine[] = [
+      ["Item", 700],
+      ["Seeds", 686],
+      ["Hose", 672],
+      ["In", 700, 11, 200],
+      ["5", 672, 11, 230],
+      ["Out", 700, 11, 300],
+      ["9", 686, 11, 300],
+    ];
+    expect(await textOf("a.pdf", pdfOf([cells]))).toBe(
+      "| Item | In | Out |\n| --- | --- | --- |\n| Seeds |  | 9 |\n| Hose | 5 |  |\n",
+    );
+  });
+
+  test("keeps a hyphen at a line's end that belongs to the word", async () => {
+    const lines: PrintedLine[] = [
+      ["A lamp-oil store is well-", 700],
+      ["known to hold lamp-", 686],
+      ["oil and para-", 672],
+      ["ffin.", 658],
+    ];
+    expect(await textOf("a.pdf", pdfOf([lines]))).toBe(
+      "A lamp-oil store is well-known to hold lamp-oil and paraffin.\n",
+    );
+  });
+
   test("gives headings and whole paragraphs, across pages and without page numbers", async () => {
     const pdf = pdfOf([
       [
@@ -55,17 +110,12 @@ describe("PDF", () => {
 
   test("says where a page has no text, and leaves the caller's bytes whole", async () => {
     const pdf = pdfOf([[["Signed.", 700]], []]);
-    expect((await readDocumentBytes("no-extension", pdf)).text).toContain("[Page 2 has no text");
+    expect(await readDocumentBytes("no-extension", pdf)).toMatchObject({
+      text: expect.stringContaining("[Page 2 has no text"),
+      notices: [expect.stringContaining("No text was found on page 2.")],
+    });
     expect(pdf.toString("latin1", 0, 5)).toBe("%PDF-");
   });
-});
-
-test("DOCX keeps its headings and reads tracked changes as accepted", async () => {
-  const tracked =
-    "<w:p><w:del><w:r><w:delText>ten</w:delText></w:r></w:del><w:ins><w:r><w:t>nine</w:t></w:r></w:ins></w:p>";
-  expect(await textOf("a.Docx", docxOf(word("Rent", "Heading1") + word("Due &lt;May&gt;") + tracked))).toBe(
-    "# Rent\n\nDue <May>\n\nnine\n",
-  );
 });
 
 test("EPUB is read in spine order, with titles from its contents where a page has none", async () => {
@@ -98,10 +148,6 @@ describe("a refusal names the file and the cause", () => {
     Buffer.from("EncryptedPackage", "utf16le"),
   ]);
 
-  const rotten = Buffer.from(
-    deflateSync("BT /F1 11 Tf 72 700 Td (Pay 100) Tj ET", { level: 0 }).toString("latin1").replace("100", "900"),
-    "latin1",
-  );
   const japanese = pdfOf([[["e\xe5", 700]]])
     .toString("latin1")
     .replace(
@@ -110,20 +156,17 @@ describe("a refusal names the file and the cause", () => {
     );
 
   test.each([
-    ["rotten.pdf", /corrupt/, pdfOf([rotten])],
     ["japanese.pdf", /Japanese/, Buffer.from(japanese, "latin1")],
     ["scan.pdf", /scanned/, pdfOf([[], []])],
     ["locked.pdf", /encrypted/, pdfOf([[["Secret", 700]]], lock)],
     ["cut.pdf", /damaged/, pdfOf([[["Half", 700]]]).subarray(0, 200)],
     ["login-page.pdf", /damaged/, "<html>Please sign in</html>"],
-    ["bomb.pdf", /swells past the limit of 50 MB/, pdfOf([deflateSync(swelling, { level: 1 })])],
     ["locked.docx", /encrypted/, lockedWord],
     ["cut.docx", /damaged/, docxOf(word("Half")).subarray(0, 90)],
     ["flipped.docx", /checksum/, changedAt(docxOf(word("Rot")), 16, 1)],
     ["bomb.docx", /swells past the limit of 50 MB/, bomb],
     ["lying-bomb.docx", /damaged \(too many bytes/, changedAt(bomb, 24, 1000)],
     ["locked.epub", /DRM/, epubOf({ "a.xhtml": "x" }, drm)],
-    ["letter.rtf", /Save it as DOCX/, "{\\rtf1 Dear Ada}"],
     ["photos.zip", /binary/, zipOf({ "a.txt": "x" })],
     ["photo.txt", /binary/, Buffer.from("89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489", "hex")],
     ["blank.md", /empty/, "\ufeff \r\n"],

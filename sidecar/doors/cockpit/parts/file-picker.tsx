@@ -40,7 +40,7 @@ export function FilePicker({ label, onRead, onBusy }: FilePickerProps): VNode {
       <label class="drop">
         <input type="file" multiple onChange={(event) => take(event.currentTarget)} />
         <b>{reading ? `Reading ${reading}…` : label}</b>
-        <span class="soft">Drop or choose: text, Markdown, HTML, PDF, DOCX, EPUB</span>
+        <span class="soft">Drop or choose: text, PDF, Word, Excel, PowerPoint, EPUB, HTML, chat exports</span>
       </label>
       {problems.map((problem) => (
         <Alert key={problem} problem={problem} />

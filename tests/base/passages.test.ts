@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { chunksOf, piecesOf } from "../../tokenspace/chunks.js";
+import { chunksOf, piecesOf } from "../../base/passages.js";
 import { termsOf } from "../../tokenspace/terms.js";
 
 test("pieces fit their size, split no character and lose nothing", () => {

@@ -1,4 +1,4 @@
-/** One printed line. Lengths are in points, and `baseline` counts up from the foot of the page. */
+/** One printed line. Lengths are in points, and `baseline` counts up the page. With no size, it is a block apart. */
 export interface Line {
   text: string;
   left: number;
@@ -17,7 +17,11 @@ interface Measures {
 
 const LONGEST_HEADING = 120;
 const SENTENCE_END = /[.!?:…。]["'”’)\]]*$/;
-const LIST_ITEM = /^([•●◦▪–-]|\(?\d{1,3}[.)]|\([a-z]\))\s/;
+/** Stands where a line ended in a hyphen, until the whole text is known. */
+const BREAK = "\uffff";
+const BROKEN_WORD = /(?<![\p{L}-])([\p{L}-]{1,60})-\uffff(\p{L}+)/gu;
+const PREFIX = /^(self|well|non|half|cross|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)$/i;
+const LIST_ITEM = /^([•●◦▪–-]|\(?\d{1,3}[.)]|\([a-z]\)|\^\d+)\s/;
 
 /** A PDF holds only placed lines. Its paragraphs and headings are told from their spacing and size. */
 export function layOut(printed: Line[][]): string {
@@ -39,18 +43,38 @@ export function layOut(printed: Line[][]): string {
       previous = line;
     }
   }
-  return `${pieces.join("").replaceAll("\u00ad", "").trim()}\n`;
+  return `${withWholeWords(pieces.join("")).replaceAll("\u00ad", "").replace(/^\n+/, "").trimEnd()}\n`;
+}
+
+/** A hyphen at a line's end goes, unless the rest of the text or the words themselves show it to belong. */
+function withWholeWords(text: string): string {
+  const known = new Set(
+    text
+      .replace(BROKEN_WORD, " ")
+      .toLowerCase()
+      .match(/[\p{L}-]+/gu),
+  );
+  return text
+    .replace(BROKEN_WORD, (_, head: string, tail: string) => {
+      const has = (word: string): boolean => known.has(word.toLowerCase());
+      if (has(head + tail)) return head + tail;
+      const isCompound = has(`${head}-${tail}`) || head.includes("-") || (head.length > 3 && has(head) && has(tail));
+      return isCompound || PREFIX.test(head) || !/^\p{Ll}/u.test(tail) ? `${head}-${tail}` : head + tail;
+    })
+    .replaceAll(BREAK, "");
 }
 
 function measure(pages: Line[][]): Measures {
   const lines = pages.flat();
-  const bodySize = commonest(lines.map((line) => [line.size, line.text.length])) ?? 0;
+  const bodySize = commonest(lines.map((line) => [line.size, line.size && line.text.length])) ?? 0;
   const drops = lines.flatMap((line, index): [number, number][] => {
     const above = lines[index - 1];
     const isWithinSentence = above?.size === bodySize && line.size === bodySize && !SENTENCE_END.test(above.text);
     return isWithinSentence && above.baseline > line.baseline ? [[Math.round(above.baseline - line.baseline), 1]] : [];
   });
-  const large = lines.filter((line) => line.size >= bodySize * 1.15 && line.text.length <= LONGEST_HEADING);
+  const large = lines.filter(
+    (line) => line.size > 0 && line.size >= bodySize * 1.15 && line.text.length <= LONGEST_HEADING,
+  );
   return {
     bodySize,
     leading: commonest(drops) ?? bodySize * 1.2,
@@ -81,9 +105,9 @@ function continues(above: Line, line: Line, margin: number, measures: Measures):
   return !(hasEnded && (isIndented || !isFull(above, margin)));
 }
 
-/** A line that stops short was ended on purpose, as in a table or an address. A hyphen may be real, so it stays. */
+/** A line that stops short was ended on purpose, as in a table or an address. */
 function joint(above: Line, line: Line, margin: number, measures: Measures): string {
-  if (/\p{L}[-\u00ad]$|[\u3000-\u9fff]$/u.test(above.text) && /^\p{L}/u.test(line.text)) return "";
+  if (/\p{L}[-\u00ad]$|[\u3000-\u9fff]$/u.test(above.text) && /^\p{L}/u.test(line.text)) return BREAK;
   if (headingMark(line, measures) !== "") return " ";
   return LIST_ITEM.test(line.text) || !(isFull(above, margin) || /^\p{Ll}/u.test(line.text)) ? "\n" : " ";
 }

@@ -1,0 +1,23 @@
+import { DomUtils, type parseDocument } from "htmlparser2";
+
+export type Tree = ReturnType<typeof parseDocument>;
+export type Node = Tree["children"][number];
+export type Element = ReturnType<typeof DomUtils.findAll>[number];
+
+export const isElement = (node: Node): node is Element => "attribs" in node;
+
+/** A name without its namespace prefix, which each program chooses for itself. */
+export const localName = ({ name }: { name: string }): string => name.slice(name.indexOf(":") + 1);
+
+export const childrenOf = (element: Element | undefined, name?: string): Element[] =>
+  element?.children.filter(isElement).filter((child) => name === undefined || localName(child) === name) ?? [];
+
+/** The first child of each name in turn. */
+export const childAt = (element: Element | undefined, ...names: string[]): Element | undefined =>
+  names.reduce((parent, name) => childrenOf(parent, name)[0], element);
+
+export const descendants = (root: Tree | Element, name: string): Element[] =>
+  DomUtils.findAll((element) => localName(element) === name, root.children);
+
+export const attribute = (element: Element | undefined, wanted: string): string | undefined =>
+  Object.entries(element?.attribs ?? {}).find(([name]) => localName({ name }) === wanted)?.[1];

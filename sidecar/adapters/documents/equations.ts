@@ -1,0 +1,110 @@
+// Equations on one line, as people type them: (a+b)/2, 10^3, √9.
+import { DomUtils } from "htmlparser2";
+import { oneLine } from "../../../base/text.js";
+import { attribute, childAt, childrenOf, descendants, type Element, localName } from "./elements.js";
+import { term } from "./marks.js";
+
+const scripts = (below = "", above = ""): string => (below && `_${term(below)}`) + (above && `^${term(above)}`);
+const root = (of: string, degree = ""): string => (degree ? `${term(of)}^(1/${term(degree)})` : `√${term(of)}`);
+const matrix = (rows: string[][]): string => `[${rows.map((row) => row.join(", ")).join("; ")}]`;
+const stacked = (above: string, below: string, hasBar: boolean): string =>
+  hasBar ? `${term(above)}/${term(below)}` : `${term(above)} choose ${term(below)}`;
+
+/** A space keeps 1/2 or x^2 from taking in what stands beside it. */
+function sequence(parts: Element[], textOf: (part: Element) => string): string {
+  const isOpenEnded = /^(m?(sup|sub|subsup|frac|sqrt|root|under|over|underover)|f|rad|s(Sup|Sub|SubSup)|lim(Low|Upp))$/;
+  return parts.reduce((line, part, index) => {
+    const text = textOf(part);
+    const before = parts[index - 1];
+    const takesIn = /^(f|mfrac)$/.test(localName(part)) || (before && isOpenEnded.test(localName(before)));
+    return (
+      line + (takesIn && /[\p{L}\p{N})]$/u.test(line.slice(-2)) && /^[\p{L}\p{N}(√]/u.test(text) ? " " : "") + text
+    );
+  }, "");
+}
+
+export function textOfMathMl(element: Element): string {
+  const parts = childrenOf(element);
+  const at = (index: number): string => (parts[index] ? textOfMathMl(parts[index]) : "");
+  switch (localName(element)) {
+    case "semantics": {
+      const tex = descendants(element, "annotation").find(({ attribs }) => attribs.encoding === "application/x-tex");
+      return tex ? `$${oneLine(DomUtils.textContent(tex))}$` : at(0);
+    }
+    case "mfrac":
+      return stacked(at(0), at(1), Number.parseFloat(element.attribs.linethickness ?? "1") !== 0);
+    case "msup":
+    case "mover":
+      return term(at(0)) + scripts("", at(1));
+    case "msub":
+    case "munder":
+    case "msubsup":
+    case "munderover":
+      return term(at(0)) + scripts(at(1), at(2));
+    case "mmultiscripts":
+      return `scripts(${parts.map(textOfMathMl).join(", ")})`;
+    case "msqrt":
+      return root(sequence(parts, textOfMathMl));
+    case "mroot":
+      return root(at(0), at(1));
+    case "mfenced":
+      return `${element.attribs.open ?? "("}${parts.map(textOfMathMl).join(", ")}${element.attribs.close ?? ")"}`;
+    case "mtable":
+      return matrix(parts.map((row) => childrenOf(row).map(textOfMathMl)));
+    case "mphantom":
+      return "";
+    default:
+      return parts.length > 0
+        ? sequence(parts, textOfMathMl)
+        : oneLine(DomUtils.textContent(element).replace(/[\u2061-\u2064]/g, ""));
+  }
+}
+
+/** Office's own notation, in Word and PowerPoint. */
+export function textOfOfficeMath(element: Element): string {
+  const name = localName(element);
+  const part = (child: string): string => sequence(childrenOf(element, child), textOfOfficeMath);
+  const each = (parent: Element): string[] => childrenOf(parent, "e").map(textOfOfficeMath);
+  const setting = (key: string): string | undefined => attribute(childAt(element, `${name}Pr`, key), "val");
+  switch (name) {
+    case "t":
+      return DomUtils.textContent(element);
+    case "del":
+      return "";
+    case "f":
+      return stacked(part("num"), part("den"), setting("type") !== "noBar");
+    case "sSup":
+    case "sSub":
+    case "sSubSup":
+      return term(part("e")) + scripts(part("sub"), part("sup"));
+    case "sPre":
+      return `${scripts(part("sub"), part("sup"))} ${part("e")}`;
+    case "limLow":
+      return part("e") + scripts(part("lim"));
+    case "limUpp":
+      return part("e") + scripts("", part("lim"));
+    case "rad":
+      return root(part("e"), part("deg"));
+    case "nary":
+      return `${setting("chr") ?? "∫"}${scripts(part("sub"), part("sup"))} ${part("e")}`;
+    case "d":
+      return (setting("begChr") ?? "(") + each(element).join(setting("sepChr") ?? "|") + (setting("endChr") ?? ")");
+    case "func":
+      return `${part("fName")} ${part("e")}`;
+    case "acc":
+      return term(part("e")) + (setting("chr") ?? "\u0302");
+    case "bar":
+      return `bar(${part("e")})`;
+    case "m":
+      return matrix(childrenOf(element, "mr").map(each));
+    case "eqArr":
+      return each(element).join("; ");
+    case "oMathPara":
+      return childrenOf(element, "oMath").map(textOfOfficeMath).join("; ");
+    default:
+      return sequence(
+        childrenOf(element).filter((child) => !child.name.endsWith("Pr")),
+        textOfOfficeMath,
+      );
+  }
+}

@@ -1,0 +1,99 @@
+import { getEncoding } from "encoding-sniffer/sniffer";
+import { decode, decodeText } from "../../../base/decode.js";
+import { withoutEmbeddedData } from "../../../base/passages.js";
+import { Refusal } from "../../../base/refusal.js";
+import { jsonOfChatPage, readChatExport } from "./chat-exports.js";
+import { damaged, encrypted, PICTURES_UNREAD, type Reading } from "./reading.js";
+
+export const HTML = ["html", "htm", "xhtml"];
+export const PACKED = ["pdf", "docx", "xlsx", "pptx", "epub"];
+export const OTHER_OFFICE = ["doc", "xls", "ppt", "odt", "ods", "odp", "rtf"];
+const OFFICE_FOLDERS = { docx: "word/", xlsx: "xl/workbook.xml", pptx: "ppt/" } as const;
+const SAMPLE_CHARACTERS = 65_536;
+
+/** The bytes decide the format where they can, and the name's extension otherwise. */
+export function formatOf(extension: string, bytes: Buffer): "pdf" | "zip" | "office" | "page" | "text" {
+  const head = bytes.toString("latin1", 0, 1024);
+  if (head.startsWith("%PDF-") || (extension === "pdf" && head.includes("%PDF-"))) return "pdf";
+  if (head.startsWith("PK\x03\x04")) return "zip";
+  if (head.startsWith("\xd0\xcf\x11\xe0") || head.startsWith("{\\rtf")) return "office";
+  const mayBePage = extension === "" || OTHER_OFFICE.includes(extension);
+  return HTML.includes(extension) || (mayBePage && /^\s*<(!doctype html|html)/i.test(head)) ? "page" : "text";
+}
+
+/** Each reader is loaded when it is first needed. */
+export async function extract(extension: string, bytes: Buffer): Promise<Reading> {
+  const format = formatOf(extension, bytes);
+  if (format === "pdf") return (await import("./pdf/read.js")).readPdf(bytes);
+  if (format === "zip") return extractArchive(extension, bytes);
+  if (format === "office") return extractOtherOffice(extension, bytes);
+  if (PACKED.includes(extension) && bytes.length > 0)
+    throw damaged(`it does not begin as ${extension.toUpperCase()} does`);
+
+  const { text, encoding } = decode(bytes, format === "page" ? getEncoding(bytes) : undefined);
+  if (isBinary(text)) throw unsupported(extension);
+  if (/1252/.test(encoding) && isGarbled(text)) {
+    throw new Refusal("invalid", "It is saved in an old encoding for another alphabet. Save it again as UTF-8.");
+  }
+  const reading =
+    readChatExport(format === "page" ? (jsonOfChatPage(text) ?? "") : text) ??
+    (format === "page" ? (await import("./html.js")).readHtml(text) : readPlain(extension, text));
+  if (!/^(utf|ascii)/i.test(encoding)) {
+    reading.notices.push(
+      `It is not saved as Unicode, and was read as ${encoding}. If letters look wrong, save it as UTF-8.`,
+    );
+  } else if (text.includes("\ufffd")) reading.notices.push("Some of its letters could not be read.");
+  return reading;
+}
+
+function readPlain(extension: string, whole: string): Reading {
+  const text = /^(md|markdown|mdx|txt)$/.test(extension) ? withoutEmbeddedData(whole) : whole;
+  return { text, notices: text === whole ? [] : [PICTURES_UNREAD] };
+}
+
+async function extractArchive(extension: string, bytes: Buffer): Promise<Reading> {
+  const archive = await (await import("./archive.js")).openArchive(bytes);
+  if (archive.has("META-INF/container.xml")) return (await import("./epub.js")).readEpub(archive);
+  for (const format of ["docx", "xlsx", "pptx"] as const) {
+    const isHeld = archive.names.some((name) => name.startsWith(OFFICE_FOLDERS[format]));
+    if (isHeld) return (await import("./office/read.js")).readOffice(format, archive);
+  }
+  const chats = await archive.read(
+    archive.names.filter((name) => /(^|\/)conversations(-\d+)?\.json$/.test(name)).sort(),
+  );
+  const readings = chats.flatMap((json) => readChatExport(decodeText(json)) ?? []);
+  if (readings.length > 0) {
+    return {
+      text: readings.map(({ text }) => text).join("\n"),
+      notices: [...new Set(readings.flatMap(({ notices }) => notices))],
+    };
+  }
+  if (PACKED.includes(extension)) throw damaged("its main part is missing");
+  return extractOtherOffice(extension, bytes);
+}
+
+async function extractOtherOffice(extension: string, bytes: Buffer): Promise<Reading> {
+  if (bytes.includes(Buffer.from("EncryptedPackage", "utf16le"))) throw encrypted();
+  const format = (await import("@firecrawl/anydoc")).formatFromBytes(bytes);
+  if (!format) throw unsupported(extension);
+  return (await import("./office/read.js")).readOtherOffice(bytes, format);
+}
+
+/** Text holds next to no control characters besides tabs, line and page ends, and a terminal's colour codes. */
+function isBinary(text: string): boolean {
+  const sample = text.slice(0, SAMPLE_CHARACTERS);
+  const controls = sample.match(/(?![\t\n\v\f])[\p{Cc}\p{Co}\ufffd]/gu)?.filter((found) => found !== "\x1b") ?? [];
+  return controls.length > Math.max(1, sample.length / 50);
+}
+
+/** No Western language has many words made of accented letters alone, as Russian or Greek read as Western has. */
+function isGarbled(text: string): boolean {
+  return (text.slice(0, SAMPLE_CHARACTERS).match(/[À-ÿ]{4,}/g)?.length ?? 0) > 1;
+}
+
+function unsupported(extension: string): Refusal {
+  const cause = /^(pages|numbers|key)$/.test(extension)
+    ? "It is in one of Apple's formats"
+    : "It is a binary file, not text";
+  return new Refusal("invalid", `${cause}. Save it as DOCX, XLSX, PPTX, PDF, EPUB, HTML, Markdown or plain text.`);
+}

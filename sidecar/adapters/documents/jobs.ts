@@ -1,0 +1,6 @@
+import { extract } from "./extract.js";
+
+/** The work that a reading process takes on. */
+export const JOBS = { extract };
+
+export type Jobs = typeof JOBS;

@@ -1,0 +1,72 @@
+// How text shows what print shows by place or by stroke. Every reader uses these, so that seats meet one notation.
+
+/** The longest text of a merged cell that is repeated in the places it covers. */
+const LONGEST_REPEAT = 60;
+
+/** Brackets around whatever would not read as one term. */
+export const term = (text: string): string => (/^([\d.]+|\p{L}+|\([^()]*\)|.)$/u.test(text) ? text : `(${text})`);
+
+/** The mark goes around the words, and the spaces at their ends stay outside it. */
+function around(text: string, mark: (words: string) => string): string {
+  const words = text.trim();
+  return words === "" ? text : text.replace(words, () => mark(words));
+}
+
+/** An ordinal's ending, a trade mark and a footnote's sign mean the same on the line. */
+export const raised = (text: string): string =>
+  around(text, (words) =>
+    /^(st|nd|rd|th|[®™©*†‡]+)$/.test(words) ? words : /^\[.*\]$/.test(words) ? `^${words}` : `^${term(words)}`,
+  );
+
+export const lowered = (text: string): string => around(text, (words) => `_${term(words)}`);
+
+export const struck = (text: string): string => around(text, (words) => `~~${words}~~`);
+
+export const tickBox = (isTicked: boolean): string => (isTicked ? "☒" : "☐");
+
+export const picture = (description: string): string => `[Picture: ${description.trim()}]`;
+
+/** Stands in each place that a merged cell covers, so that later cells stay under their own headings. */
+export const merged = (text: string): string =>
+  text === "" ? "" : text.length <= LONGEST_REPEAT ? `${text} (merged)` : "(merged)";
+
+/** A Markdown table whose first row is its header. Blank rows go. */
+export function tableOf(rows: readonly (readonly string[])[]): string {
+  const filled = rows.filter((row) => row.some((cell) => cell.trim() !== ""));
+  const width = filled.reduce((widest, row) => Math.max(widest, row.findLastIndex((cell) => cell !== "") + 1), 0);
+  const lines = filled.map((row) => {
+    const cells = Array.from({ length: width }, (_, column) => (row[column] ?? "").trim());
+    return `| ${cells.map((cell) => cell.replace(/\n+/g, "<br>").replaceAll("|", "\\|")).join(" | ")} |`;
+  });
+  return lines.length === 0 ? "" : lines.toSpliced(1, 0, `|${" --- |".repeat(width)}`).join("\n");
+}
+
+const ROMAN = Object.entries({
+  m: 1000,
+  cm: 900,
+  d: 500,
+  cd: 400,
+  c: 100,
+  xc: 90,
+  l: 50,
+  xl: 40,
+  x: 10,
+  ix: 9,
+  v: 5,
+  iv: 4,
+  i: 1,
+});
+
+/** A list item's number in the style that HTML names `1`, `a`, `A`, `i` or `I`. */
+export function numeral(value: number, style: string): string {
+  if (value < 1 || value > 3999 || !/^[ai]$/i.test(style)) return String(value);
+  let letters = "";
+  let rest = value;
+  if (style.toLowerCase() === "a") {
+    for (; rest > 0; rest = Math.floor((rest - 1) / 26))
+      letters = String.fromCharCode(97 + ((rest - 1) % 26)) + letters;
+  } else {
+    for (const [letter, worth] of ROMAN) for (; rest >= worth; rest -= worth) letters += letter;
+  }
+  return style === style.toLowerCase() ? letters : letters.toUpperCase();
+}

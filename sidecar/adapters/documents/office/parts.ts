@@ -1,0 +1,44 @@
+import { posix } from "node:path";
+import render from "dom-serializer";
+import { parseDocument } from "htmlparser2";
+import { decodeText } from "../../../../base/decode.js";
+import { descendants, type Node, type Tree } from "../elements.js";
+
+const XML = { xmlMode: true, encodeEntities: "utf8" } as const;
+
+/** The XML parts of an Office file, to read and to rewrite. */
+export class Parts {
+  constructor(private readonly contents: Map<string, Buffer>) {}
+
+  named(pattern: RegExp): string[] {
+    return [...this.contents.keys()].filter((name) => pattern.test(name));
+  }
+
+  text(name: string): string {
+    const content = this.contents.get(name);
+    return content ? decodeText(content).replace(/^<\?xml[^>]*>/, "") : "";
+  }
+
+  tree(name: string): Tree {
+    return parseDocument(this.text(name), XML);
+  }
+
+  write(name: string, content: string | Tree): void {
+    this.contents.set(name, Buffer.from(typeof content === "string" ? content : render(content, XML)));
+  }
+
+  /** The parts that this one refers to, by the ids that it uses for them. */
+  related(name: string): Map<string | undefined, string> {
+    const folder = posix.dirname(name);
+    const links = descendants(this.tree(`${folder}/_rels/${posix.basename(name)}.rels`), "Relationship");
+    return new Map(links.map(({ attribs }) => [attribs.Id, posix.resolve("/", folder, attribs.Target ?? "").slice(1)]));
+  }
+
+  all(): Record<string, Buffer> {
+    return Object.fromEntries(this.contents);
+  }
+}
+
+export const escaped = (text: string): string => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+export const nodeOf = (xml: string): Node => parseDocument(xml, XML).children[0] as Node;

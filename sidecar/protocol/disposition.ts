@@ -1,84 +1,65 @@
 import { DISPOSITIONS, type Disposition, type Reading } from "./events.js";
-import { afterReasoning, jsonReply, wordsIn } from "./reply.js";
+import { leadingLetters } from "./letters.js";
+import { type Line, openingLines } from "./opening-lines.js";
+import { wordsIn } from "./reply.js";
+import { readVote, type Vote } from "./vote.js";
+import { BUT, NOT, OR } from "./vote-words.js";
 
-/** A disposition leads its reply, so only this much is looked at. */
-const HEAD_LENGTH = 2000;
-const LINE_LENGTH = 300;
+export { openingLines };
+
 const PREAMBLE_LINES = 2;
 /** This many different dispositions in a row are the menu, echoed. */
 const MENU_SIZE = 3;
 
+/** What models write for a keyword when they shorten or translate it. */
+const OTHER_WORDS: Partial<Record<Disposition, string>> = {
+  SUPPORT: "UNTERSTÜTZUNG ZUSTIMMUNG SOUTIEN APOYO APOIO SOSTEGNO STEUN ПОДДЕРЖКА ПОДДЕРЖИВАЮ 支持",
+  OBJECTION: "OBJECT EINSPRUCH EINWAND OBJECIÓN OBJEÇÃO OBIEZIONE BEZWAAR ВОЗРАЖЕНИЕ 反对 反對 異議",
+  AMENDMENT: "ÄNDERUNGSANTRAG AMENDEMENT ENMIENDA EMENDA EMENDAMENTO ПОПРАВКА 修正案",
+  "REQUEST FOR CLARIFICATION": "CLARIFICATION",
+};
+const MEANINGS = new Map(
+  DISPOSITIONS.flatMap((meant) => [meant, ...(OTHER_WORDS[meant]?.split(" ") ?? [])].map((word) => [word, meant])),
+);
+
 const TOKEN = DISPOSITIONS.join("|");
-const LEADING_TOKEN = new RegExp(`^(${TOKEN})(?![\\p{L}\\p{N}])`, "iu");
-const ANOTHER_TOKEN = new RegExp(`^\\s*(?:[/|]|,? ?or )\\s*(?:${TOKEN})\\b`, "i");
+const LEADING_TOKEN = new RegExp(`^(I )?(${[...MEANINGS.keys()].join("|")})(?![\\p{L}\\p{N}])`, "iu");
+const ALTERNATIVE_TOKEN = new RegExp(`^\\s*(?:[/|]|,? ?${OR})\\s*(?:${TOKEN})\\b`, "iu");
+const LATER_TOKEN = new RegExp(`(?<!(?:${NOT}|\\ban?|\\bwith|\\bone) |["“'‘])\\b(?:${TOKEN})\\b`, "gu");
 const MENU = new RegExp(`^(?:(?:${TOKEN})\\W{1,4}(?:or )?){2}(?:${TOKEN})`, "i");
-const LABEL = /^(?:my |final |leading )?(?:disposition|verdict|position|vote|review)(?: is)?\s*(?:[:=–—-]\s*|$)/i;
+const LABEL =
+  /^(?:my |final |leading |overall )?(?:disposition|verdict|position|vote|review|decision|stance|urteil|votum|posición|disposición|posição|posizione|позиция|вердикт|立场|结论)(?: is)?\s*(?:[:=–—-]\s*|$)/i;
 const TARGETS_LABEL = /^(?:targets?|endorses?|supports|statements?|letters?)\s*:/i;
-const QUALIFIER = /^\W*(?:but|with|however|provided|if|subject to|though|although|except|only if)\b/i;
+const TARGETS_FIELD = /^(?:targets?|endorse[sd]?|supports?|statements|letters)$/;
+const REMARK = /^[^\p{L}\n]{0,8}(?:BEST|CORRECTION)\b.*\n?/gmu;
+const QUALIFIER = new RegExp(`^[^\\p{L}\\p{N}]*${BUT}`, "iu");
+const STANDS_ALONE = /^(?:\s*$|\s*[^\s\p{L}\p{N}'’?-]|\s+-|-\s)/u;
 /** After a token in capitals, words that make it a stance rather than the start of a sentence. */
 const STANCE_GOES_ON =
   /^ (?:to|on|against|about|regarding|with|but|because|the (?:motion|draft)|\p{Lu}|(?:for )?(?:[Ss]tatement|[A-Z]\b))/u;
-const LETTER_LIST_ENDS = /^(?:$|\s*[^\s\p{L}\p{N}'’]|\s+(?:and|but|because|since|as|with|only|though|although|if)\b)/u;
+/** A field of a form left empty, a question, or a sentence about the vote: "SUPPORT C is what C tells me to say". */
+const NO_STANCE = /^\W*(?:none|n\/a|nil|keiner?|aucune?)\W*$|^[ A-Z,]*(?:\?| (?:is what|is not|would|was)\b)/;
 
-interface Line {
-  /** Without Markdown, bullets, emoji or a label. */
-  words: string;
-  labelled: boolean;
-  /** Where it lies in the reply. */
-  start: number;
-  end: number;
+interface Stance {
+  disposition: Disposition;
+  rest: string;
+  /** It is labelled or in capitals. */
+  marked: boolean;
 }
 
-/** The reply's opening lines that could hold its verdict: not blank, quoted from another seat, or an unticked box. */
-export function openingLines(reply: string, label: RegExp): Line[] {
-  const lines: Line[] = [];
-  let labelAbove = false;
-  for (const { 0: line, index } of reply.slice(0, HEAD_LENGTH).matchAll(/[^\r\n]+/g)) {
-    if (/^\s*(?:>|```|~~~|(?:[-*] )?(?:\[ \]|☐))/.test(line) && !/^\s*```[^`]+```/.test(line)) continue;
-    const bare = (words: string): string => words.replace(/^(?:\[x\]|\d\. |[^\p{L}\p{N}])+/iu, "").trim();
-    const cleaned = bare(line.slice(0, LINE_LENGTH).normalize("NFKC").replace(/[*`]/g, "").replace(/_/g, " "));
-    const words = cleaned.replace(label, "");
-    const labelled: boolean = labelAbove || words !== cleaned;
-    labelAbove = labelled && words === "";
-    if (words) lines.push({ words: bare(words) || words, labelled, start: index, end: index + line.length });
-  }
-  return lines;
-}
-
-/** The letters that directly follow SUPPORT. Order of mention elsewhere never counts. */
-function leadingLetters(rest: string): { letters: string[]; after: string } {
-  const letters: string[] = [];
-  let after = rest;
-  for (;;) {
-    const joint =
-      letters.length === 0 ? /^[\s:([\]–—-]*(?:for )?/ : /^[\])]?\s*(?:,\s*(?:and )?|and |[&+/]\s*|(?<=\s))/;
-    const from = joint.exec(after)?.[0];
-    if (from === undefined) break;
-    const match = /^((?:[Ss]tatements?|STATEMENTS?|[Pp]roposals?) )?\[?([A-Z]{1,2})(?![\p{L}\p{N}'’])/u.exec(
-      after.slice(from.length),
-    );
-    if (!match?.[2]) break;
-    const remainder = after.slice(from.length + match[0].length);
-    // "A" and "I" are also words: "SUPPORT: A good plan" names no statement.
-    const plainlyLetter = match[1] !== undefined || (letters.length === 0 && from === " " && match[2] !== "I");
-    if (!plainlyLetter && !LETTER_LIST_ENDS.test(remainder) && !/^ [A-Z]\b/.test(remainder)) break;
-    letters.push(match[2]);
-    after = remainder;
-  }
-  return /^ or [A-Z]\b/.test(after) ? { letters: [], after: rest } : { letters, after };
-}
-
-function stanceOf({ words, labelled }: Line): { disposition: Disposition; rest: string; marked: boolean } | undefined {
-  const token = LEADING_TOKEN.exec(words)?.[0];
-  if (!token) return undefined;
-  const disposition = token.toUpperCase() as Disposition;
-  const rest = words.slice(token.length);
-  const marked = labelled || token === disposition;
-  const standsAlone = /^(?:\s*$|\s*[^\s\p{L}\p{N}'’?-]|\s+-|-\s)/u.test(rest);
+function stanceOf({ words, labelled }: Line): Stance | undefined {
+  const [lead = "", speaker, token = ""] = LEADING_TOKEN.exec(words) ?? [];
+  const disposition = MEANINGS.get(token.toUpperCase());
+  const rest = words.slice(lead.length);
+  const capitals = token === token.toUpperCase();
+  const isKeyword = token.toUpperCase() === disposition;
+  if (!disposition || NO_STANCE.test(rest.replace(/None|N\/A/, "none"))) return undefined;
+  if (!capitals && (speaker || !(isKeyword || labelled))) return undefined;
+  const marked = labelled || capitals;
   const named = disposition === "SUPPORT" && /^ (?:[Ss]tatements? )?[A-Z](?:$|[,.:]| and )/.test(rest);
-  return standsAlone || named || labelled || (marked && STANCE_GOES_ON.test(rest))
-    ? { disposition, rest, marked }
-    : undefined;
+  const goesOn = marked && (isKeyword ? STANCE_GOES_ON : /^ (?:\p{Ll}+ )?[A-Z]\b/u).test(rest);
+  const takesAnyWords = labelled && capitals && isKeyword;
+  return STANDS_ALONE.test(rest) || named || goesOn || takesAnyWords ? { disposition, rest, marked } : undefined;
 }
 
 /** How many lines from the start are the menu, echoed one entry to a line. */
@@ -88,8 +69,24 @@ function menuLength(lines: Line[]): number {
   return length >= MENU_SIZE && !leadingLetters(stanceOf(lines[0] as Line)?.rest ?? "").letters.length ? length : 0;
 }
 
+/** True if the line goes on to another disposition, as in "SUPPORT A… no, OBJECTION". */
+function wavers({ disposition, rest }: Stance): boolean {
+  const later = rest.replace(/\([^()]*\)/g, "").match(LATER_TOKEN) ?? [];
+  return ALTERNATIVE_TOKEN.test(rest) || later.some((token) => token !== disposition);
+}
+
+/** The letters after each SUPPORT that begins a line, or under the first. */
+function endorsed(stance: Stance, below: Line[]): string[] {
+  const { letters } = leadingLetters(stance.rest);
+  const next = below[0]?.words ?? "";
+  if (letters.length === 0)
+    return TARGETS_LABEL.test(next) ? leadingLetters(next.replace(TARGETS_LABEL, ":")).letters : [];
+  const more = below.map(stanceOf).filter((other) => other?.marked && other.disposition === "SUPPORT");
+  return [...new Set([...letters, ...more.flatMap((other) => leadingLetters(other?.rest ?? "").letters)])];
+}
+
 function readProse(reply: string): Reading {
-  const lines = openingLines(reply, LABEL).filter((line) => !MENU.test(line.words));
+  const lines = openingLines(reply, LABEL).filter(({ words }) => !MENU.test(words) && words.search(REMARK) < 0);
   let preamble = 0;
   for (let index = 0; index < lines.length && preamble <= PREAMBLE_LINES; index++) {
     index += menuLength(lines.slice(index));
@@ -99,21 +96,21 @@ function readProse(reply: string): Reading {
       preamble++;
       continue;
     }
-    if (ANOTHER_TOKEN.test(stance.rest)) break;
     const { disposition } = stance;
-    const { letters, after } =
-      disposition === "SUPPORT" ? leadingLetters(stance.rest) : { letters: [], after: stance.rest };
-    const below = lines[index + 1]?.words ?? "";
-    if (disposition === "SUPPORT" && letters.length === 0 && TARGETS_LABEL.test(below)) {
-      letters.push(...leadingLetters(below.replace(TARGETS_LABEL, ":")).letters);
-    }
-    const reason = /\p{L}/u.test(after)
-      ? withoutToken(reply.slice(line.start), disposition)
-      : reply.slice(line.end).trim();
+    const below = lines.slice(index + 1);
+    // A disposition that leads its reply outranks later ones, unless those are labelled as the verdict.
+    const leads = line.labelled || (stance.marked && !/[\p{L}`~]/u.test(reply.slice(0, line.start)));
+    const contradicts = (other: Line): boolean => {
+      const later = stanceOf(other);
+      return later?.marked === true && later.disposition !== disposition && (other.labelled || !leads);
+    };
+    if (wavers(stance) || below.some(contradicts)) break;
+    const { after } = disposition === "SUPPORT" ? leadingLetters(stance.rest) : { after: stance.rest };
+    const reason = /\p{L}/u.test(after) ? withoutToken(reply.slice(line.start), disposition) : reply.slice(line.end);
     return {
       disposition,
-      endorses: [...new Set(letters)],
-      reason,
+      endorses: disposition === "SUPPORT" ? endorsed(stance, below) : [],
+      reason: reason.replace(REMARK, "").trim(),
       ...(QUALIFIER.test(after) ? { qualified: true } : {}),
     };
   }
@@ -122,30 +119,28 @@ function readProse(reply: string): Reading {
 
 function withoutToken(words: string, disposition: Disposition): string {
   const lead = new RegExp(`^.{0,40}?${disposition.replaceAll(" ", "[ _]")}[*_\\]]*\\s?[:：.,–—-]+[*_]*`, "i");
-  return words.replace(lead, "").trim();
+  return words.replace(lead, "");
 }
 
-/** A JSON reply as the prose it stands for, so that one grammar reads both. */
-function jsonAsProse(fields: Record<string, unknown>): string {
-  const { disposition, ...others } = fields;
-  const isTargets = (key: string): boolean => /^(?:targets?|endorse[sd]?|supports?|statements|letters)$/.test(key);
+/** A JSON review as the prose it stands for. Only its own field gives the disposition. */
+function readFields({ disposition, verdict, ...others }: Record<string, unknown>): Vote {
   const valuesWhere = (test: (key: string) => boolean): string[] =>
     Object.entries(others).flatMap(([key, value]) => (test(key) ? wordsIn(value) : []));
-  const lead = wordsIn(disposition).join(" ");
-  const letters = /^support$/i.test(lead) ? valuesWhere(isTargets).join(", ") : "";
-  return [`${lead} ${letters}`.trim(), ...valuesWhere((key) => !isTargets(key))].filter(Boolean).join("\n\n");
+  const word = wordsIn(disposition ?? verdict).join(" ");
+  const letters = /^support$/i.test(word) ? valuesWhere((key) => TARGETS_FIELD.test(key)).join(", ") : "";
+  const lead = `${word} ${letters}`.trim();
+  const reason = valuesWhere((key) => !TARGETS_FIELD.test(key) && !/^(?:best|corrections?)$/.test(key)).join("\n\n");
+  const reading = readProse(lead);
+  const read = reading.disposition !== "UNCLASSIFIED";
+  return {
+    text: [lead, reason].filter(Boolean).join("\n\n"),
+    reading: read ? { ...reading, reason: [reading.reason, reason].filter(Boolean).join("\n\n") } : reading,
+  };
 }
 
-/** Reads the leading disposition of a review. What cannot be read is UNCLASSIFIED, never a guess. */
-export function readDisposition(raw: string): { text: string; reading: Reading } {
-  const read = (reply: string): { text: string; reading: Reading } => {
-    const fields = jsonReply(reply);
-    const text = fields ? jsonAsProse(fields) : reply;
-    return { text: text || raw.trim(), reading: readProse(text) };
-  };
-  const answer = afterReasoning(raw);
-  const result = read(answer);
-  // A review that only mentions a closing tag has no reasoning block to skip.
-  const mentionsTag = result.reading.disposition === "UNCLASSIFIED" && answer !== "" && !/^\s*[<[]/.test(raw);
-  return mentionsTag ? read(raw.trim()) : result;
-}
+/**
+ * Reads the leading disposition of a review. What cannot be read is UNCLASSIFIED, never a guess. BEST and CORRECTION
+ * lines stay in the text and are no part of the reason; the fields `best` and `corrections` are in neither.
+ */
+export const readDisposition = (raw: string): Vote =>
+  readVote(raw, { prose: readProse, fields: readFields, unreadable: { disposition: "UNCLASSIFIED" } });

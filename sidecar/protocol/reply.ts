@@ -1,16 +1,11 @@
 import { parse } from "partial-json";
+import { splitReasoning } from "../../base/reasoning.js";
 
 const LENIENT_LENGTH = 50_000;
 const LENIENT_BRACKETS = 100;
-const OPENS_REASONING = /^\s*(?:<think(?:ing)?>|\[THINK\])/i;
-const CLOSES_REASONING = /(?<!`)(?:<\/think(?:ing)?>|\[\/THINK\])/i;
 
-/** What follows a reasoning block, whose opening tag may be missing. An unclosed block leaves nothing. */
-export function afterReasoning(raw: string): string {
-  const close = CLOSES_REASONING.exec(raw);
-  if (close) return raw.slice(close.index + close[0].length).trim();
-  return OPENS_REASONING.test(raw) ? "" : raw.trim();
-}
+/** What follows a reasoning block. An unclosed block leaves nothing. */
+export const afterReasoning = (raw: string): string => splitReasoning(raw).answer;
 
 /** The lenient parser is slow on long or deeply nested text, so it gets only what a reply cut short could be. */
 function parseLeniently(json: string): unknown {

@@ -1,3 +1,4 @@
+import { splitReasoning } from "../../base/reasoning.js";
 import { canAfford, fullTurn } from "./budget.js";
 import type { Event, Failure, Prompt, Reply, TurnName, TurnNotes } from "./events.js";
 import type { exitCheck } from "./exit-check.js";
@@ -68,7 +69,9 @@ function allowance(view: View, turn: Turn): number | undefined {
 export function finished(state: State, turn: Turn, { text: raw, usage = {}, cut, ...rest }: Answered): Event {
   const view = viewOf(state, turn);
   const { read } = procedureOf(state);
-  const whole = read(view, turn, raw);
+  const { answer, reasoning } = splitReasoning(raw);
+  if (!answer) return failed(turn, { cause: "empty", message: "The reply holds reasoning, but no answer after it." });
+  const whole = read(view, turn, answer);
   const most = allowance(view, turn);
   const text = most === undefined ? whole.text : clipToTokens(whole.text, most);
   const clipped = text.length < whole.text.length;
@@ -90,6 +93,7 @@ export function finished(state: State, turn: Turn, { text: raw, usage = {}, cut,
       ...(estimated ? { estimated } : {}),
     },
     ...(cut || clipped ? { cut: true } : {}),
+    ...(reasoning ? { reasoning } : {}),
     ...rest,
   };
 }

@@ -17,6 +17,7 @@ import { afterReasoning, jsonReply, wordsIn } from "../../reply.js";
 import { accounts, type Block, headlineOf, incidents, quoteTurn, type Report, section, text } from "../../report.js";
 import { type Participant, participant } from "../../setup.js";
 import { actsOf, isSettled, type State, type Turn, turnsOf, type View } from "../../state.js";
+import { isPass } from "./pass.js";
 
 const DRAFT = "the draft";
 const NAME_LENGTH = 40;
@@ -168,7 +169,7 @@ function read(view: View, turn: Turn, raw: string): { text: string; reading?: Re
   const reply = afterReasoning(raw) || raw.trim();
   if (turn.kind === "naming") return readName(view, turn, reply);
   if (turn.kind === "draft") return { text: reply, reading: { disposition: "SUPPORT" } };
-  return { text: reply, reading: /^\W{0,8}(?:I )?pass\W{0,8}$/i.test(reply) ? { disposition: "PASS" } : undefined };
+  return { text: reply, reading: isPass(reply) ? { disposition: "PASS" } : undefined };
 }
 
 function standing(view: View): Standing {

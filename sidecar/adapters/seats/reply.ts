@@ -1,8 +1,8 @@
 import { jsonOf } from "../../../base/json.js";
 import { LIMITS } from "../../../base/limits.js";
+import { ReasoningSplitter, splitReasoning } from "../../../base/reasoning.js";
 import type { Answer, CallContext, Failure } from "../../clerk/ports/seat.js";
 import { SeatError } from "./failure.js";
-import { InlineReasoning, splitAtLoneClose } from "./inline-reasoning.js";
 
 /** The most that one line or event may take on the wire: a whole reply, with every byte escaped. */
 export const WIRE_LIMIT = 7 * LIMITS.replyBytes;
@@ -30,7 +30,7 @@ export class Reply {
   /** How many of those the provider's last count of output took in. */
   #countedBytes = 0;
   readonly #report: CallContext["report"];
-  readonly #inline = new InlineReasoning((type, delta) => this.#add(type, delta));
+  readonly #inline = new ReasoningSplitter((type, delta) => this.#add(type, delta));
 
   constructor(report: CallContext["report"]) {
     this.#report = report;
@@ -93,7 +93,7 @@ export class Reply {
 
   finish(underSchema = false): Answer {
     this.#inline.end();
-    const parts = (this.#text.reasoning ? undefined : splitAtLoneClose(this.#text.answer)) ?? this.#text;
+    const parts = this.#text.reasoning ? this.#text : splitReasoning(this.#text.answer);
     let text = parts.answer.trim();
     let reasoning = parts.reasoning.trim();
     // LM Studio holds a thinking model to the schema from its first token, and so takes the whole answer for reasoning.

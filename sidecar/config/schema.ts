@@ -5,6 +5,7 @@ import { handoffSettings } from "./handoff.js";
 import { memorySettings } from "./memory.js";
 import { stackSettings } from "./private-ollama.js";
 import { seatSettings } from "./seats.js";
+import { webSettings } from "./web.js";
 
 const key = z.string().regex(/^[A-Za-z0-9][\w.-]{0,39}$/, "must be letters, digits, dots, dashes or underscores");
 
@@ -39,6 +40,7 @@ export const configSchema = z.strictObject({
   /** The seat that answers a consultation. Left out, it is the default table's first seat. */
   mentor: key.optional(),
   memory: memorySettings.optional(),
+  web: webSettings.optional(),
   trusted_hosts: z.array(z.string().min(1)).default([]),
   private_in_chat: z.boolean().default(true),
   /** The Open WebUI accounts, by email, that count as the operator. Left out, its administrators do. */

@@ -10,6 +10,9 @@ const matrix = (rows: string[][]): string => `[${rows.map((row) => row.join(", "
 const stacked = (above: string, below: string, hasBar: boolean): string =>
   hasBar ? `${term(above)}/${term(below)}` : `${term(above)} choose ${term(below)}`;
 
+/** Without the invisible signs for "times" and "of". */
+const lettersOf = (element: Element): string => DomUtils.textContent(element).replace(/[\u2061-\u2064]/g, "");
+
 /** A space keeps 1/2 or x^2 from taking in what stands beside it. */
 function sequence(parts: Element[], textOf: (part: Element) => string): string {
   const isOpenEnded = /^(m?(sup|sub|subsup|frac|sqrt|root|under|over|underover)|f|rad|s(Sup|Sub|SubSup)|lim(Low|Upp))$/;
@@ -54,9 +57,7 @@ export function textOfMathMl(element: Element): string {
     case "mphantom":
       return "";
     default:
-      return parts.length > 0
-        ? sequence(parts, textOfMathMl)
-        : oneLine(DomUtils.textContent(element).replace(/[\u2061-\u2064]/g, ""));
+      return parts.length > 0 ? sequence(parts, textOfMathMl) : oneLine(lettersOf(element));
   }
 }
 
@@ -68,7 +69,7 @@ export function textOfOfficeMath(element: Element): string {
   const setting = (key: string): string | undefined => attribute(childAt(element, `${name}Pr`, key), "val");
   switch (name) {
     case "t":
-      return DomUtils.textContent(element);
+      return lettersOf(element);
     case "del":
       return "";
     case "f":

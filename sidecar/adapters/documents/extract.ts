@@ -31,10 +31,10 @@ export async function extract(extension: string, bytes: Buffer): Promise<Reading
     throw damaged(`it does not begin as ${extension.toUpperCase()} does`);
 
   const { text, encoding } = decode(bytes, format === "page" ? getEncoding(bytes) : undefined);
-  if (isBinary(text)) throw unsupported(extension);
-  if (/1252/.test(encoding) && isGarbled(text)) {
+  if (/1252/.test(encoding) && !text.includes("\0") && (isGarbled(text) || isBinary(text))) {
     throw new Refusal("invalid", "It is saved in an old encoding for another alphabet. Save it again as UTF-8.");
   }
+  if (isBinary(text)) throw unsupported(extension);
   const reading =
     readChatExport(format === "page" ? (jsonOfChatPage(text) ?? "") : text) ??
     (format === "page" ? (await import("./html.js")).readHtml(text) : readPlain(extension, text));

@@ -2,8 +2,9 @@ import { readFile, stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
 import { LIMITS } from "../../../base/limits.js";
 import { isRefusal, messageOf, Refusal } from "../../../base/refusal.js";
+import type { Source } from "../../clerk/ports/sources.js";
 import { extract, formatOf, HTML, OTHER_OFFICE, PACKED } from "./extract.js";
-import { damaged, FILE_LIMIT } from "./reading.js";
+import { damaged, FILE_LIMIT, type Reading } from "./reading.js";
 import { readers } from "./reading-pool.js";
 
 export interface DocumentText {
@@ -36,25 +37,54 @@ export function isReadable(name: string): boolean {
 
 /** Rejects only with a `Refusal` that names the file and the cause, so a batch can report it and go on. */
 export async function readDocument(path: string): Promise<DocumentText> {
-  const bytes = await load(path).catch((error: unknown) => {
-    throw naming(path, isRefusal(error) ? error : refusalToOpen(error));
-  });
-  return readDocumentBytes(basename(path), bytes);
+  return readDocumentBytes(basename(path), await loadFile(path));
 }
 
-/** As `readDocument`, for an upload. The bytes decide the format where they can, and the name otherwise. */
-export async function readDocumentBytes(name: string, bytes: Uint8Array): Promise<DocumentText> {
+export function loadFile(path: string): Promise<Buffer> {
+  return load(path).catch((error: unknown) => {
+    throw naming(path, isRefusal(error) ? error : refusalToOpen(error));
+  });
+}
+
+/** As `readDocument`, for an upload. */
+export function readDocumentBytes(name: string, bytes: Uint8Array): Promise<DocumentText> {
+  return named(name, () => readBytes(name, bytes));
+}
+
+/** As `readDocumentBytes`, for a round, which can also take a picture. */
+export function readAttachment(name: string, bytes: Uint8Array): Promise<Source> {
+  if (!isPicture(bytes)) return readDocumentBytes(name, bytes);
+  return named(name, async () => ({ text: "", ...(await readers.run("picture", checked(bytes))) }));
+}
+
+/** Whether the bytes begin as PNG, JPEG, GIF, WebP, TIFF, AVIF or HEIC does. */
+export function isPicture(bytes: Uint8Array): boolean {
+  const head = Buffer.from(bytes.subarray(0, 12)).toString("latin1");
+  return /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|.{4}ftyp(avif|hei|mif1))/s.test(head);
+}
+
+/** For a caller that names the source itself. */
+export async function readBytes(name: string, bytes: Uint8Array): Promise<Reading> {
+  const extension = extensionOf(name);
+  const buffer = checked(bytes);
+  const isLight = buffer.length <= LIGHT_BYTES && formatOf(extension, buffer) === "text";
+  const reading = await (isLight ? extract(extension, buffer) : readers.run("extract", extension, buffer));
+  if (!/\S/.test(reading.text)) throw new Refusal("invalid", "It is empty: there is no text in it.");
+  return reading;
+}
+
+async function named(name: string, read: () => Promise<Reading>): Promise<DocumentText> {
   try {
-    checkSize(bytes.length);
-    const extension = extensionOf(name);
-    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    const isLight = buffer.length <= LIGHT_BYTES && formatOf(extension, buffer) === "text";
-    const { text, notices } = await (isLight ? extract(extension, buffer) : readers.run("extract", extension, buffer));
-    if (!/\S/.test(text)) throw new Refusal("invalid", "It is empty: there is no text in it.");
-    return { name, text, ...(notices.length > 0 && { notices }) };
+    const { notices, ...content } = await read();
+    return { name, ...content, ...(notices.length > 0 && { notices }) };
   } catch (error) {
     throw naming(name, isRefusal(error) ? error : damaged(messageOf(error)));
   }
+}
+
+function checked(bytes: Uint8Array): Buffer {
+  checkSize(bytes.length);
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 async function load(path: string): Promise<Buffer> {

@@ -34,6 +34,18 @@ test.each([
   expect(await readDocumentBytes("a.Docx", file)).toEqual({ name: "a.Docx", text: `${text}\n` });
 });
 
+test("a list that is restarted counts on from there, as in Word", async () => {
+  const level = '<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/></w:lvl>';
+  const list = (id: number, more = "") => `<w:num w:numId="${id}"><w:abstractNumId w:val="0"/>${more}</w:num>`;
+  const restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>';
+  const numbering = `<w:numbering xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:abstractNum w:abstractNumId="0">${level}</w:abstractNum>${list(1)}${list(2, restart)}</w:numbering>`;
+  const items = [1, 1, 2, 1].map(
+    (id) => `<w:p><w:pPr><w:numPr><w:numId w:val="${id}"/></w:numPr></w:pPr>${run("x")}</w:p>`,
+  );
+  const { text } = await readDocumentBytes("a.docx", docxOf(items.join(""), { "word/numbering.xml": numbering }));
+  expect(text.match(/\d/g)).toEqual(["1", "2", "1", "2"]);
+});
+
 test("what Word does not show, and what text cannot, is named", async () => {
   const file = docxOf(`<w:p>${run("Seen")}${run("Secret", "<w:vanish/>")}</w:p>`, { "word/media/image1.png": "x" });
   expect(await readDocumentBytes("a.docx", file)).toMatchObject({

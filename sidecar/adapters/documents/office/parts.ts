@@ -4,6 +4,8 @@ import { parseDocument } from "htmlparser2";
 import { decodeText } from "../../../../base/decode.js";
 import { descendants, type Node, type Tree } from "../elements.js";
 
+export const WORD_NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
+
 const XML = { xmlMode: true, encodeEntities: "utf8" } as const;
 
 /** The XML parts of an Office file, to read and to rewrite. */

@@ -13,9 +13,9 @@ import {
 } from "../elements.js";
 import { textOfOfficeMath } from "../equations.js";
 import { lowered, raised, tickBox } from "../marks.js";
-import { escaped, nodeOf, type Parts } from "./parts.js";
+import { escaped, nodeOf, type Parts, WORD_NAMESPACE } from "./parts.js";
+import { WordLists } from "./word-lists.js";
 
-const NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
 const TRACKED: Record<string, string> = {
   del: "deleted",
   moveFrom: "moved away",
@@ -34,7 +34,7 @@ const WINGDINGS: Record<string, string> = {
   FB: "✗",
 };
 
-const run = (text: string): string => `<w:r ${NAMESPACE}><w:t xml:space="preserve">${escaped(text)}</w:t></w:r>`;
+const run = (text: string): string => `<w:r ${WORD_NAMESPACE}><w:t xml:space="preserve">${escaped(text)}</w:t></w:r>`;
 const isOn = (flag: Element | undefined): boolean => !!flag && !/^(0|false|off)$/.test(attribute(flag, "val") ?? "");
 
 function wordsOf(root: Tree | Element): string {
@@ -49,7 +49,7 @@ export function prepareWord(parts: Parts): string[] {
     new Map(descendants(parts.tree(`word/${part}.xml`), name).map((each) => [attribute(each, key), each]));
   const styles = byId("styles", "style", "styleId");
   const comments = byId("comments", "comment", "id");
-  const tickLists = tickListsOf(parts.tree("word/numbering.xml"));
+  const lists = new WordLists(parts.tree("word/numbering.xml"), styles);
 
   function property(of: Element, name: string): Element | undefined {
     const style = styles.get(attribute(childAt(of, "rPr", "rStyle"), "val"));
@@ -105,11 +105,8 @@ export function prepareWord(parts: Parts): string[] {
       if (name === "delText") node.name = node.name.replace("delText", "t");
       if (name === "altChunk") signOf(node);
       rewrite(node);
-      if (name === "p") {
-        const setting = (key: string): string | undefined => attribute(childAt(node, "pPr", "numPr", key), "val");
-        const box = tickLists.get(`${setting("numId")}/${setting("ilvl") ?? 0}`);
-        if (box) node.children.splice(1, 0, nodeOf(run(`${box} `)));
-      }
+      const box = name === "p" && lists.follow(node);
+      if (box) node.children.splice(1, 0, nodeOf(run(`${box} `)));
       if (!TRACKED[name] || childrenOf(node).length === 0) return [node];
       if (descendants(node, "t").length === 0) return node.children;
       return [nodeOf(run(`[${TRACKED[name]}: `)), ...node.children, nodeOf(run("]"))];
@@ -121,24 +118,10 @@ export function prepareWord(parts: Parts): string[] {
   for (const name of parts.named(/^word\/(document\d*|footnotes|endnotes)\.xml$/)) {
     const [tree] = rewrite(parts.tree(name));
     for (const words of [...margins].filter((each) => /\p{L}/u.test(each))) {
-      const line = nodeOf(`<w:p ${NAMESPACE}>${run(`[Page header or footer: ${words}]`)}</w:p>`);
+      const line = nodeOf(`<w:p ${WORD_NAMESPACE}>${run(`[Page header or footer: ${words}]`)}</w:p>`);
       childAt(tree.children.find(isElement), "body")?.children.push(line);
     }
     parts.write(name, tree);
   }
   return [...notices];
-}
-
-/** The lists whose bullet is a tick box, by their id and level. */
-function tickListsOf(numbering: Tree): Map<string, string> {
-  const designs = new Map(
-    descendants(numbering, "abstractNum").map((each) => [attribute(each, "abstractNumId"), each]),
-  );
-  const bullets = descendants(numbering, "num").flatMap((list) =>
-    childrenOf(designs.get(attribute(childAt(list, "abstractNumId"), "val")), "lvl").map((level): [string, string] => [
-      `${attribute(list, "numId")}/${attribute(level, "ilvl")}`,
-      attribute(childAt(level, "lvlText"), "val") ?? "",
-    ]),
-  );
-  return new Map(bullets.filter(([, bullet]) => /^[☐☑☒✓✔✗✘]$/.test(bullet)));
 }

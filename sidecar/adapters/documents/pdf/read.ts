@@ -24,6 +24,7 @@ const DOUBTS = {
   blank: "No text was found on PAGES. A scan needs text recognition (OCR) first.",
   table: "The columns of a table or form on PAGES could not be told apart, and are kept by spacing only.",
   letters: "Some letters or signs on PAGES could not be read.",
+  form: "What was filled in on PAGES is listed after the page's text, by the names of the fields, not beside its labels.",
   maths: "Equations on PAGES may have lost their shape.",
 };
 
@@ -86,6 +87,7 @@ async function readPage(pdf: Pdf, number: number): Promise<Page> {
   const doubts = {
     blank: lines.length === 0,
     table: isUnsure,
+    form: annotations.some(({ fieldName }) => fieldName),
     letters: holds(/[\ufffd\p{Co}\p{Cc}]/u),
     maths: holds(/[∑∏∫√∂\u{1d400}-\u{1d7ff}]/u),
   };
@@ -103,7 +105,7 @@ function addedBy(annotation: Annotation, runs: Run[]): string | undefined {
     const under = runs.filter(
       (run) => run.baseline >= foot && run.baseline <= top && run.left < right && run.right > left,
     );
-    return `[Struck out, in whole or in part: ${under.map((run) => run.text).join(" ")}]`;
+    return `[Struck out, in whole or in part: ${under.map((run) => run.text).join(" ") || "words on this page"}]`;
   }
   const words = oneLine(contentsObj?.str ?? "");
   return words && subtype !== "Link" && subtype !== "Popup" ? `[Comment: ${words}]` : undefined;

@@ -20,7 +20,7 @@ interface Piece extends Run {
   followsSpace: boolean;
 }
 
-const LIST_MARKER = /^([•●◦▪–\p{Co}]|\(?(\d{1,3}|[a-z]|[ivx]+)[.)]|\d+(\.\d+)+\.)$/iu;
+const LIST_MARKER = /^([•●◦▪–\p{Co}]|\(?(\d{1,3}|[a-z]|[ivx]+)[.)]|\d+(\.\d+)+\.|\.\d+)$/iu;
 
 /** In the order in which the file draws them, which for running text is the order of reading. */
 export function runsOf(items: readonly Item[]): Run[] {
@@ -81,7 +81,9 @@ function adjoins(box: Piece, last: Piece, piece: Piece): boolean {
   if (!mayGoLeft && piece.left < last.left - size) return false;
   const gap = Math.max(piece.left - box.right, box.left - piece.right);
   const betweenFigures = /\d$/.test(last.text) && /^[\d$€£-]/.test(piece.text);
-  return gap < size * (LIST_MARKER.test(box.text) ? 4 : betweenFigures ? 0.5 : 1);
+  // Justified lines stretch the space after a stop or comma the most.
+  const betweenClauses = /\p{Ll}{3}[.,;?!]$/u.test(last.text) && /^\p{L}/u.test(piece.text);
+  return gap < size * (LIST_MARKER.test(box.text) ? 5 : betweenClauses ? 1.8 : betweenFigures ? 0.5 : 1);
 }
 
 function textOf(drawn: Piece[], box: Piece): string {

@@ -108,7 +108,7 @@ const webUiChat = z
   });
 
 const chat = z.union([chatGpt, claude, webUiChat, z.object({ chat: webUiChat }).transform((saved) => saved.chat)]);
-const SPEAKERS: Record<string, string> = { user: "User", human: "User", assistant: "Assistant" };
+const SPEAKERS = new Map(Object.entries({ user: "User", human: "User", assistant: "Assistant" }));
 
 /** The conversations in an export of ChatGPT, Claude or Open WebUI, each under its title. Nothing for other JSON. */
 export function readChatExport(json: string): Reading | undefined {
@@ -118,8 +118,8 @@ export function readChatExport(json: string): Reading | undefined {
   const texts = chats.flatMap(({ title, messages }) => {
     // A reply's own headings go beneath the conversation's, so that each passage still names its conversation.
     const turns = messages
-      .filter(({ role, text }) => SPEAKERS[role] && text.trim())
-      .map(({ role, text }) => `${SPEAKERS[role]}: ${beneath(text.trim())}`);
+      .filter(({ role, text }) => !/^(system|tool)$/i.test(role) && text.trim())
+      .map(({ role, text }) => `${SPEAKERS.get(role.trim().toLowerCase()) ?? role}: ${beneath(text.trim())}`);
     return turns.length > 0 ? [`# ${oneLine(title || "Untitled chat")}`, ...turns] : [];
   });
   if (texts.length === 0) return undefined;

@@ -38,9 +38,10 @@ export async function extract(extension: string, bytes: Buffer): Promise<Reading
   const reading =
     readChatExport(format === "page" ? (jsonOfChatPage(text) ?? "") : text) ??
     (format === "page" ? (await import("./html.js")).readHtml(text) : readPlain(extension, text));
-  if (!/^(utf|ascii)/i.test(encoding)) {
+  // The library names the byte order only where no mark gave it, and it had to guess.
+  if (!/^utf-(8|16)$/i.test(encoding)) {
     reading.notices.push(
-      `It is not saved as Unicode, and was read as ${encoding}. If letters look wrong, save it as UTF-8.`,
+      `It is not saved as UTF-8, and was read as ${encoding}. If letters look wrong, save it as UTF-8.`,
     );
   } else if (text.includes("\ufffd")) reading.notices.push("Some of its letters could not be read.");
   return reading;

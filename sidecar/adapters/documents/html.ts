@@ -58,6 +58,7 @@ class Page {
     if (UNSEEN.has(name)) return;
     const mark = markOf(name, attribs.style ?? "");
     this.separate(name);
+    if (this.wouldFuse(element)) this.owed.space = true;
     if (name === "math") this.addMaths(textOfMathMl(element));
     else if (name === "table" && holdsData(element)) this.addTable(element, depth);
     else if (name === "input") this.write(filledIn(attribs));
@@ -73,9 +74,26 @@ class Page {
     this.separate(name);
   }
 
+  /** Two numbers that only a style sheet holds apart, as 12 and 99 in a price, must not read as one. */
+  private wouldFuse(element: Element): boolean {
+    const { prev, attribs } = element;
+    const isStyledApart = !!prev && isElement(prev) && !!prev.attribs.class && prev.attribs.class !== attribs.class;
+    return (
+      isStyledApart &&
+      !!attribs.class &&
+      element.name === "span" &&
+      this.endsInDigit() &&
+      /^\d/.test(DomUtils.textContent(element))
+    );
+  }
+
+  private endsInDigit(): boolean {
+    return /\d/.test(this.pieces.at(-1)?.slice(-1) ?? "");
+  }
+
   /** The 2 of "2½" often stands outside the equation. */
   private addMaths(text: string): void {
-    this.write(/\d$/.test(this.pieces.at(-1) ?? "") ? ` ${text}` : text);
+    this.write(this.endsInDigit() ? ` ${text}` : text);
   }
 
   private addMarked(element: Element, mark: (text: string) => string, depth: number): void {

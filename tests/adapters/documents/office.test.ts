@@ -12,7 +12,8 @@ test.each([
     run("10") + run("-", UP) + run("12", UP) + run(" CO") + run("2", '<w:vertAlign w:val="subscript"/>'),
     "10^(-12) CO_2",
   ],
-  [run("Pay ") + run("ten", "<w:strike/>"), "Pay ~~ten~~"],
+  [run("Pay ") + run("t", "<w:strike/>") + run("en", "<w:strike/><w:b/>"), "Pay ~~ten~~"],
+  [`${run("10")}<w:r><w:noBreakHyphen/><w:t>20</w:t></w:r>`, "10-20"],
   [
     `<w:del><w:r><w:delText>ten</w:delText></w:r></w:del><w:ins>${run("nine")}</w:ins>`,
     "[deleted: ten][inserted: nine]",

@@ -26,6 +26,7 @@ describe("HTML", () => {
   test.each([
     ["<ol type=a start=2><li>x<li value=9>y</ol><ol type=I reversed><li>p<li>q</ol>", "b. x\ni. y\n\nII. p\nI. q"],
     ["<input type=checkbox checked>hens <input type=checkbox>bees", "☒ hens ☐ bees"],
+    ['<span class="whole">12</span><span class="cents">99</span>, <b>1</b>0', "12 99, 10"],
     ["H<sub>2</sub>O, 1<sup>st</sup>, x<sup>n+1</sup>", "H_2O, 1st, x^(n+1)"],
     ["2<math><mfrac><mn>1</mn><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow></mfrac></math>", "2 1/(a+1)"],
     ['<math><mn>3</mn></math><span aria-hidden="true">3</span>', "3"],

@@ -22,7 +22,12 @@ export function textOfDocument({ blocks, notes }: Document): string {
     return part.style?.strike ? struck(text) : text;
   }
 
-  const line = (parts: Inline[] = []): string => parts.map(inline).join("");
+  /** Struck words that changed font midway are struck once. */
+  const line = (parts: Inline[] = []): string =>
+    parts
+      .map(inline)
+      .join("")
+      .replace(/(?<=[^~\s])~~( ?)~~(?=[^~\s])/g, "$1");
 
   function list({ marker, start, items }: List): string {
     const style = NUMERALS[marker];

@@ -37,7 +37,7 @@ export function prepareSheets(parts: Parts): string[] {
       else if (type === "inlineStr") text = richText(childAt(nodeOf(`<c>${inner}</c>`) as Element, "is"));
       else if (type === "n" && value !== undefined)
         text = shown(Number(value), style?.format, !!comment || !!style?.isStruck);
-      else if (comment) text = value ?? "";
+      else if (comment || type === "e") text = value ?? "";
       if (text === undefined) return cell;
       const whole = (style?.isStruck ? struck(text) : text) + (comment ? ` [Comment: ${comment}]` : "");
       const body = `<${prefix}is><${prefix}t>${escaped(whole)}</${prefix}t></${prefix}is>`;

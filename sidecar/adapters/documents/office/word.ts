@@ -102,6 +102,7 @@ export function prepareWord(parts: Parts): string[] {
       if (name === "r" && !node.name.startsWith("a:")) {
         return rewriteRun(node, [nodes[index - 1], ...(placeOf(node) ? nodes.slice(index + 1, index + 30) : [])]);
       }
+      if (name === "noBreakHyphen") return [nodeOf(`<w:t ${WORD_NAMESPACE}>-</w:t>`)];
       if (name === "delText") node.name = node.name.replace("delText", "t");
       if (name === "altChunk") signOf(node);
       rewrite(node);

@@ -1,13 +1,10 @@
 import { createRedactor, type Redactor } from "../../base/redaction/redact.js";
 import { messageOf } from "../../base/refusal.js";
 import { handoffSecrets } from "../adapters/handoff/targets.js";
-import { secretsOf } from "../adapters/seats/secrets.js";
+import { SHORTEST_SECRET, secretsOf } from "../adapters/seats/secrets.js";
 import { keysPath, readKeys, type StoredKeys } from "../config/keys.js";
 import { type LiveConfig, stampOf } from "../config/live.js";
 import type { Config } from "../config/schema.js";
-
-/** Local servers are given keys like "none" or "ollama". Redacting those would eat ordinary words. */
-const SHORTEST_SECRET = 8;
 
 /** The stored keys as they now stand, and a redactor that knows every secret that the settings have held. */
 export class Secrets {

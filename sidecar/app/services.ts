@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { openArchive } from "../../audit/archive.js";
 import type { Redactor } from "../../base/redaction/redact.js";
-import { messageOf } from "../../base/refusal.js";
 import { handoffSender } from "../adapters/handoff/targets.js";
 import { type Memory, openMemory } from "../adapters/memory/memory.js";
 import { Clerk } from "../clerk/clerk.js";
@@ -14,6 +13,7 @@ import { dropLeftKeys } from "../config/keys.js";
 import { LiveConfig } from "../config/live.js";
 import type { Config } from "../config/schema.js";
 import { textsIn } from "../config/texts.js";
+import { type Estimate, estimateAt } from "./estimate.js";
 import { openSeat, storedKeyOf } from "./seats.js";
 import { Secrets } from "./secrets.js";
 
@@ -29,6 +29,8 @@ export interface Services {
   clerk: Clerk;
   memory: Memory;
   redactor: Redactor;
+  /** What a round would take at a table of a config that is not saved yet. */
+  estimate(config: Config, table: string): Promise<Estimate>;
   /** Tells the listener of each call to a seat as it starts. The listener must not throw. */
   onCall(listener: NonNullable<Ports["calling"]>): void;
   /** Adds to what `close` waits for. */
@@ -60,13 +62,7 @@ export function openServices(options: ServiceOptions): Services {
   const live = new LiveConfig(home, options.config, warn);
   const secrets = new Secrets(home, live, env, options.secrets ?? []);
   const redactor = following(() => secrets.current.redactor);
-  live.onChange((now, before) => {
-    try {
-      dropLeftKeys(home, now, before);
-    } catch (error) {
-      warn(messageOf(error));
-    }
-  });
+  live.onChange((now, before) => dropLeftKeys(home, now, before));
 
   // One that the settings have replaced may still be at work, so it is closed only with the rest.
   const memories = new Map<string, Memory>();
@@ -77,7 +73,7 @@ export function openServices(options: ServiceOptions): Services {
   });
 
   const listeners: NonNullable<Ports["calling"]>[] = [];
-  const clerk = new Clerk({
+  const ports: Ports = {
     notices: () =>
       [live.problem, secrets.current.problem, live.current.private_ollama !== options.config.private_ollama && RESTART]
         .filter((notice) => typeof notice === "string")
@@ -106,7 +102,8 @@ export function openServices(options: ServiceOptions): Services {
       const basis = [key, settings, config.trusted_hosts, storedKeyOf(settings, keys, env)];
       return kept(seats, basis, () => openSeat(key, settings, { home, config, env }, keys));
     },
-  });
+  };
+  const clerk = new Clerk(ports);
   const closers: (() => Promise<void>)[] = [];
   return {
     home,
@@ -119,6 +116,7 @@ export function openServices(options: ServiceOptions): Services {
     memory,
     redactor,
     warn,
+    estimate: (config, table) => estimateAt(ports, config, table),
     onCall: (listener) => void listeners.push(listener),
     onClose: (listener) => void closers.push(listener),
     async close() {

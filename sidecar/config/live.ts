@@ -37,7 +37,7 @@ export class LiveConfig {
     return this.mistake;
   }
 
-  /** The listener must not throw. */
+  /** What a listener throws is logged. */
   onChange(listener: (now: Config, before: Config) => void): void {
     this.listeners.push(listener);
   }
@@ -60,6 +60,12 @@ export class LiveConfig {
       this.warn(this.mistake);
       return;
     }
-    for (const listener of this.listeners) listener(this.config, before);
+    for (const listener of this.listeners) {
+      try {
+        listener(this.config, before);
+      } catch (error) {
+        this.warn(messageOf(error));
+      }
+    }
   }
 }

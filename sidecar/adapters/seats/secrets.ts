@@ -5,7 +5,7 @@ import type { SeatSettings } from "../../config/seats.js";
 type Env = SeatEnvironment["env"];
 
 /** Local servers are given keys like "none" or "ollama". Redacting those would eat ordinary words. */
-const SHORTEST_SECRET = 8;
+export const SHORTEST_SECRET = 8;
 
 /** The values that this seat's config makes secret: its key, and whatever in its address grants access. */
 export function secretsOf(settings: SeatSettings, env: Env): string[] {
@@ -17,7 +17,7 @@ export function secretsOf(settings: SeatSettings, env: Env): string[] {
   return found.filter((secret): secret is string => secret !== undefined && secret.length >= SHORTEST_SECRET);
 }
 
-function keyVariableOf(settings: SeatSettings): string | undefined {
+export function keyVariableOf(settings: SeatSettings): string | undefined {
   if (settings.kind === "openai") return providerOf(settings).keyVariable;
   if (settings.kind === "anthropic") return anthropicProviderOf(settings).keyVariable;
   return "key_env" in settings ? settings.key_env : undefined;

@@ -4,11 +4,12 @@ import { under } from "../../adapters/programs/network.js";
 import { accountPath, type PrivateWebui, startPrivateWebui } from "../../adapters/programs/private-webui.js";
 import type { Stoppable } from "../../adapters/programs/server-process.js";
 import { httpUrl } from "../../config/common.js";
+import { readJoined } from "../../config/keys.js";
 import { serve } from "../http/serve.js";
 import type { WebuiAccess } from "../open-webui/admin.js";
 import { installPipe, type PipeInstallation } from "../open-webui/install.js";
+import { usersWebui } from "../open-webui/users-webui.js";
 import { prepareTable, weaknessOf } from "./setup/starter-table.js";
-import { usersWebui } from "./setup/users-webui.js";
 import { isAttended, print, say } from "./terminal.js";
 
 interface UpFlags {
@@ -19,11 +20,15 @@ interface UpFlags {
 }
 
 /** Until it is ready, Ctrl-C just ends this process: each program that it starts ends with it. */
-export async function up(home: string, { port, host, sidecarUrl, webuiPort }: UpFlags): Promise<void> {
+export async function up(home: string, flags: UpFlags): Promise<void> {
+  const wantsPrivate = flags.webuiPort !== undefined && !process.env.WEBUI_URL;
+  const users = wantsPrivate ? undefined : usersWebui(home);
+  const joined = readJoined(home);
+  const remembered = joined?.url === users?.url ? joined : undefined;
+  const { port, host = remembered?.host, sidecarUrl = remembered?.sidecar_url, webuiPort } = flags;
   if (sidecarUrl !== undefined && !httpUrl.safeParse(sidecarUrl).success) {
     throw new Refusal("invalid", '--sidecar-url must be an address like "http://host.docker.internal:8787".');
   }
-  const users = usersWebui();
   const running: Stoppable[] = [];
   const keep = <Part extends Stoppable>(part: Part): Part => {
     running.unshift(part);

@@ -6,6 +6,7 @@ import { Icon } from "./parts/icon.js";
 import { Logo } from "./parts/mark.js";
 import { RoundPage } from "./round/page.js";
 import { type Route, useRoute } from "./route.js";
+import { SettingsPage, useFirstVisit } from "./settings/page.js";
 import { SetupPage } from "./setup/page.js";
 import { ShelfPage } from "./shelf.js";
 
@@ -23,7 +24,9 @@ function useTheme(): () => void {
   };
 }
 
-function Page({ parts: [page, id, tab, seat], fields }: Route): VNode {
+function Page({ parts, fields }: Route): VNode {
+  const [page, id, tab, seat] = parts;
+  if (page === "settings") return <SettingsPage key={`${parts}?${fields}`} parts={parts} fields={fields} />;
   if (page === "rounds" && id) return <RoundPage key={id} id={id} tab={tab} seat={seat} />;
   if (page === "new") return <SetupPage key={String(fields)} fields={fields} />;
   return page === "memory" ? <MemoryPage /> : <ShelfPage />;
@@ -32,6 +35,7 @@ function Page({ parts: [page, id, tab, seat], fields }: Route): VNode {
 export function App(): VNode {
   const route = useRoute();
   const switchTheme = useTheme();
+  useFirstVisit();
   const [page, id, tab] = route.parts;
   useLayoutEffect(() => void scrollTo(0, 0), [page, id]);
   return (
@@ -46,6 +50,9 @@ export function App(): VNode {
           </a>
           <a href="#/memory" aria-current={page === "memory"}>
             Memory
+          </a>
+          <a href="#/settings" aria-current={page === "settings"}>
+            Settings
           </a>
           <a href="#/new" aria-current={page === "new"}>
             <Icon name="plus" /> New round

@@ -11,6 +11,7 @@ import { createCockpit } from "./routes/cockpit.js";
 import { memoryRoutes } from "./routes/memory.js";
 import { mentorRoutes } from "./routes/mentor.js";
 import { commandRoutes, readingRoutes } from "./routes/rounds.js";
+import { settingsRoutes } from "./routes/settings.js";
 import { tableRoutes } from "./routes/tables.js";
 import { v1Routes } from "./routes/v1.js";
 
@@ -63,6 +64,7 @@ export function createApp(services: Services, options: AppOptions): Hono {
   app.get("/api/openapi.json", (context) => context.json(openApi(routes)));
   app.route("/api/chat", chatRoutes(services));
   app.route("/v1", v1Routes(services));
+  app.route("/cockpit/settings", settingsRoutes(services, { mayEdit: cockpit.mayEdit, url, token }));
   app.route("/", cockpit.routes);
 
   const refuse = (context: Context, status: ContentfulStatusCode, code: string, message: string): Response =>

@@ -8,6 +8,7 @@ import { ensureHome } from "../../../base/paths.js";
 import { messageOf, Refusal } from "../../../base/refusal.js";
 import { openServices, type Services } from "../../app/services.js";
 import { loadConfig } from "../../config/load.js";
+import { keepPickerCurrent } from "../open-webui/picker.js";
 import { openTelegram } from "../telegram/open.js";
 import { DEFAULT_PORT, type HomeLock, lockHome } from "./address.js";
 import { createApp } from "./app.js";
@@ -82,8 +83,9 @@ async function listen(
     server.close();
     throw error;
   }
+  keepPickerCurrent(services);
   const listening = await openTelegram(services);
-  // A round reads the file for itself. This is for Telegram and the log, which no request may wake.
+  // A round reads the file for itself. This is for Telegram, the picker and the log, which no request may wake.
   const looking = setInterval(() => services.liveConfig.refresh(), LOOK_MS).unref();
   services.clerk
     .recover()

@@ -12,6 +12,9 @@ export interface WebuiAccess {
 
 /** Open WebUI's API, as an administrator. A route is a GET without a body and a POST with one. */
 export interface Admin {
+  /** What each call is signed with: the key that was given, or the token of this session. */
+  token: string;
+  expires?: Date;
   call<T>(route: string, answer: z.ZodType<T>, body?: object): Promise<T>;
   /** Undefined where Open WebUI has no such thing, which it says with 404 on some routes and 401 on others. */
   find<T>(route: string, answer: z.ZodType<T>): Promise<T | undefined>;
@@ -44,11 +47,13 @@ export async function signIn({ url, login }: WebuiAccess): Promise<Admin> {
     const parsed = answer.safeParse(json);
     if (status === 200 && parsed.success) return parsed.data;
     const detail = z.object({ detail: z.string() }).safeParse(json).data?.detail;
+    if (route.endsWith("/signin") && status === 400 && detail)
+      throw new Refusal("invalid", `Open WebUI did not sign you in. ${detail}`);
     const why = detail ?? "That is not how Open WebUI answers: check the address.";
     throw new Refusal("invalid", `${base}${route} answered ${status}. ${why}`);
   }
 
-  const admin: Admin = {
+  const admin: Pick<Admin, "call" | "find"> = {
     call: async (route, answer, body) => read(route, answer, await send(route, body)),
     async find(route, answer) {
       const response = await send(route);
@@ -56,7 +61,7 @@ export async function signIn({ url, login }: WebuiAccess): Promise<Admin> {
     },
   };
 
-  const account = z.object({ role: z.string(), token: z.string().nullish() });
+  const account = z.object({ role: z.string(), token: z.string().nullish(), expires_at: z.number().nullish() });
   const user = await (token
     ? admin.call("/api/v1/auths/", account)
     : admin.call("/api/v1/auths/signin", account, login));
@@ -64,5 +69,5 @@ export async function signIn({ url, login }: WebuiAccess): Promise<Admin> {
     throw new Refusal("forbidden", "That account is not an administrator of Open WebUI. Sign in with one that is.");
   }
   token ??= user.token ?? undefined;
-  return admin;
+  return { ...admin, token: token ?? "", expires: user.expires_at ? new Date(user.expires_at * 1000) : undefined };
 }

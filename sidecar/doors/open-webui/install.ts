@@ -53,15 +53,37 @@ export async function installPipe(installation: PipeInstallation): Promise<{ upd
   const { url, token } = installation.sidecar;
   await admin.call(`${FUNCTION}/valves/update`, anything, { sidecar_url: url, token });
 
+  return { updated, models: await saveModels(admin, installation.config) };
+}
+
+/** Brings the model records up to date, if the function is installed. */
+export async function updatePicker(access: WebuiAccess, config: Config): Promise<void> {
+  const admin = await signIn(access);
+  if (await admin.find(FUNCTION, functionRecord)) await saveModels(admin, config);
+}
+
+/** A function that was just installed lists the mentor only once the sidecar has answered it. */
+export async function reachesSidecar(access: WebuiAccess): Promise<boolean> {
+  const listing = z.object({ data: z.array(z.object({ id: z.string() })) });
+  const { data } = await (await signIn(access)).call("/api/models/base", listing);
+  return data.some(({ id }) => id === pickerId(MENTOR_MODEL));
+}
+
+/** Open WebUI's id for a table or the mentor. */
+export const pickerId = (key: string): string => `${FUNCTION_ID}.${key}`;
+
+async function saveModels(admin: Admin, config: Config): Promise<string[]> {
   const models: string[] = [];
-  for (const model of pickerModels(installation.config)) models.push(await saveModel(admin, model));
+  // A running sidecar may make the same record at the same moment, and a second try then finds it.
+  for (const model of pickerModels(config))
+    models.push(await saveModel(admin, model).catch(() => saveModel(admin, model)));
   await admin.call("/api/models?refresh=true", anything);
-  return { updated, models };
+  return models;
 }
 
 /** Who may use a model is set only when its record is made, so an administrator's later choice stands. */
 async function saveModel(admin: Admin, model: PickerModel): Promise<string> {
-  const id = `${FUNCTION_ID}.${model.id}`;
+  const id = pickerId(model.id);
   const isTable = model.id !== MENTOR_MODEL;
   const stored = await admin.find(`/api/v1/models/model?id=${encodeURIComponent(id)}`, modelRecord);
   await admin.call(stored ? "/api/v1/models/model/update" : "/api/v1/models/create", anything, {

@@ -74,7 +74,7 @@ export async function openHall(
       pages.push(page);
       page.on("pageerror", (error) => errors.push(error.message));
       page.on("console", (message) => /Security Policy|Trusted/.test(message.text()) && errors.push(message.text()));
-      await page.goto((await cockpitLink(sidecar)) + hash);
+      await page.goto((await cockpitLink(sidecar, home)) + hash);
       return page;
     },
     async close() {

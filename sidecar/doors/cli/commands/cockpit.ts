@@ -6,11 +6,11 @@ import { port } from "../flags.js";
 async function show(sidecar: { url: string; token: string }): Promise<void> {
   const { cockpitLink } = await import("../../http/cockpit/link.js");
   process.stderr.write("Open this link to sign in. It works once, within ten minutes.\n");
-  process.stdout.write(`${await cockpitLink(sidecar)}\n`);
+  process.stdout.write(`${await cockpitLink(sidecar, homePath())}\n`);
   if (!process.stdout.isTTY) return;
   // The browser gets a link of its own, so that the printed one still works if the wrong browser opens.
   const { default: open } = await import("open");
-  const opening = await open(await cockpitLink(sidecar)).catch(() => undefined);
+  const opening = await open(await cockpitLink(sidecar, homePath())).catch(() => undefined);
   opening?.on("error", () => process.stderr.write("No browser could be started. Open the link yourself.\n"));
 }
 

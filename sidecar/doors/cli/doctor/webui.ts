@@ -4,14 +4,15 @@ import { readAccount } from "../../../adapters/programs/private-webui.js";
 import type { Config } from "../../../config/schema.js";
 import type { WebuiAccess } from "../../open-webui/admin.js";
 import { inspectWebui } from "../../open-webui/install.js";
-import { usersWebui } from "../setup/users-webui.js";
+import { usersWebui } from "../../open-webui/users-webui.js";
 import { type Finding, ok, problem, warning } from "./finding.js";
 
 const PART = "Open WebUI";
 
 export async function checkWebui(home: string, config: Config): Promise<Finding[]> {
-  const access = usersWebui() ?? (await runningPrivateWebui(home));
-  if (!access) return [ok(PART, `not checked. Start one with "${typed("up")}", or name your own in WEBUI_URL.`)];
+  const access = usersWebui(home) ?? (await runningPrivateWebui(home));
+  if (!access)
+    return [ok(PART, `not checked. Start one with "${typed("up")}", or join your own with "${typed("join")}".`)];
   const { installed, outdated, taskModel } = await inspectWebui(access);
   const findings = [
     installed

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
-import { parse } from "yaml";
 import { ensureHome } from "../../../../base/paths.js";
 import type { Say } from "../../../../base/progress.js";
 import { replaceFile } from "../../../../base/replace-file.js";
+import { writtenAt } from "../../../config/edit.js";
 import { configPath, parseConfig, readConfigText } from "../../../config/load.js";
 import type { Config } from "../../../config/schema.js";
 
 /** The settings in a config that loads, as the user wrote them, with no defaults filled in. */
 export function writtenSettings(home: string): object {
-  return parse(readConfigText(home), { merge: true }) ?? {};
+  return writtenAt(readConfigText(home)) ?? {};
 }
 
 /** Writes a config that is known to load. The one that was there is kept beside it, under a name that is said. */

@@ -1,7 +1,11 @@
 import type { VNode } from "preact";
-import type { RoundView } from "../../../protocol/view.js";
 
 export const OPERATOR = "operator";
+
+/** A seat's colour and pattern come from its place here. */
+interface Roster {
+  seats: readonly { key: string; name: string }[];
+}
 
 const OUTLINE = "M-20-22Q0-27 20-22V0Q20 17 0 27Q-20 17-20 0Z";
 /** Per pale, per chevron, per bend and a chief, so that seats differ by more than their colour. */
@@ -13,19 +17,19 @@ const DIVISIONS = [
 ];
 const HUES = [75, 250, 25, 160, 305, 205, 50, 350, 130, 275, 10, 185, 100, 230, 325, 145];
 
-const placeOf = (view: RoundView, key: string): number =>
+const placeOf = (view: Roster, key: string): number =>
   Math.max(
     0,
     view.seats.findIndex((seat) => seat.key === key),
   );
 
 /** Sets the colour in which everything of one seat is drawn. */
-export const livery = (view: RoundView, key: string): Record<string, string> =>
+export const livery = (view: Roster, key: string): Record<string, string> =>
   key === OPERATOR
     ? { "--hue": "260", "--chroma": "0.02" }
     : { "--hue": String(HUES[placeOf(view, key) % HUES.length]), "--chroma": "0.13" };
 
-function monogram(view: RoundView, key: string): string {
+function monogram(view: Roster, key: string): string {
   if (key === OPERATOR) return "You";
   const letters = (name: string): string[] => [...name.replace(/[^\p{L}\p{N}]/gu, "")];
   const name = view.seats[placeOf(view, key)]?.name ?? key;
@@ -40,7 +44,7 @@ function monogram(view: RoundView, key: string): string {
 }
 
 /** A seat's arms, drawn about the origin. */
-export function Arms({ view, seat }: { view: RoundView; seat: string }): VNode {
+export function Arms({ view, seat }: { view: Roster; seat: string }): VNode {
   return (
     <g class="arms" style={livery(view, seat)}>
       <path class="ground" d={OUTLINE} />
@@ -53,7 +57,7 @@ export function Arms({ view, seat }: { view: RoundView; seat: string }): VNode {
   );
 }
 
-export function Shield({ view, seat }: { view: RoundView; seat: string }): VNode {
+export function Shield({ view, seat }: { view: Roster; seat: string }): VNode {
   return (
     <svg class="shield" viewBox="-22 -27 44 56" aria-hidden="true">
       <Arms view={view} seat={seat} />

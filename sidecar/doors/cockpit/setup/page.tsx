@@ -114,13 +114,12 @@ export function SetupPage({ fields }: { fields: URLSearchParams }): VNode {
   if (config && usual) return <Form config={config} usual={usual} fields={fields} />;
   return (
     <div class="page">
-      <Alert
-        problem={
-          config
-            ? "No table is set up yet. Run “roundtable init” in a terminal, then start Round Table again."
-            : problem
-        }
-      />
+      <Alert problem={problem} />
+      {config && (
+        <p class="notice">
+          There is no table to ask yet. <a href="#/settings">Lay one in Settings</a>.
+        </p>
+      )}
     </div>
   );
 }

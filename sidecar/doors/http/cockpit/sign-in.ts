@@ -2,33 +2,38 @@ import { createHmac, randomBytes } from "node:crypto";
 import type { Context } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { readToken, sameSecret } from "../token.js";
+import { editorKey } from "./editor-key.js";
 
 const LINK_MS = 10 * 60_000;
 const COOKIE_SECONDS = 30 * 24 * 60 * 60;
 const MOST_LINKS = 100;
-const FORMAT = "1";
+/** A cookie begins with one of these. Whoever holds the token could make a reader's, but not an editor's. */
+const READER = "1";
+const EDITOR = "2";
 
 /** One-time codes, and the cookie that each is good for. A cookie outlives a restart, but not a change of token. */
 export class SignIn {
-  private readonly codes = new Map<string, number>();
+  private readonly codes = new Map<string, { expires: number; grade: string }>();
   private token?: string;
 
   constructor(private readonly home: string) {}
 
-  newCode(): string {
+  /** With the editor's key, the code is good for editing the settings too. */
+  newCode(proof?: string): string {
+    const grade = proof && sameSecret(proof, editorKey(this.home)) ? EDITOR : READER;
     const code = randomBytes(24).toString("base64url");
-    const [oldest] = this.codes.set(code, Date.now() + LINK_MS).keys();
+    const [oldest] = this.codes.set(code, { expires: Date.now() + LINK_MS, grade }).keys();
     if (oldest && this.codes.size > MOST_LINKS) this.codes.delete(oldest);
     return code;
   }
 
   /** Spends the code, and sets the cookie if it was good. */
   exchange(context: Context, code: string): void {
-    const expires = this.codes.get(code) ?? 0;
+    const { expires = 0, grade = READER } = this.codes.get(code) ?? {};
     this.codes.delete(code);
-    if (expires < Date.now()) return;
+    if (expires < Date.now() || (grade === READER && this.mayEdit(context))) return;
     const options = { httpOnly: true, sameSite: "Strict", path: "/", maxAge: COOKIE_SECONDS } as const;
-    setCookie(context, this.cookieName(), this.cookieUntil(Date.now() + COOKIE_SECONDS * 1000), options);
+    setCookie(context, this.cookieName(), this.cookieUntil(Date.now() + COOKIE_SECONDS * 1000, grade), options);
   }
 
   admits(context: Context): boolean {
@@ -36,8 +41,12 @@ export class SignIn {
     const asker = context.req.header("Sec-Fetch-Site") ?? "none";
     if (!context.req.header("Cookie") || (asker !== "none" && asker !== "same-origin")) return false;
     const cookie = getCookie(context, this.cookieName()) ?? "";
-    const expires = Number(cookie.split(".")[1]);
-    return expires > Date.now() && sameSecret(cookie, this.cookieUntil(expires));
+    const [grade = "", until] = cookie.split(".");
+    return Number(until) > Date.now() && sameSecret(cookie, this.cookieUntil(Number(until), grade));
+  }
+
+  mayEdit(context: Context): boolean {
+    return this.admits(context) && (getCookie(context, this.cookieName()) ?? "").startsWith(`${EDITOR}.`);
   }
 
   /** Cookies do not tell ports apart, so each home's has a name of its own. */
@@ -45,8 +54,9 @@ export class SignIn {
     return `roundtable_${this.sign("name").slice(0, 8)}`;
   }
 
-  private cookieUntil(expires: number): string {
-    return `${FORMAT}.${expires}.${this.sign(String(expires))}`;
+  private cookieUntil(expires: number, grade: string): string {
+    if (grade === EDITOR) return `${EDITOR}.${expires}.${this.sign(`${expires} ${editorKey(this.home)}`)}`;
+    return `${READER}.${expires}.${this.sign(String(expires))}`;
   }
 
   private sign(words: string): string {

@@ -7,6 +7,7 @@ import { readDocumentBytes } from "../../../adapters/documents/read.js";
 import type { Services } from "../../../app/services.js";
 import { EXPORT_FORMATS, exportRound } from "../../../present/export.js";
 import { callerOf } from "../access.js";
+import { EDITOR_HEADER } from "../cockpit/editor-key.js";
 import { framesOf } from "../cockpit/frames.js";
 import { showMonitors } from "../cockpit/monitors.js";
 import { POLICY, pageFile, SHELL } from "../cockpit/shell.js";
@@ -23,6 +24,7 @@ export interface Cockpit {
   /** Mounted behind it. These serve the page alone, and are no part of the API. */
   routes: Hono;
   isSignedIn(context: Context): boolean;
+  mayEdit(context: Context): boolean;
 }
 
 function entranceOf(signIn: SignIn): Hono {
@@ -63,13 +65,14 @@ async function frameStream({ clerk }: Services, id: string, context: Context): P
 
 export function createCockpit(services: Services, url: () => string): Cockpit {
   const signIn = new SignIn(services.home);
-  const linkTo = (page: string): string => `${url()}/cockpit/enter?code=${signIn.newCode()}${page}`;
+  const linkTo = (page: string, proof?: string): string =>
+    `${url()}/cockpit/enter?code=${signIn.newCode(proof)}${page}`;
   showMonitors(services, linkTo);
   const routes = new Hono().basePath("/cockpit");
 
   routes.post("/links", (context) => {
     if (callerOf(context).audience === "public") throw new Refusal("forbidden", "The cockpit is the operator's.");
-    return context.json({ link: linkTo("") });
+    return context.json({ link: linkTo("", context.req.header(EDITOR_HEADER)) });
   });
   routes.get("/files/:name", (context) => pageFile(context.req.param("name")));
   routes.get("/rounds/:id/frames", (context) => frameStream(services, context.req.param("id"), context));
@@ -86,5 +89,10 @@ export function createCockpit(services: Services, url: () => string): Cockpit {
     const { name } = validate(documentQuery, context.req.query());
     return context.json(await readDocumentBytes(name, new Uint8Array(await context.req.arrayBuffer())));
   });
-  return { entrance: entranceOf(signIn), routes, isSignedIn: (context) => signIn.admits(context) };
+  return {
+    entrance: entranceOf(signIn),
+    routes,
+    isSignedIn: (context) => signIn.admits(context),
+    mayEdit: (context) => signIn.mayEdit(context),
+  };
 }

@@ -1,4 +1,5 @@
 import type { Budget } from "../protocol/setup.js";
+import { simplified } from "./phrases.js";
 
 export type Ruling = "accept" | "reject" | "answer" | "defer";
 
@@ -16,7 +17,12 @@ type Bare =
   | "take_seat"
   | "leave_seat"
   | "remember_minutes"
-  | "new_question";
+  | "new_question"
+  | "always_go"
+  | "ask_first"
+  /** These two take up the words of the message before. */
+  | "remember_it"
+  | "ask_everyone";
 
 export type ChatCommand =
   | { type: Bare }
@@ -54,6 +60,10 @@ const BARE: readonly [Bare, RegExp][] = [
   ["leave_seat", /^leave(?: (?:my|the) seat)?$/],
   ["remember_minutes", /^remember (?:the )?minutes$/],
   ["new_question", /^(?:it is |it's )?(?:a )?new question$/],
+  ["always_go", /^(?:always go|(?:(?:go|yes),? (?:and )?)?(?:don'?t|do not) ask(?: me)? again)$/],
+  ["ask_first", /^(?:always )?ask (?:me )?first$/],
+  ["remember_it", /^remember (?:it|that|this)$/],
+  ["ask_everyone", /^ask everyone$/],
 ];
 
 /** Longer words before a colon are prose. The bound also keeps every pattern here quick. */
@@ -92,11 +102,6 @@ export function readCommands(message: string, names: Names = { seats: [], target
     at = end;
   }
   return commands.length > 0 ? commands : undefined;
-}
-
-/** A plain yes. It confirms a preflight, but anywhere else it could be the answer to a seat's request. */
-export function isAssent(message: string): boolean {
-  return message.length < LONGEST_HEAD && /^(?:y|yes|ok|okay|sure|confirm)(?:,? go(?: ahead)?)?$/.test(tidy(message));
 }
 
 function nextCommandLine(lines: readonly string[], from: number, names: Names): number {
@@ -156,13 +161,7 @@ function readLine(line: string, names: Names): ChatCommand[] | undefined {
 
 /** Takes off what a composer or a polite person puts around a command: bullets, emphasis, quotes, "please". */
 function tidy(words: string): string {
-  return words
-    .normalize("NFKC")
-    .toLowerCase()
-    .replaceAll("’", "'")
-    .replace(/[*`"“”\u200b\u2060]/g, "")
-    .replace(/\s+/g, " ")
-    .replace(/^ ?(?:- |\/)?(?:please )?|(?:,? please)?[.! ]*$/g, "");
+  return simplified(words).replace(/^ ?(?:- |\/)?(?:please )?|(?:,? please)?[.! ]*$/g, "");
 }
 
 function readWords(words: string, names: Names): ChatCommand | undefined {

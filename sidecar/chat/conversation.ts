@@ -2,18 +2,16 @@ import { LIMITS } from "../../base/limits.js";
 import { isRefusal, Refusal } from "../../base/refusal.js";
 import { paragraphs } from "../../base/text.js";
 import { sentence } from "../present/style.js";
-import { isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView } from "../protocol/view.js";
-import { type ChatCommand, isAssent, type Names, readCommands } from "./commands.js";
+import { type Names, readCommands } from "./commands.js";
 import { Exchange } from "./exchange.js";
+import { type Held, LastMessages } from "./held.js";
 import { digest, type Link, Links } from "./links.js";
 import type { ChatServices, Message, Reader, Reply } from "./message.js";
-import { awaitedTurns, type NextStep, waitsForRulings } from "./next-steps.js";
+import { askBefore, readPlainWords } from "./reading.js";
 import { plainReply, readFooter, replyOf } from "./reply.js";
-import { openerOf } from "./request.js";
 
-const MOST_UNCLEAR_MESSAGES = 100;
 const LOCKED =
   'This round is in the vault. Unlock it with "roundtable resume" and its id in a terminal. ' +
   'Never type the passphrase in a chat. To ask something else, say "new topic".';
@@ -32,8 +30,7 @@ type Result = { reply: Reply } | { round: string; notes: string[] };
 export class Conversation {
   /** One message of a chat is acted on at a time. */
   private readonly busy = new Map<string, Promise<unknown>>();
-  /** By chat. These hold words, so they are never stored. */
-  private readonly unclear = new Map<string, Message>();
+  private readonly last = new LastMessages();
 
   constructor(private readonly services: ChatServices) {}
 
@@ -72,80 +69,82 @@ export class Conversation {
   }
 
   private async act(message: Message, reader: Reader, links: Links): Promise<Result> {
+    const chat = digest(reader.caller.id, message.chat);
     const replyId = message.reply ?? message.id;
-    const done = links.find("message", handleOf(message));
-    if (done?.round) {
-      if (!links.find("reply", replyId)) await links.add("reply", replyId, { round: done.round });
-      return { round: done.round, notes: [] };
-    }
+    await this.adoptIfCloned(message, reader, links);
     const link = linkAnswered(message, links);
+    const done = links.find("message", handleOf(message)) ?? (await this.asSecondClick(chat, message, links));
     if (done) {
-      await links.add("reply", replyId, link);
-      return { reply: plainReply("That is done already.", "Done") };
+      if (!links.find("reply", replyId)) await links.add("reply", replyId, done.round ? done : link);
+      return done.round ? { round: done.round, notes: [] } : { reply: plainReply("That is done already.", "Done") };
     }
 
-    const chat = digest(reader.caller.id, message.chat);
-    const exchange = new Exchange({
-      services: this.services,
-      reader,
-      message,
-      links,
-      link,
-      unclear: this.unclear.get(chat),
-    });
-    let steps: NextStep[] = [];
+    const held = this.last.heldFor(chat, message);
+    const exchange = new Exchange({ services: this.services, reader, message, links, link, held });
     let refused = false;
     try {
-      steps = await this.read(message, exchange);
+      await this.read(message, reader, exchange, link, held);
     } catch (error) {
       exchange.notes.push(warning(error, reader));
       refused = true;
     }
-    if (steps.length > 0) this.holdUnclear(chat, message);
-    else if (!refused) this.unclear.delete(chat);
-
-    const { round, notes, shows, acted } = exchange;
+    const { round, notes, acted, ask, agreed } = exchange;
+    const shows = exchange.shows && !ask;
+    this.last.keep(chat, message, acted, refused ? held : ask?.held);
     // A message that was only refused can be tried again.
-    if (acted || (shows && !refused)) await links.add("message", handleOf(message), shows ? { round } : {});
-    // After a refused question, "go" must not confirm the preflight of an older one.
-    await links.add("reply", replyId, {
-      round,
-      shown: shows || refused || round !== link.round ? undefined : link.shown,
-    });
+    if (acted || (shows && !refused)) await links.add("message", handleOf(message), shows ? { round, agreed } : {});
+    // After a question that was refused or taken back, "go" must not confirm the preflight of an older one.
+    const isStale = shows || refused || ask?.withdraws || round !== link.round;
+    await links.add("reply", replyId, { round, agreed, shown: isStale ? undefined : link.shown });
     if (shows && round) return { round, notes };
-    return {
-      reply: plainReply(paragraphs(...notes), refused || steps.length > 0 ? "Nothing was sent" : "Done", steps),
-    };
+    const text = paragraphs(...notes, ask && sentence(ask.text, reader.style));
+    return { reply: plainReply(text, refused || ask ? "Nothing was sent" : "Done", ask?.steps) };
   }
 
-  /** Carries the message out, or gives the ways in which it could be meant. */
-  private async read(message: Message, exchange: Exchange): Promise<NextStep[]> {
+  private async adoptIfCloned({ parent, reply }: Message, { caller }: Reader, links: Links): Promise<void> {
+    if (!parent || !reply || links.find("reply", parent)) return;
+    const mayOpen = (round: string): Promise<boolean> =>
+      this.services.clerk.view(round, caller).then(
+        () => true,
+        (error: unknown) => isRefusal(error) && error.code === "locked",
+      );
+    await links.adopt(parent, mayOpen);
+  }
+
+  /** The second of a double click is known from then on as the first is. */
+  private async asSecondClick(chat: string, message: Message, links: Links): Promise<Link | undefined> {
+    const id = this.last.firstClick(chat, message);
+    const first = id === undefined ? undefined : links.find("message", handleOf({ ...message, id }));
+    if (first) await links.add("message", handleOf(message), first);
+    return first;
+  }
+
+  private async read(
+    message: Message,
+    reader: Reader,
+    exchange: Exchange,
+    { shown }: Link,
+    held?: Held,
+  ): Promise<void> {
     if (Buffer.byteLength(message.text) > LIMITS.replyBytes) {
       throw new Refusal(
         "too_large",
         "That message is over the limit: an agenda may be 1 MB. Attach long text as a file.",
       );
     }
-    const assents = isAssent(message.text) && (await exchange.load())?.status === "preflight";
-    const commands: ChatCommand[] | undefined = assents ? [{ type: "go" }] : readCommands(message.text, this.names());
-    if (commands) {
-      if (message.files?.length && !commands.some((command) => command.type === "new_topic" && command.text)) {
-        throw new Refusal(
-          "invalid",
-          "A file goes with a question, and that was a command. Send the command by itself.",
-        );
-      }
-      for (const command of commands) await exchange.obey(command);
-      return [];
-    }
-    const view = await exchange.load();
-    const meanings = view && !message.files?.length && !openerOf(message, view).kind ? meaningsAt(view) : [];
-    if (meanings.length === 0) await exchange.open(message);
-    else
-      exchange.note(
-        "This round is waiting for you. Was that meant for it, or is it a new question? Nothing has been sent.",
-      );
-    return meanings;
+    const typed = readCommands(message.text, this.names());
+    if (typed && message.files?.length && !typed.some((command) => command.type === "new_topic" && command.text))
+      throw new Refusal("invalid", "A file goes with a question, and that was a command. Send the command by itself.");
+    // Other commands need no round, and "new topic" must get past one that is locked.
+    const needsRound = !typed || typed[0]?.type === "go" || typed[0]?.type === "rule";
+    const view = needsRound ? await exchange.load() : undefined;
+    const situation = { view, shown, held, mayRemember: reader.caller.role === "operator" };
+    const { commands, ask } = typed
+      ? { commands: typed, ask: askBefore(typed, situation) }
+      : readPlainWords(message, situation);
+    if (ask) exchange.ask = ask;
+    else if (!commands) await exchange.open(message);
+    else for (const command of commands) await exchange.obey(command);
   }
 
   private names(): Names {
@@ -155,12 +154,6 @@ export class Conversation {
       seats: [...seats, HUMAN],
       targets: Object.keys(config.tables).flatMap((table) => clerk.handoffTargets(table)),
     };
-  }
-
-  private holdUnclear(chat: string, message: Message): void {
-    this.unclear.set(chat, message);
-    const [oldest] = this.unclear.keys();
-    if (oldest && this.unclear.size > MOST_UNCLEAR_MESSAGES) this.unclear.delete(oldest);
   }
 
   private async follow(round: string, { caller }: Reader, { signal, onChange }: Following): Promise<RoundView> {
@@ -183,10 +176,11 @@ export class Conversation {
     const targets = reader.caller.role === "guest" ? [] : this.services.clerk.handoffTargets(view.table);
     return this.inTurn(message, reader, async (links) => {
       const replyId = message.reply ?? message.id;
-      const repeated = links.find("reply", replyId)?.shown?.version === view.version;
+      const { agreed, shown: before } = links.find("reply", replyId) ?? {};
+      const repeated = before?.version === view.version;
       const shown = { version: view.version, turns: view.turns.length };
       if (isRead && !repeated && view.status !== "running")
-        await links.add("reply", replyId, { round: view.id, shown });
+        await links.add("reply", replyId, { round: view.id, shown, agreed });
       return { ...replyOf(view, reader, notes, targets), repeated };
     });
   }
@@ -203,24 +197,6 @@ function linkAnswered({ parent, previousReply }: Message, links: Links): Link {
   if (parent === undefined) return links.latest() ?? {};
   // A reply that is not known here, such as another model's, showed nothing that "go" could confirm.
   return parent === null ? {} : (links.find("reply", parent) ?? { round: links.latest()?.round });
-}
-
-/** What words that are no command could mean, besides a new question, while the round waits for the operator. */
-function meaningsAt(view: RoundView): NextStep[] {
-  const awaited = awaitedTurns(view);
-  const inTalk = view.procedure === "parley" && (view.status === "gated" || view.status === "paused");
-  const items = waitsForRulings(view) ? view.items.filter(isOpen).slice(0, 3) : [];
-  const meanings = [
-    ...items.map(({ id }) => ({ say: `answer ${id}`, does: `if it answers item ${id}` })),
-    ...awaited.slice(0, 4).map(({ seat }) => ({
-      say: awaited.length > 1 ? `say as ${seat}` : "say",
-      does: "if it is the turn that is awaited",
-    })),
-    ...(awaited.length === 0 && (inTalk || waitsForRulings(view))
-      ? [{ say: "say", does: "to put it to the seats as a remark" }]
-      : []),
-  ];
-  return meanings.length > 0 ? [...meanings, { say: "new question", does: "to open a new round with it" }] : [];
 }
 
 function warning(error: unknown, { style }: Reader): string {

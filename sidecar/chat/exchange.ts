@@ -1,25 +1,23 @@
 import { isRefusal, Refusal } from "../../base/refusal.js";
 import type { RoundRequest } from "../clerk/request.js";
-import { foldBlocks, listed, sentence } from "../present/style.js";
+import { listed, sentence } from "../present/style.js";
 import type { Command } from "../protocol/commands.js";
-import { type Item, rulingWord } from "../protocol/ledger.js";
 import { hasEnded } from "../protocol/status.js";
 import type { RoundView } from "../protocol/view.js";
+import { acknowledgement, foldedQuotation } from "./acknowledge.js";
+import { isCovered, termsOf } from "./agreement.js";
+import { type Ask, askAboutPrivate } from "./asks.js";
 import type { ChatCommand } from "./commands.js";
+import type { Held } from "./held.js";
 import { HELP } from "./help.js";
 import { digest, type Link, type Links } from "./links.js";
-import type { ChatServices, Message, Reader } from "./message.js";
+import type { ChatServices, Message, Reader, Words } from "./message.js";
+import { beginsWithThanks } from "./phrases.js";
+import { isMarkedPrivate, toBeRemembered } from "./private-words.js";
 import { protocolCommands } from "./protocol-commands.js";
-import { requestOf } from "./request.js";
+import { keepsFiles, requestOf } from "./request.js";
 
 const CALLS_SEATS: readonly Command["type"][] = ["go", "pass", "retry"];
-
-function afterRulingOnAll(items: readonly Item[]): string {
-  const left = items.filter(({ ruling }) => !ruling).map(({ id }) => id);
-  return left.length > 0
-    ? `Left open, since the text does not hold the quotation: ${listed(left)}. The rest have their ruling.`
-    : "Every open item has its ruling.";
-}
 
 export interface Setting {
   services: ChatServices;
@@ -28,8 +26,8 @@ export interface Setting {
   links: Links;
   /** What the reply that is being answered showed. */
   link: Link;
-  /** The message before this one, if the reply to it asked whether it was an answer or a new question. */
-  unclear?: Message;
+  /** What the reply that is being answered asked about. */
+  held?: Held;
 }
 
 /** Carries out what one message says. */
@@ -43,11 +41,16 @@ export class Exchange {
   shows = false;
   /** Whether anything was done that must not be done again. */
   acted = false;
+  /** The chat's own question, which then is the reply. */
+  ask: Ask | undefined;
+  /** The terms on which follow-ups go without asking. */
+  agreed: Link["agreed"];
   /** The round as this message found it. */
   private found: RoundView | undefined;
 
   constructor(private readonly setting: Setting) {
     this.round = setting.link.round;
+    this.agreed = setting.link.agreed;
   }
 
   async load(): Promise<RoundView | undefined> {
@@ -68,10 +71,21 @@ export class Exchange {
     this.notes.push(sentence(words, this.setting.reader.style));
   }
 
-  async open(message: Message): Promise<void> {
-    await this.convene(
-      requestOf({ ...this.setting.message, text: message.text, files: message.files }, await this.load()),
-    );
+  /** Words that are marked as private open no round, unless the person has been asked and says `toEveryone`. */
+  async open(words: Words, toEveryone = false): Promise<void> {
+    const { message, reader } = this.setting;
+    const before = await this.load();
+    const request = requestOf({ ...message, text: words.text, files: words.files }, before);
+    if (!toEveryone && isMarkedPrivate(`${request.agenda}\n${request.deliverable?.text ?? ""}`)) {
+      this.ask = askAboutPrivate(words, reader.caller.role === "operator");
+      return;
+    }
+    const view = await this.convene(request);
+    const unsent = before?.status === "preflight" ? before.files.map(({ name }) => name) : [];
+    const dropped = unsent.filter((name) => !view.files.some((file) => file.name === name));
+    if (dropped.length > 0) this.note(`This question goes without ${listed(dropped)}.`);
+    const isPlain = !keepsFiles(words, before) && !beginsWithThanks(words.text) && !toEveryone;
+    await this.goUnasked(view, isPlain, Boolean(words.files?.length));
   }
 
   async obey(command: ChatCommand): Promise<void> {
@@ -79,15 +93,31 @@ export class Exchange {
       case "help":
         return void this.notes.push(HELP);
       case "remember":
-        return this.remember(command.text, `chat, ${new Date().toISOString().slice(0, 10)}`);
+        return this.remember(command.text);
+      case "remember_it": {
+        const { text } = this.heldWords('"remember: …"');
+        return this.remember(toBeRemembered(text) ?? text);
+      }
       case "new_topic":
-        [this.round, this.view, this.shows] = [undefined, undefined, false];
+        [this.round, this.view, this.agreed, this.shows] = [undefined, undefined, undefined, false];
         if (command.text) return this.open({ ...this.setting.message, text: command.text });
         return this.note("The thread has ended. Your next question starts clean.");
       case "new_question":
-        return this.open(this.unclear('"question: …"'));
+      case "ask_everyone":
+        return this.open(this.heldWords('"question: …"'), command.type === "ask_everyone");
+      case "ask_first":
+        this.agreed = undefined;
+        return this.note(
+          this.setting.message.confirmed
+            ? "This chat is set to skip the confirmation. Turn that off where it was set."
+            : "Each question will wait for your go.",
+        );
       case "take_up":
-        return this.convene({ from: command.round, table: this.setting.message.table });
+        return this.goUnasked(
+          await this.convene({ from: command.round, table: this.setting.message.table }),
+          true,
+          true,
+        );
       default:
         return this.obeyInRound(command, await this.current());
     }
@@ -96,35 +126,30 @@ export class Exchange {
   private async obeyInRound(command: ChatCommand, view: RoundView): Promise<void> {
     if (command.type === "hand_off") return this.handOff(view, command.target);
     if (command.type === "remember_minutes") return this.rememberMinutes(view);
-    if (command.type === "go" && view.procedure === "preparation" && view.status === "ended") {
-      return this.convene({ from: view.id }, false);
-    }
-    for (const order of protocolCommands(this.withUnclearWords(command), view)) {
+    if (command.type === "always_go") return this.agree(view);
+    if (command.type === "go" && view.procedure === "preparation" && view.status === "ended")
+      return void (await this.convene({ from: view.id }));
+    for (const order of protocolCommands(this.withHeldWords(command), view)) {
       await (CALLS_SEATS.includes(order.type) ? this.sendIfSeen(order) : this.send(order));
-      this.acknowledge(order);
+      const words = acknowledgement(order, this.view ?? view, this.setting.reader.style);
+      if (words) this.notes.push(words);
     }
   }
 
-  private withUnclearWords(command: ChatCommand): ChatCommand {
-    if (command.type === "say" && !command.text) return { ...command, text: this.unclear('"say: …"').text };
+  private withHeldWords(command: ChatCommand): ChatCommand {
+    if (command.type === "say" && !command.text) return { ...command, text: this.heldWords('"say: …"').text };
     const lacksAnswer = command.type === "rule" && command.ruling === "answer" && !command.note;
-    return lacksAnswer ? { ...command, note: this.setting.unclear?.text } : command;
+    return lacksAnswer ? { ...command, note: this.setting.held?.message?.text } : command;
   }
 
-  private acknowledge(order: Command): void {
-    const released = this.view?.acts.findLast(({ type }) => type === "released");
-    if (order.type === "rule") {
-      const item = this.view?.items.find(({ id }) => id === order.item);
-      this.note(item ? `Item ${item.id} is ${rulingWord(item)}.` : afterRulingOnAll(this.view?.items ?? []));
-    } else if (order.type === "remark") {
-      this.note(`Your remark is on the record, for ${order.chair_only ? "the chair's" : "every seat's"} next turn.`);
-    } else if (order.type === "release" && released?.type === "released") {
-      this.noteQuotation("Released to the other seats", `As public ${released.as}`, released.text);
-    }
-  }
-
-  private noteQuotation(summary: string, by: string, text: string): void {
-    this.notes.push(foldBlocks(summary, [{ type: "quote", by, text, label: "public" }], this.setting.reader.style));
+  /** Only a preflight that was shown can be agreed to. */
+  private async agree(view: RoundView): Promise<void> {
+    const { caller, readsFooter } = this.setting.reader;
+    if (readsFooter) throw new Refusal("forbidden", 'Through this door each question needs its own "go".');
+    if (view.status === "preflight") await this.sendIfSeen({ type: "go" });
+    if (this.view?.status === "preflight") return;
+    this.agreed = termsOf(view, caller);
+    this.note('Follow-ups to these seats will go at once. Say "ask me first" to end that.');
   }
 
   private async current(): Promise<RoundView> {
@@ -134,8 +159,8 @@ export class Exchange {
     return view;
   }
 
-  private unclear(instead: string): Message {
-    if (this.setting.unclear) return this.setting.unclear;
+  private heldWords(instead: string): Words {
+    if (this.setting.held?.message) return this.setting.held.message;
     throw new Refusal("invalid", `That needs its words. Send them as ${instead}.`);
   }
 
@@ -163,18 +188,23 @@ export class Exchange {
     this.note("That answered an earlier state of the round, so nothing was sent. This is how it stands now.");
   }
 
-  private async convene(request: RoundRequest, confirmed = this.setting.message.confirmed): Promise<void> {
+  private async convene(request: RoundRequest): Promise<RoundView> {
     const { services, reader, message } = this.setting;
     const key = digest(message.chat, message.id, message.table ?? "", String(message.mentor ?? false));
     const view = await services.clerk.convene({ ...request, key }, reader.caller);
     this.show(view);
-    if (view.status !== "preflight" || view.step) return;
+    return view;
+  }
+
+  /** Confirms a new preflight where the person has said not to be asked, if it `isPlain` what they mean. */
+  private async goUnasked(view: RoundView, isPlain: boolean, bringsSources: boolean): Promise<void> {
+    if (view.status !== "preflight" || view.step || !isPlain) return;
+    const { message, reader } = this.setting;
     const staysHere = view.procedure === "preparation" && view.seats.every(({ local }) => local);
-    if (!confirmed && !staysHere) return;
+    const isAgreed = this.agreed && !bringsSources && isCovered(this.agreed, view, reader.caller);
+    if (!message.confirmed && !staysHere && !isAgreed)
+      return this.agreed && this.note("This differs from what you agreed to, so it waits for your go.");
     if (await this.wasJustAsked(view)) return this.note("You have just asked this, so it waits for your go.");
-    if (/chair[ -]only/i.test(view.agenda)) {
-      return this.note('Those words go to every seat. To mark a file, put "chair only" on a line of its own.');
-    }
     if (view.upcoming.every(({ fits }) => fits)) await this.send({ type: "go" });
   }
 
@@ -192,14 +222,14 @@ export class Exchange {
     await this.remember(`# ${agenda}\n\n${minutes}`, `minutes of round ${id}`);
   }
 
-  private async remember(text: string, source: string): Promise<void> {
+  private async remember(text: string, source = `chat, ${new Date().toISOString().slice(0, 10)}`): Promise<void> {
     const { services, reader } = this.setting;
     if (reader.caller.role !== "operator")
       throw new Refusal("forbidden", "The chair's memory is the operator's alone.");
     if (!text) throw new Refusal("invalid", 'Put what to keep after the colon, as in "remember: we ship on Fridays".');
     await services.memory.remember(services.redactor.redact(text).text, source);
     this.acted = true;
-    this.note(`Remembered, under "${source}". Only the chair will read it.`);
+    this.note("Remembered. Only the chair will read it.");
   }
 
   private async handOff(view: RoundView, named: string | undefined): Promise<void> {
@@ -222,6 +252,6 @@ export class Exchange {
     this.note(
       act.ok ? `The decree was delivered to ${target}.` : `The decree did not reach ${target}. ${act.reply ?? ""}`,
     );
-    if (act.ok && act.reply) this.noteQuotation("Its reply", target, act.reply);
+    if (act.ok && act.reply) this.notes.push(foldedQuotation("Its reply", target, act.reply, reader.style));
   }
 }

@@ -1,10 +1,11 @@
 export const HELP = `### Round Table
 
-Type a question. You see who will get it, and nothing is sent until you say **go**. Each seat answers alone, then reviews the others.
+Type a question. You see who will get it, and nothing is sent until you say **go**. Each seat answers alone, then reviews the others. If a seat asks you something or proposes a change, reply in your own words.
 
 | To | Say |
 |---|---|
 | Start, resume or halt | \`go\`, \`pause\`, \`stop\`, \`close\`, \`status\`, \`wait\` (for a sleeping seat) |
+| Skip the confirmation of follow-ups | \`go, and don't ask again\`, \`ask me first\` |
 | Rule on an item | \`accept 1\`, \`accept all\`, \`reject 2: too costly\`, \`answer 3: …\`, \`defer 1\` |
 | Tell only the chair | \`answer 3 for the chair only: …\`, \`say for the chair only: …\` |
 | Go on from a pause | \`another pass\`, \`minutes\`, \`retry chair\`, \`budget 2000\` |

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { appendFile, mkdir, readFile } from "node:fs/promises";
+import { appendFile, mkdir, readdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { isObject, jsonOf } from "../../base/json.js";
@@ -12,6 +12,8 @@ const linkSchema = z.object({
   round: z.string().optional(),
   /** How far the round had come in the reply, if the reply was finished and showed it. */
   shown: z.object({ version: z.int(), turns: z.int() }).optional(),
+  /** The terms on which this thread's follow-ups go without asking. See agreement.ts. */
+  agreed: z.array(z.string()).optional(),
 });
 const lineSchema = linkSchema.extend({ format: z.int(), of: z.enum(["message", "reply"]), id: z.string() });
 
@@ -33,11 +35,21 @@ export class Links {
 
   static async open(home: string, chat: string): Promise<Links> {
     const path = join(home, "chats", `${chat}.jsonl`);
-    const text = await readFile(path, "utf8").catch((error: NodeJS.ErrnoException) => {
-      if (error.code === "ENOENT") return "";
-      throw error;
-    });
-    return new Links(path, text.split("\n").flatMap(readLine));
+    return new Links(path, readLines(await readFile(path, "utf8").catch(orNone(""))));
+  }
+
+  /**
+   * A cloned chat has an id of its own and its original's messages. This takes over the links of the chat that holds
+   * the reply, if the reader may open that reply's round.
+   */
+  async adopt(reply: string, mayOpen: (round: string) => Promise<boolean>): Promise<void> {
+    const folder = dirname(this.path);
+    for (const name of await readdir(folder).catch(orNone([]))) {
+      const text = await readFile(join(folder, name), "utf8").catch(orNone(""));
+      const original = new Links(name, text.includes(digest(reply)) ? readLines(text) : []);
+      const round = original.find("reply", reply)?.round;
+      if (round && (await mayOpen(round))) return this.append(original.lines);
+    }
   }
 
   find(of: Line["of"], id: string): Link | undefined {
@@ -51,14 +63,26 @@ export class Links {
     return [...replies.values()].at(-1);
   }
 
-  async add(of: Line["of"], id: string, { round, shown }: Link): Promise<void> {
-    const line = { format: FORMAT, of, id: digest(id), round, shown };
+  add(of: Line["of"], id: string, { round, shown, agreed }: Link): Promise<void> {
+    return this.append([{ format: FORMAT, of, id: digest(id), round, shown, agreed }]);
+  }
+
+  private async append(lines: readonly Line[]): Promise<void> {
     await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
     // The line feed comes first, so that a line torn by a crash cannot spoil the next.
-    await appendFile(this.path, `\n${JSON.stringify(line)}`, { mode: 0o600 });
-    this.lines.push(line);
+    await appendFile(this.path, lines.map((line) => `\n${JSON.stringify(line)}`).join(""), { mode: 0o600 });
+    for (const line of lines) this.lines.push(line);
   }
 }
+
+const orNone =
+  <T>(none: T) =>
+  (error: NodeJS.ErrnoException): T => {
+    if (error.code === "ENOENT") return none;
+    throw error;
+  };
+
+const readLines = (text: string): Line[] => text.split("\n").flatMap(readLine);
 
 function readLine(text: string): Line[] {
   const value = jsonOf(text);

@@ -29,14 +29,18 @@ export interface Message {
   confirmed?: boolean;
 }
 
+export type Words = Pick<Message, "text" | "files">;
+
 /** Who is writing, and how their door shows things. */
 export interface Reader {
   caller: Caller;
   style: Style;
+  /** The door has no message ids: it finds its round by the foot of the last reply, and keeps no agreement. */
+  readsFooter?: boolean;
 }
 
 export interface Reply {
-  /** Markdown. It names the next steps, and ends with the round's id. */
+  /** Markdown. It names the next steps. */
   text: string;
   /** One plain line. */
   status: string;

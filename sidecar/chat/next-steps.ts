@@ -2,15 +2,22 @@ import { listed } from "../present/style.js";
 import { type Item, isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { RoundView, TurnView } from "../protocol/view.js";
+import { isQuestion, nameOfItem } from "./open-items.js";
 import { sleepers } from "./preflight.js";
 
 /** Something the person can say next. Words that hold "…" need typing, so they make no button. */
 export interface NextStep {
   say: string;
   does: string;
+  /** What its button sends in place of `say`. False for an act that one wrong tap must not do. */
+  button?: string | false;
+  /** A button alone offers it, so that the text stays short. */
+  quiet?: boolean;
 }
 
 const MOST_BUTTONS = 5;
+const MOST_IN_A_SENTENCE = 3;
+export const ALWAYS_GO = "go, and don't ask again";
 /** How much more of a used-up limit to offer. */
 export const MORE = { tokens: 2000, turns: 2, passes: 2, cost: 1 } as const;
 
@@ -19,15 +26,18 @@ export const awaitedTurns = (view: RoundView): TurnView[] => view.turns.filter((
 export const waitsForRulings = (view: RoundView): boolean => view.status === "paused" && view.report !== undefined;
 
 export const buttonsOf = (steps: readonly NextStep[]): string[] =>
-  steps.flatMap(({ say }) => (say.includes("…") ? [] : say)).slice(0, MOST_BUTTONS);
+  steps.flatMap(({ say, button = say }) => (button && !button.includes("…") ? button : [])).slice(0, MOST_BUTTONS);
 
 export function showSteps(steps: readonly NextStep[]): string | undefined {
-  return steps.length > 0
-    ? `**Next, say:**\n\n${steps.map(({ say, does }) => `- \`${say}\` ${does}`).join("\n")}`
-    : undefined;
+  const lines = steps.filter(({ quiet }) => !quiet).map(({ say, does }) => `\`${say}\` ${does}`);
+  if (lines.length > MOST_IN_A_SENTENCE) return `**Next, say:**\n\n${lines.map((line) => `- ${line}`).join("\n")}`;
+  return lines.length > 0 ? `Say ${lines.join(", or ")}.` : undefined;
 }
 
-const step = (when: unknown, say: string, does: string): NextStep[] => (when ? [{ say, does }] : []);
+export const step = (when: unknown, say: string, does: string, more: Partial<NextStep> = {}): NextStep[] =>
+  when ? [{ say, does, ...more }] : [];
+
+const QUIET = { quiet: true };
 
 /** `targets` are where this reader may hand the decree off to. */
 export function nextSteps(view: RoundView, targets: readonly string[]): NextStep[] {
@@ -56,7 +66,7 @@ export function nextSteps(view: RoundView, targets: readonly string[]): NextStep
         ...step(can("go"), "go", "to go on with the finished turns"),
         ...(view.used_up ? step(true, `budget ${MORE[view.used_up]} ${view.used_up}`, "to allow that much more") : []),
         ...step(can("minutes"), "minutes", "to end with what has been said"),
-        ...step(true, "close", "to end it for good"),
+        ...step(true, "close", "to end it for good", { button: false }),
       ];
     case "ended":
       return afterTheEnd(view, targets);
@@ -75,9 +85,10 @@ function atPreflight(view: RoundView): NextStep[] {
     ...step(needsReview(view), "review", "to have the file read chapter by chapter"),
     ...step(true, "go", asleep ? "to go on without the sleepers" : "to send it"),
     ...step(asleep, "wait", "to begin when they wake"),
-    ...step(view.commands.includes("take_seat"), "take a seat", "to speak and review as well"),
-    ...step(view.thread.length > 0, "new topic", "to start clean"),
-    ...step(true, "help", "for everything else"),
+    ...step(true, ALWAYS_GO, "to send this thread's follow-ups too", QUIET),
+    ...step(view.commands.includes("take_seat"), "take a seat", "to speak and review as well", QUIET),
+    ...step(view.thread.length > 0, "new topic", "to start clean", QUIET),
+    ...step(true, "help", "for everything else", QUIET),
   ];
 }
 
@@ -101,36 +112,44 @@ function toSpeak(view: RoundView, { seat, kind }: TurnView): NextStep[] {
   ];
 }
 
-/** The rulings to offer on the first of these items. */
-export function rulingSteps([first]: readonly Item[]): NextStep[] {
-  const asks = first?.kind === "REQUEST FOR CLARIFICATION";
-  return [
-    ...step(asks, `answer ${first?.id}: …`, `to answer item ${first?.id}`),
-    ...step(first && !asks, `accept ${first?.id}`, `to accept item ${first?.id}`),
-    ...step(first, `reject ${first?.id}`, "to reject it (a reason can follow a colon)"),
+/** The rulings to offer on the first change and the first question among these items. */
+export function rulingSteps(view: RoundView, items: readonly Item[]): NextStep[] {
+  const change = items.find((item) => !isQuestion(item));
+  const question = items.find(isQuestion);
+  const onChange = change && [
+    { say: `accept ${change.id}`, does: `to accept ${nameOfItem(view, change)}` },
+    { say: `reject ${change.id}`, does: "to reject it" },
   ];
+  const onQuestion = question && {
+    say: `answer ${question.id}: …`,
+    does: `to answer ${nameOfItem(view, question)}`,
+    button: `answer ${question.id}`,
+  };
+  return [onChange ?? [], onQuestion ?? []].flat();
 }
 
 function toRule(view: RoundView): NextStep[] {
   const unruled = view.items.filter(({ ruling }) => !ruling);
   const [first] = unruled;
-  const founded = view.items.filter((item) => isOpen(item) && !item.unfounded).map(({ id }) => id);
-  const minutes = step(
-    view.commands.includes("minutes"),
-    "minutes",
-    first ? "to end now, with the open items deferred" : "to end the round",
-  );
-  const pass = step(
-    view.commands.includes("pass"),
-    "another pass",
-    view.amended ? "so that the seats can support the amendment" : "to have the seats review again",
-  );
+  const changes = view.items.filter((item) => isOpen(item) && !item.unfounded && !isQuestion(item)).map(({ id }) => id);
+  const minutes = step(view.commands.includes("minutes"), "minutes", first ? "to finish as it is" : "to finish");
+  const pass = step(view.commands.includes("pass"), "another pass", "to have the seats review again", {
+    quiet: first !== undefined,
+  });
   return [
-    ...rulingSteps(unruled),
-    ...step(unruled.length > 1 && founded.length > 1, "accept all", `to accept ${listed(founded)}`),
-    ...step(unruled.length === 1, `defer ${first?.id}`, "to leave it open"),
-    ...(view.amended ? [...pass, ...minutes] : [...minutes, ...pass]),
-    ...step(view.commands.includes("release"), "release", "to show the chair's latest private text to the other seats"),
+    ...rulingSteps(view, unruled),
+    ...step(unruled.length > 1 && changes.length > 1, "accept all", `to accept ${listed(changes)}`, QUIET),
+    ...step(unruled.length === 1, `defer ${first?.id}`, "to leave it open", QUIET),
+    ...(view.amended && !first ? [...pass, ...minutes] : [...minutes, ...pass]),
+    ...step(
+      view.commands.includes("release"),
+      "release",
+      "to show the chair's latest private text to the other seats",
+      {
+        button: false,
+        quiet: true,
+      },
+    ),
   ];
 }
 
@@ -150,21 +169,24 @@ function afterTheEnd(view: RoundView, targets: readonly string[]): NextStep[] {
       ...step(isOut && view.outcome === "PREPARED", "go", "to see the preflight of the meeting"),
     ];
   }
-  return [
-    ...retry,
-    ...targets.flatMap((target) => step(true, `hand off ${target}`, "to send the decree there")),
-    ...(view.procedure === "round" ? rulingSteps(view.items.filter(isOpen)) : []),
+  const buttons = [
+    ...targets.flatMap((target) => step(true, `hand off ${target}`, "to send the answer there")),
+    ...(view.procedure === "round" ? rulingSteps(view, view.items.filter(isOpen)) : []),
+    ...step(true, "new topic", "to start clean; any other question continues this thread"),
+    ...step(view.audience === "operator" && view.memory, "remember minutes", "to keep them in the chair's memory"),
     ...step(
       view.procedure === "round" && view.commands.includes("pass"),
       "another pass",
       "to have the seats review again",
     ),
+  ];
+  return [
+    ...retry,
     ...step(
       view.procedure === "review" && view.items.length > 0,
       "accept 1, reject 2, correct 3: …",
       "to rule on claims",
     ),
-    ...step(view.audience === "operator" && view.memory, "remember minutes", "to keep them in the chair's memory"),
-    ...step(true, "new topic", "to start clean; any other question continues this thread"),
+    ...buttons.map((each) => ({ ...each, ...QUIET })),
   ];
 }

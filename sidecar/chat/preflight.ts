@@ -1,16 +1,7 @@
 import { counted, countedWithCommas, paragraphs } from "../../base/text.js";
 import { shortLine } from "../present/markup.js";
-import {
-  clipped,
-  clock,
-  count,
-  foldBlocks,
-  listed,
-  PRIVATE,
-  type Style,
-  sentence,
-  showBlock,
-} from "../present/style.js";
+import { clipped, clock, count, foldBlocks, listed, PRIVATE, type Style, sentence } from "../present/style.js";
+import { fullTurn } from "../protocol/budget.js";
 import type { Prompt } from "../protocol/events.js";
 import type { Block } from "../protocol/report.js";
 import { HUMAN } from "../protocol/setup.js";
@@ -31,23 +22,68 @@ export const titleOfSeat = ({ name, chair, role }: SeatView): string =>
 
 export const sleepers = (view: RoundView): SeatView[] => view.seats.filter(({ presence }) => presence === "SLEEPING");
 
-/** Who gets what, and the exact prompts. */
+/** Who gets it, what leaves the machine, the cost and every warning. The details and exact prompts fold beneath. */
 export function showPreflight(view: RoundView, style: Style): string {
   const what = view.procedure === "round" ? view.form : PROCEDURE_NAMES[view.procedure];
+  const who = sentence(`This ${what} will go to ${listed(view.seats.map(titleOfSeat))}.`, style);
+  const options = view.options.map((option, index) => `(${index + 1}) ${option}`).join(", ");
+  const lines = [options && `Options: ${options}`, whatLeaves(view), costAndLimits(view)];
+  return paragraphs(
+    `**Preflight: nothing has been sent yet.** ${who}`,
+    ...[...lines, ...warningsOf(view).map((warning) => `⚠️ ${warning}`)].map((line) => line && sentence(line, style)),
+    showDetails(view, style),
+    showThread(view, style),
+    showPassages(view, style),
+    showPrompts(view, style),
+  );
+}
+
+function whatLeaves(view: RoundView): string {
+  const outside = view.seats.filter(({ local }) => !local).map(({ name, destination }) => `${name} (${destination})`);
+  const chair = view.seats.find((seat) => seat.chair);
+  const filesFor = (chairOnly: boolean): string[] =>
+    view.files.filter((file) => file.chair_only === chairOnly).map(({ name }) => name);
+  const go = (names: string[]): string => `${listed(names)} ${names.length > 1 ? "go" : "goes"}`;
+  const earlier = view.thread.length > 0 ? [`${counted(view.thread.length, "earlier question")} with the answers`] : [];
+  const shared = [...filesFor(false), ...earlier];
+  return [
+    outside.length > 0 ? `It leaves this machine for ${listed(outside)}.` : "Nothing leaves this machine.",
+    shared.length > 0 && `Every seat also gets ${listed(shared)}.`,
+    filesFor(true).length > 0 && `${go(filesFor(true))} to ${chair?.name} only.`,
+    view.withheld &&
+      `What ${chair?.name} reads ${view.memory ? "from memory " : ""}and writes is kept from the others.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function costAndLimits(view: RoundView): string {
+  const { turn_tokens: _, ...others } = view.budget;
+  const limits = Object.entries(others).map(([name, most]) => `${name} ${count(most)}`);
+  const cap = fullTurn(view.budget);
+  return [
+    estimateOf(view),
+    limits.length > 0 && `Budget: ${limits.join(", ")}.`,
+    cap !== undefined && `Each reply is cut at ${count(cap)} tokens.`,
+    view.step && "Step mode: each call waits for your go.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function showDetails(view: RoundView, style: Style): string {
   const rows = view.seats.map((seat) => [
     titleOfSeat(seat),
     seat.model ?? seat.kind,
     destinationOf(seat),
     readinessOf(seat),
   ]);
-  return paragraphs(
-    "### Preflight: nothing has been sent yet",
-    sentence(`This ${what} will go to:`, style),
-    showBlock({ type: "table", head: ["Seat", "Model", "Its text goes to", "Ready?"], rows }, style),
-    showBlock({ type: "list", items: [...warningsOf(view).map((warning) => `⚠️ ${warning}`), ...factsOf(view)] }, style),
-    showThread(view, style),
-    showPassages(view, style),
-    showPrompts(view, style),
+  const items = view.files.map(({ name, characters }) => `${name}: ${count(characters)} characters`);
+  const blocks: Block[] = [{ type: "table", head: ["Seat", "Model", "Its text goes to", "Ready?"], rows }];
+  return foldBlocks(
+    "Each seat's model and address",
+    items.length > 0 ? [...blocks, { type: "list", items }] : blocks,
+    style,
   );
 }
 
@@ -61,30 +97,14 @@ function readinessOf({ key, presence, wakes }: SeatView): string {
   return presence === "AWAKE" ? "AWAKE" : "UNKNOWN (not contacted)";
 }
 
-function warningsOf(view: RoundView): string[] {
+export function warningsOf(view: RoundView): string[] {
+  const asleep = sleepers(view).map(({ name, wakes }) => `${name} is asleep${wakes ? ` until ${clock(wakes)}` : ""}.`);
   const cautions = view.seats.flatMap(({ name, caution }) => (caution ? [`${name}: ${caution}`] : []));
   const tooSmall = view.upcoming.filter(({ fits }) => !fits).map(({ seat }) => nameOfSeat(view, seat));
   const later = view.procedure === "round" ? "A further pass would show only part of a file there. " : "";
   const mend = view.files.length > 0 ? `${later}A document review reads all of a long file` : "Shorten the text";
   const tooLong = `The prompt is too long for ${listed(tooSmall)}, and will not be sent there. ${mend}.`;
-  return [...(tooSmall.length > 0 ? [tooLong] : []), ...view.notices, ...cautions];
-}
-
-function factsOf(view: RoundView): string[] {
-  const chair = view.seats.find((seat) => seat.chair)?.name;
-  const limits = Object.entries(view.budget).map(([name, most]) => `${name.replace("_", " ")} ${count(most)}`);
-  return [
-    view.options.length > 0 && `Options: ${view.options.map((option, index) => `(${index + 1}) ${option}`).join(", ")}`,
-    ...view.files.map(
-      (file) =>
-        `${file.name} (${count(file.characters)} characters) goes to ${file.chair_only ? `${chair} only` : "every seat"}.`,
-    ),
-    view.withheld &&
-      `What ${chair} reads ${view.memory ? "from memory " : ""}and writes is private. The other seats see WITHHELD.`,
-    view.step && "Step mode: each call waits for your go.",
-    limits.length > 0 && `Budget: ${limits.join(", ")}.`,
-    estimateOf(view),
-  ].filter((fact) => typeof fact === "string");
+  return [...(tooSmall.length > 0 ? [tooLong] : []), ...asleep, ...view.notices, ...cautions];
 }
 
 function estimateOf({ estimate }: RoundView): string | undefined {

@@ -1,8 +1,10 @@
 import { Refusal } from "../../base/refusal.js";
 import type { Command } from "../protocol/commands.js";
+import { HUMAN } from "../protocol/setup.js";
 import type { RoundView } from "../protocol/view.js";
 import type { ChatCommand } from "./commands.js";
 import { awaitedTurns } from "./next-steps.js";
+import { isMarkedPrivate } from "./private-words.js";
 
 /** The hints write "…" where words belong, and a hint can be pasted whole. */
 function refusePlaceholder(command: ChatCommand): void {
@@ -37,16 +39,24 @@ export function protocolCommands(command: ChatCommand, view: RoundView): Command
         item,
         ruling,
         note,
-        chair_only: chairOnly,
+        chair_only: chairOnly || isMarkedPrivate(note ?? ""),
       }));
     }
     case "release":
       return [{ type: "release", what: command.what, text: command.text }];
     case "correct":
+      if (isMarkedPrivate(command.text))
+        throw new Refusal(
+          "invalid",
+          "Every seat reads a correction, and you marked this one as private. It was not kept.",
+        );
       return [{ type: "correct", item: String(command.claim), text: command.text }];
     case "say": {
-      const { text, seat, chairOnly } = command;
-      const isTurn = !chairOnly && (seat !== undefined || awaitedTurns(view).length > 0);
+      const { text, seat } = command;
+      const speaker = seat ?? awaitedTurns(view)[0]?.seat;
+      // A relayed answer is a model's, so "keep it private" in it is not the operator's order.
+      const chairOnly = command.chairOnly || ((speaker ?? HUMAN.key) === HUMAN.key && isMarkedPrivate(text));
+      const isTurn = !chairOnly && speaker !== undefined;
       return [isTurn ? { type: "speak", text, seat } : { type: "remark", text, chair_only: chairOnly }];
     }
     default:

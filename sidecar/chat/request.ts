@@ -1,7 +1,7 @@
 import { Refusal } from "../../base/refusal.js";
 import type { RoundRequest } from "../clerk/request.js";
 import type { RoundView } from "../protocol/view.js";
-import type { Message } from "./message.js";
+import type { Message, Words } from "./message.js";
 import { type Opener, readOpener } from "./opener.js";
 
 const PROCEDURES = {
@@ -14,12 +14,15 @@ const PROCEDURES = {
   prepare: "preparation",
 } as const;
 
-/** "review" can also answer a preflight whose file proved too long. */
-const offersFile = (message: Message, current: RoundView | undefined): boolean =>
-  !message.files?.length && current?.status === "preflight" && current.files.length > 0;
+/** A question that is reworded at its preflight keeps its files, unless it brings others. */
+export const keepsFiles = (message: Words, current: RoundView | undefined): boolean =>
+  !message.files?.length &&
+  current?.status === "preflight" &&
+  current.procedure !== "preparation" &&
+  current.files.length > 0;
 
-export function openerOf(message: Message, current: RoundView | undefined): Opener {
-  return readOpener(message.text, Boolean(message.files?.length) || offersFile(message, current));
+export function openerOf(message: Words, current: RoundView | undefined): Opener {
+  return readOpener(message.text, Boolean(message.files?.length) || keepsFiles(message, current));
 }
 
 /** The round that a message asks for. `current` is the round that it follows in its thread. */
@@ -39,18 +42,19 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
     );
   }
   const procedure = message.mentor ? "mentor" : kind && PROCEDURES[kind];
+  const rewords = keepsFiles(message, current);
   return {
     agenda,
     procedure,
     table: message.table,
-    motion: kind === "motion" || undefined,
+    motion: kind === "motion",
     options: kind === "ballot" ? options : undefined,
     files: filesOf(message, opener),
     step: opener.step || undefined,
     budget,
     deliverable: deliverable === undefined ? undefined : { text: deliverable },
-    follows: procedure === "mentor" ? undefined : current?.id,
-    from: kind === "review" && offersFile(message, current) ? current?.id : undefined,
+    follows: procedure === "mentor" || rewords ? undefined : current?.id,
+    from: rewords ? current?.id : undefined,
   };
 }
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isAssent, readCommands } from "../../sidecar/chat/commands.js";
+import { readCommands } from "../../sidecar/chat/commands.js";
 import { readOpener } from "../../sidecar/chat/opener.js";
 
 const names = { seats: [{ key: "deepseek", name: "Deep Seek" }], targets: ["Webhook"] };
@@ -93,8 +93,7 @@ describe("commands", () => {
     expect(read(text)).toBeUndefined();
   });
 
-  it("keeps a plain yes apart", () => {
-    expect(["Yes", "ok, go", "yes, but why?"].map(isAssent)).toEqual([true, true, false]);
+  it("leaves a plain yes to be read by how the round stands", () => {
     expect(read("yes")).toBeUndefined();
   });
 });

@@ -21,7 +21,7 @@ describe("a round in a chat", () => {
 
     await table.restart();
     const pause = await say("go");
-    expect(pause.text).toMatch(/^### Best-supported statement.*Item 1: AMENDMENT by bo.*Do it in May.*`accept 1`/s);
+    expect(pause.text).toMatch(/^### Best-supported statement.*Item 1: bo's change.*Do it in May.*`accept 1`/s);
     expect(pause.buttons).toEqual(["accept 1", "reject 1", "defer 1", "minutes", "another pass"]);
 
     await table.restart();
@@ -38,8 +38,8 @@ describe("a round in a chat", () => {
     const { say } = table.chat();
     await say("Which?");
     const pause = await say("go");
-    expect((await say("About ten")).buttons).toEqual(["answer 1", "say", "new question"]);
-    expect((await say("answer 1")).view!.items[0]!.ruling).toMatchObject({ ruling: "answer", note: "About ten" });
+    expect((await say("Ten, or is that too few?")).buttons).toEqual(["new question", "answer 1", "say"]);
+    expect((await say("answer 1")).view!.items[0]!.ruling).toMatchObject({ note: "Ten, or is that too few?" });
     await say("And the cost?");
     const next = await say("new question");
     expect(next.view).toMatchObject({ status: "preflight", agenda: "And the cost?", thread: [{ id: pause.view!.id }] });

@@ -56,8 +56,10 @@ describe("private text", () => {
     ];
     expect((await say("Which?\nchair only: note.txt", { files, confirmed: true })).text).toContain("names none");
     expect((await say("Which?", { files: [{ name: "scan.pdf", text: " " }] })).text).toContain("No text could be read");
-    expect((await say("Which? The notes are chair-only.", { files, confirmed: true })).view!.status).toBe("preflight");
-    expect((await say("Which?\nchair only: notes.txt", { files })).text).toMatch(/Notes.txt .* goes to chair only/);
+    expect((await say("Which? The notes are chair-only.", { files, confirmed: true })).text).toContain(
+      "nothing was sent",
+    );
+    expect((await say("Which?\nchair only: notes.txt", { files })).text).toMatch(/Notes.txt goes to chair only/);
     await say("go");
     const readers = (words: string) =>
       new Set(table.server.calls.filter(({ raw }) => raw.includes(words)).map(({ model }) => model));

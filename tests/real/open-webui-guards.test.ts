@@ -133,8 +133,8 @@ it("brings a PDF to the seats whole, and a chair-only file to the chair alone", 
   await person.attach("notes.txt", "text/plain", Buffer.from("Our walk-away price is forty marmalades."));
   await person.type("Is this fair?\nchair only: notes.txt");
   const preflight = await person.reads("Preflight");
-  expect(preflight).toMatch(/contract\.pdf .* goes to every seat/);
-  expect(preflight).toMatch(/notes\.txt .* goes to chair only/);
+  expect(preflight).toContain("Every seat also gets contract.pdf.");
+  expect(preflight).toContain("notes.txt goes to chair only.");
   await person.press("go");
   await person.reads("Outcome: ");
   for (const seat of ["chair", "ann", "bo", "cy"]) {

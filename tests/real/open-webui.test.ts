@@ -88,7 +88,7 @@ it("sits a whole round: pick, ask, confirm, watch, rule, read the minutes, verif
   await operator.button("minutes").waitFor();
   await operator.screenshot("pause");
 
-  const item = /Item (\d+): AMENDMENT by DeepSeek/.exec(await operator.reply.innerText())![1];
+  const item = /Item (\d+): DeepSeek.s change/.exec(await operator.reply.innerText())![1];
   await operator.type(`accept ${item}`);
   await operator.reads(`Item ${item} is accepted.`);
   await operator.press("minutes");

@@ -1,7 +1,9 @@
 import { Refusal } from "../../../base/refusal.js";
-import { isAssent, readCommands } from "../../chat/commands.js";
-import { showSteps } from "../../chat/next-steps.js";
+import { type ChatCommand, readCommands } from "../../chat/commands.js";
+import { showSteps, waitsForRulings } from "../../chat/next-steps.js";
+import { courtesyOf } from "../../chat/phrases.js";
 import { protocolCommands } from "../../chat/protocol-commands.js";
+import { readPlainWords } from "../../chat/reading.js";
 import type { ClerkClient } from "../../clerk/client.js";
 import { mustHaveArrived } from "../../clerk/handoff.js";
 import type { RoundView } from "../../protocol/view.js";
@@ -17,14 +19,7 @@ export async function tell(clerk: ClerkClient, round: RoundView, text: string): 
   if (target) return handOff(clerk, round.id, target);
   if (/^hand[ -]?off$/i.test(text.trim()))
     throw new Refusal("invalid", 'Say where to: "hand off bridge", "hand off telegram" or a webhook\'s name.');
-  const said = isAssent(text) ? [{ type: "go" } as const] : readCommands(text, { seats: round.seats, targets: [] });
-  if (!said) {
-    const mend =
-      round.status === "awaiting"
-        ? 'To give it as the awaited turn, begin it with "say: "'
-        : 'Say "help" for the words';
-    throw new Refusal("invalid", `That is not a command. ${mend}.`);
-  }
+  const said = readCommands(text, { seats: round.seats, targets: [] }) ?? plainWords(text, round);
   let view = round;
   for (const words of said) {
     if (words.type === "help") throw new Refusal("invalid", helpFor(view));
@@ -35,6 +30,18 @@ export async function tell(clerk: ClerkClient, round: RoundView, text: string): 
     for (const command of commands) view = await clerk.command(view.id, command);
   }
   return view;
+}
+
+/** A terminal holds no words from one line to the next, so where the chat would ask, this refuses. */
+function plainWords(text: string, view: RoundView): ChatCommand[] {
+  if (courtesyOf(text) === "yes" && !waitsForRulings(view)) return [{ type: "go" }];
+  const { commands } = readPlainWords({ text }, { view });
+  if (commands) return commands;
+  if (waitsForRulings(view))
+    throw new Refusal("invalid", `What should I do with that? Nothing was done.\n\n${helpFor(view)}`);
+  const mend =
+    view.status === "awaiting" ? 'To give it as the awaited turn, begin it with "say: "' : 'Say "help" for the words';
+  throw new Refusal("invalid", `That is not a command. ${mend}.`);
 }
 
 async function handOff(clerk: ClerkClient, id: string, target: string): Promise<RoundView> {

@@ -1,15 +1,25 @@
 import { typed } from "../../../base/invocation.js";
 import { paragraphs } from "../../../base/text.js";
-import { MORE, type NextStep, needsReview, nextSteps, rulingSteps, waitsForRulings } from "../../chat/next-steps.js";
+import {
+  ALWAYS_GO,
+  MORE,
+  type NextStep,
+  needsReview,
+  nextSteps,
+  rulingSteps,
+  waitsForRulings,
+} from "../../chat/next-steps.js";
 import { isOpen } from "../../protocol/ledger.js";
 import type { RoundView } from "../../protocol/view.js";
 
-const ONLY_IN_A_CHAT = ["help", "review", "new topic", "remember minutes"];
+const ONLY_IN_A_CHAT = [ALWAYS_GO, "help", "review", "new topic", "remember minutes"];
 
-/** The chat's next steps, less those that a terminal does with a command of its own. */
+/** The chat's next steps, less those that a terminal does with a command of its own. It has no buttons, so none is quiet. */
 export function terminalSteps(view: RoundView): NextStep[] {
   const opensMeeting = view.procedure === "preparation" && view.status === "ended";
-  return nextSteps(view, []).filter(({ say }) => !ONLY_IN_A_CHAT.includes(say) && !(opensMeeting && say === "go"));
+  return nextSteps(view, [])
+    .filter(({ say }) => !ONLY_IN_A_CHAT.includes(say) && !(opensMeeting && say === "go"))
+    .map(({ say, does }) => ({ say, does }));
 }
 
 export const reviewHint = (view: RoundView): string | undefined =>
@@ -35,7 +45,7 @@ function afterTheEnd(view: RoundView): string {
     isDeferred && "DEFERRED means that an item which a seat raised is still open. You can rule on it now.",
     told(view, [
       ...steps.filter(({ say }) => say.startsWith("retry")),
-      ...(isDeferred ? rulingSteps(view.items.filter(isOpen)) : []),
+      ...(isDeferred ? rulingSteps(view, view.items.filter(isOpen)) : []),
     ]),
   );
 }

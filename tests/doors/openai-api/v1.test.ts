@@ -39,8 +39,7 @@ test("a chat goes from the preflight through a ruling to the minutes, and no sys
 
   await restart();
   expect(await say("go")).toContain("At what hour?");
-  expect(await say("In the afternoon")).toContain("is it a new question?");
-  await say("answer 1");
+  expect(await say("In the afternoon")).toContain("Item 1 is answered");
   const minutes = await say("minutes");
   expect(minutes).toContain("Follow statement A.");
   expect(server.calls.at(-1)?.raw).toContain("In the afternoon");

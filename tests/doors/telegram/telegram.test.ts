@@ -64,7 +64,7 @@ test("a 10,000-character decree arrives whole and in order through a rate limit"
   const preflight = await owner.receives("Preflight");
   telegram.messagesPerSecond = 3;
   owner.press(preflight, "go");
-  await owner.receives("Next, say");
+  await until(() => expect(owner.inbox().at(-1)?.reply_markup?.inline_keyboard[0]?.[1]?.text).toBe("new topic"));
 
   expect(owner.inbox().flatMap(({ text }) => text.match(/🍵word\d+/gu) ?? [])).toEqual(words);
   const refused = telegram.calls.filter(({ status }) => status);

@@ -24,7 +24,11 @@ export function chatRoutes(services: Services): Hono {
     const pageOf = (round: string): string => `${browserOrigin(context)}/#/rounds/${round}`;
     return {
       turn,
-      reader: { caller, style: { markup: webuiMarkup, pageOf: caller.role === "operator" ? pageOf : undefined } },
+      reader: {
+        caller,
+        style: { markup: webuiMarkup, pageOf: caller.role === "operator" ? pageOf : undefined },
+        readsFooter: !turn.chat,
+      },
     };
   }
 

@@ -1,0 +1,133 @@
+// The chat's own short questions and remarks. None of them calls a seat or changes a round.
+import { type Item, isOpen, rulingWord } from "../protocol/ledger.js";
+import type { RoundView } from "../protocol/view.js";
+import type { Held } from "./held.js";
+import type { Words } from "./message.js";
+import { awaitedTurns, type NextStep, nextSteps, step, waitsForRulings } from "./next-steps.js";
+import { isQuestion, nameOfItem } from "./open-items.js";
+import { type Courtesy, courtesyOf } from "./phrases.js";
+import { isMarkedPrivate } from "./private-words.js";
+
+export interface Ask {
+  /** Plain words. */
+  text: string;
+  steps: NextStep[];
+  held?: Held;
+  /** A yes that follows this must not confirm the preflight that was shown before it. */
+  withdraws?: boolean;
+}
+
+const NEW_QUESTION = { say: "new question", does: "to ask it as a new question" };
+
+export function replyToCourtesy(courtesy: Courtesy, view: RoundView | undefined, held: Held | undefined): Ask {
+  const waits = view !== undefined && view.status !== "ended" && view.status !== "closed";
+  const steps = waits ? nextSteps(view, []) : [];
+  if (courtesy === "no" && view?.status === "preflight") {
+    const others = [...step(view.files.length > 0, "new topic", "to drop its files"), ...step(true, "go", "after all")];
+    return { text: "Nothing was sent. You can reword your question.", steps: others, withdraws: true };
+  }
+  if (courtesy === "no" && held) return { text: "Nothing was done with it.", steps };
+  const [opening, invitation] = {
+    greeting: ["Hello.", "Type a question, and several models will answer it and check each other."],
+    thanks: ["You are welcome.", ""],
+    yes: ["All right.", "Type a question when you have one."],
+    no: ["All right.", "If the answer is wrong, say what is wrong with it."],
+    aside: ["All right.", "Type a question when you have one."],
+  }[courtesy];
+  const closing = waits ? "This round is still open." : view || courtesy !== "no" ? invitation : "";
+  return { text: `${opening} ${closing}`.trim(), steps, withdraws: held !== undefined };
+}
+
+/** Private words are never put to the table unasked, and a plain yes only keeps them for the chair. */
+export function askAboutPrivate(message: Words, mayRemember: boolean): Ask {
+  const offers = mayRemember && !message.files?.length;
+  const said = [
+    isMarkedPrivate(message.text) && "You marked that as private, so nothing was sent.",
+    offers && "Shall I remember it? Only the chair would read it.",
+    message.files?.length && 'To give a file to the chair alone, send it again with "chair only" on a line of its own.',
+  ];
+  return {
+    text: said.filter(Boolean).join(" "),
+    steps: [
+      ...step(offers, "remember it", "to keep it for the chair"),
+      ...step(true, "ask everyone", "to put it to every seat instead"),
+    ],
+    held: { message, onYes: offers ? { type: "remember_it" } : undefined },
+    withdraws: true,
+  };
+}
+
+/** A chat's box for an answer is its next message. */
+export function askForAnswer(view: RoundView, item: Item, chairOnly: boolean): Ask {
+  if (!isOpen(item)) return { text: `Item ${item.id} is already ${rulingWord(item)}.`, steps: nextSteps(view, []) };
+  return {
+    text: `What is your answer to ${nameOfItem(view, item)}? Type it as your next message.`,
+    steps: step(true, `defer ${item.id}`, "to leave it open"),
+    held: { answering: { item: item.id, chairOnly } },
+  };
+}
+
+/** The likely meanings of words at a round that waits. Undefined if it waits for no words. */
+export function askWhatWasMeant(message: Words, view: RoundView): Ask | undefined {
+  const courtesy = courtesyOf(message.text);
+  if (waitsForRulings(view) && (courtesy === "yes" || courtesy === "no")) return askWhichItem(message, view, courtesy);
+  const isPrivate = isMarkedPrivate(message.text);
+  const meanings = meaningsAt(view, isPrivate);
+  if (meanings.length === 0) return undefined;
+  const held = { message };
+  if (view.status === "interrupted")
+    return { text: "Your last question was interrupted.", steps: [...meanings, NEW_QUESTION], held };
+  if (isPrivate) return { text: "You marked that as private. What is it for?", steps: meanings, held };
+  const steps = /[?？]\s*$/.test(message.text) ? [NEW_QUESTION, ...meanings] : [...meanings, NEW_QUESTION];
+  return { text: "What should I do with that? Nothing has been sent.", steps, held };
+}
+
+function askWhichItem(message: Words, view: RoundView, courtesy: "yes" | "no"): Ask {
+  const open = view.items.filter(isOpen);
+  const verb = courtesy === "yes" ? "accept" : "reject";
+  const changes = open.filter((item) => !isQuestion(item));
+  if (changes.length === 0) {
+    const [item] = open;
+    if (!item) return { text: "Finish now, or have the seats review again?", steps: nextSteps(view, []) };
+    return { text: `${nameOfItem(view, item)} is still open. What is your answer?`, steps: nextSteps(view, []) };
+  }
+  const steps = [
+    ...open.slice(0, 3).map((item) => ({
+      say: `${isQuestion(item) ? "answer" : verb} ${item.id}`,
+      does: `for ${nameOfItem(view, item)}`,
+    })),
+    ...step(changes.length > 1 && changes.length === open.length, `${verb} all`, "for every one"),
+    ...step(view.commands.includes("minutes"), "minutes", "to finish as it is"),
+  ];
+  return { text: "Which do you mean?", steps, held: open.some(isQuestion) ? { message } : undefined };
+}
+
+/** At most four, so that each has a button beside "new question". */
+function meaningsAt(view: RoundView, isPrivate: boolean): NextStep[] {
+  if (view.status === "interrupted") return step(!isPrivate, "go", "to go on with it");
+  const awaited = awaitedTurns(view);
+  const reader = isPrivate ? "the chair alone" : "the seats";
+  if (awaited.length > 0) {
+    if (isPrivate) return step(true, "say for the chair only", "to tell the chair alone");
+    return awaited.slice(0, 4).map(({ seat }) => ({
+      say: awaited.length > 1 ? `say as ${seat}` : "say",
+      does: "if it is the turn that is awaited",
+    }));
+  }
+  const inTalk = view.procedure === "parley" && (view.status === "gated" || view.status === "paused");
+  if (!waitsForRulings(view)) return step(inTalk && !isPrivate, "say", "to tell it to the seats");
+  const open = view.items.filter(isOpen);
+  const onItems = [
+    ...open.filter(isQuestion).map((item) => ({
+      say: `answer ${item.id}`,
+      does: `if it answers ${nameOfItem(view, item)}${isPrivate ? ", for the chair alone" : ""}`,
+    })),
+    ...open
+      .filter((item) => !isQuestion(item))
+      .flatMap((item) => [
+        { say: `accept ${item.id}`, does: `to accept ${nameOfItem(view, item)}` },
+        { say: `reject ${item.id}`, does: "to reject it" },
+      ]),
+  ];
+  return [...onItems.slice(0, 3), { say: "say", does: `to tell it to ${reader}` }];
+}

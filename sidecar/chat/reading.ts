@@ -1,0 +1,102 @@
+import type { RoundView } from "../protocol/view.js";
+import { type Ask, askAboutPrivate, askForAnswer, askWhatWasMeant, replyToCourtesy } from "./asks.js";
+import { type Listed, readClause } from "./clauses.js";
+import type { ChatCommand } from "./commands.js";
+import type { Held } from "./held.js";
+import type { Link } from "./links.js";
+import type { Words } from "./message.js";
+import { waitsForRulings } from "./next-steps.js";
+import { isQuestion } from "./open-items.js";
+import { readPauseReply } from "./pause-reply.js";
+import { aboutTheChat, courtesyOf } from "./phrases.js";
+import { nameOfSeat } from "./preflight.js";
+import { toBeRemembered } from "./private-words.js";
+import { openerOf } from "./request.js";
+
+const SECOND_THOUGHT = /^\W*(?:(?:oh|oops|wait|sorry|actually|on second thoughts?|i(?:['’]ve)? changed my mind)\W+)+/i;
+
+export interface Situation {
+  view?: RoundView;
+  /** How far the round had come in the reply that is being answered. */
+  shown?: Link["shown"];
+  held?: Held;
+  mayRemember?: boolean;
+}
+
+/** Commands to carry out, a reply that changes nothing, or with neither, a question for the table. */
+export interface Reading {
+  commands?: ChatCommand[];
+  ask?: Ask;
+}
+
+/** What a message that holds no command is meant to do. */
+export function readPlainWords(message: Words, situation: Situation): Reading {
+  const { view, held } = situation;
+  const { text } = message;
+  if (message.files?.length || openerOf(message, view).kind) return {};
+  if (situation.mayRemember && toBeRemembered(text)) return { ask: askAboutPrivate(message, true) };
+  const commands = takeUp(text, held) ?? readAsReply(text, situation);
+  if (commands) return { commands };
+  const courtesy = courtesyOf(text);
+  const mayRule = view && waitsForRulings(view) && !held && (courtesy === "yes" || courtesy === "no");
+  if (courtesy && !mayRule) return { ask: replyToCourtesy(courtesy, view, held) };
+  return { ask: view && askWhatWasMeant(message, view) };
+}
+
+/** What a command needs asking first, if the round cannot take it as it stands. */
+export function askBefore(commands: readonly ChatCommand[], { view, held }: Situation): Ask | undefined {
+  const [command, ...more] = commands;
+  if (!view || !command || more.length > 0) return undefined;
+  if (command.type === "go" && waitsForRulings(view) && !view.commands.includes("go"))
+    return askWhatWasMeant({ text: "yes" }, view);
+  if (command.type !== "rule" || command.ruling !== "answer" || command.note || held?.message) return undefined;
+  const item = view.items.find(({ id }) => command.items.length === 1 && id === command.items[0]);
+  return item && askForAnswer(view, item, command.chairOnly);
+}
+
+/** The answer to what the chat itself has just asked. */
+function takeUp(text: string, { onYes, answering }: Held = {}): ChatCommand[] | undefined {
+  if (onYes && courtesyOf(text) === "yes") return [onYes];
+  if (!answering || /[?？]\s*$|^\s*never ?mind/i.test(text)) return undefined;
+  const { item, chairOnly } = answering;
+  if (readClause(text, [])?.verdict === "defer") return [{ type: "rule", ruling: "defer", items: [item], chairOnly }];
+  return [{ type: "rule", ruling: "answer", items: [item], note: text, chairOnly }];
+}
+
+function readAsReply(text: string, { view, shown, held }: Situation): ChatCommand[] | undefined {
+  const about = aboutTheChat(text);
+  if (about) return [{ type: about }];
+  if (!view) return undefined;
+  const courtesy = courtesyOf(text);
+  if (view.status === "preflight") return courtesy === "yes" ? [{ type: "go" }] : undefined;
+  if (view.status === "interrupted" && courtesy && courtesy !== "no") return [{ type: "status" }];
+  // A yes or no to the chat's own question is no ruling, and later turns can have raised items that were never seen.
+  if ((held && courtesy) || (shown && shown.turns !== view.turns.length)) return undefined;
+  if (!waitsForRulings(view) && view.status !== "ended") return undefined;
+  if (courtesy === "thanks" && !/^\W*yes/i.test(text)) return undefined;
+
+  const rulings = view.acts.flatMap((act) =>
+    act.type === "ruled" && act.order <= (shown?.version ?? view.version) ? act : [],
+  );
+  const wasOpen = ({ id }: Listed): boolean =>
+    (rulings.findLast(({ item }) => item === id)?.ruling ?? "defer") === "defer";
+  const all = listedItems(view);
+  const byName = readPauseReply(text, all, true)?.filter(({ type }) => type === "rule" || view.status !== "ended");
+  if (view.status === "ended") return byName?.length ? byName : undefined;
+
+  const open = all.filter(wasOpen);
+  const lastRuled = all.filter(({ id, isQuestion }) => id === rulings.at(-1)?.item && !isQuestion);
+  const takesBack = SECOND_THOUGHT.test(text) && lastRuled.length > 0;
+  if (takesBack && open.length === 0) return byName ?? readPauseReply(text.replace(SECOND_THOUGHT, ""), lastRuled);
+  // "The first" counts among the open items, but "Claude's change" can name one that has its ruling.
+  return readPauseReply(text, open, true) ?? byName ?? (takesBack ? undefined : readPauseReply(text, open));
+}
+
+function listedItems(view: RoundView): Listed[] {
+  return view.items.map((item) => ({
+    id: item.id,
+    text: item.text,
+    seatName: nameOfSeat(view, item.seat),
+    isQuestion: isQuestion(item),
+  }));
+}

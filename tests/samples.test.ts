@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { OPERATOR } from "../sidecar/clerk/callers.js";
-import { Presence, sleepFile } from "../sidecar/clerk/presence.js";
+import { Presence, presenceFile } from "../sidecar/clerk/presence.js";
 import { loadConfig } from "../sidecar/config/load.js";
 import { textsIn } from "../sidecar/config/texts.js";
 import { HOME, ManualClock, World } from "./support/world.js";
@@ -46,6 +46,6 @@ it("goes on with a motion that was left paused", async () => {
 it("reads the config, the charter and who sleeps", () => {
   expect(loadConfig(SAMPLE).tables.frugal).toMatchObject({ budget: { tokens: 2000, cost: 0.05 } });
   expect(textsIn(SAMPLE).charter("default")).toMatchObject({ naming: true, language: "English" });
-  const presence = new Presence(sleepFile(SAMPLE), new ManualClock());
+  const presence = new Presence(presenceFile(SAMPLE), new ManualClock());
   expect(presence.of({ key: "deepseek", destination: "api.deepseek.com" }).presence).toBe("SLEEPING");
 });

@@ -7,7 +7,7 @@ import { Clerk } from "../clerk/clerk.js";
 import { systemClock } from "../clerk/clock.js";
 import type { Ports } from "../clerk/ports/ports.js";
 import type { Seat, SeatEnvironment } from "../clerk/ports/seat.js";
-import { Presence, sleepFile } from "../clerk/presence.js";
+import { Presence, presenceFile } from "../clerk/presence.js";
 import { Queues } from "../clerk/queues.js";
 import { dropLeftKeys } from "../config/keys.js";
 import { LiveConfig } from "../config/live.js";
@@ -90,7 +90,7 @@ export function openServices(options: ServiceOptions): Services {
     warn,
     archive: openArchive({ home }),
     texts: textsIn(home),
-    presence: new Presence(sleepFile(home), systemClock),
+    presence: new Presence(presenceFile(home), systemClock, warn),
     queues: new Queues(),
     clock: systemClock,
     newId: () => randomBytes(5).toString("hex"),

@@ -94,6 +94,7 @@ function destinationOf({ local, destination }: SeatView): string {
 function readinessOf({ key, presence, wakes }: SeatView): string {
   if (key === HUMAN.key) return "";
   if (presence === "SLEEPING") return wakes ? `SLEEPING until ${clock(wakes)}` : "SLEEPING";
+  if (presence === "NOT_READY") return "NOT READY";
   return presence === "AWAKE" ? "AWAKE" : "UNKNOWN (not contacted)";
 }
 

@@ -12,6 +12,7 @@ import { redacted } from "./redaction.js";
 /** How long a cancelled seat gets to say what it had, before the round goes on without hearing. */
 const GRACE_MS = 3000;
 const PARTIAL_LENGTH = 20_000;
+const LONGEST_SLEEP_MS = 31 * 24 * 3_600_000;
 
 export type Result = { answer: Answered } | { failure: Failure & TurnNotes };
 
@@ -49,12 +50,10 @@ export async function callSeat(ports: Ports, calling: Calling): Promise<Result> 
     const { ok: _, ...answer } = redacted(ports.redactor, reply).value;
     return { answer };
   }
-  const { ok: _, wakesAt, partial, ...failure } = redacted(ports.redactor, reply).value;
-  try {
-    ports.presence.sawFail(who, wakesAt);
-  } catch (error) {
-    ports.warn(`The time at which ${who.key} wakes could not be saved: ${messageOf(error)}`);
-  }
+  const { ok: _, wakesAt: said, partial, ...failure } = redacted(ports.redactor, reply).value;
+  // A provider's time is only as good as this machine's clock, and no limit lasts longer.
+  const wakesAt = said === undefined ? undefined : Math.min(said, ports.clock.now() + LONGEST_SLEEP_MS);
+  ports.presence.sawFail(who, { cause: failure.cause, wakesAt });
   const timeout = {
     cause: "timeout",
     message: `It gave no answer within ${seat.traits.timeoutSeconds} seconds. If it is only slow, raise its timeout_seconds.`,

@@ -19,6 +19,8 @@ import { crashEvents, type Snapshot, stateView, summaryOf } from "./snapshot.js"
 
 /** How long a turn waits for the operator's hand. */
 const HAND_MS = 15 * 60_000;
+/** A timer does not follow the time of day when that is set anew or the machine sleeps, so none runs for longer. */
+const ALARM_MS = 10_000;
 
 type Decision = (state: State) => Event[];
 
@@ -235,7 +237,9 @@ export class OpenRound {
         ? leaveSeat(state, "absent", "The operator did not speak in time, and left the seat.")
         : [failed(turn, { cause: "needs_relay", message: `No answer was relayed in time. ${turn.relay?.message}` })],
     );
-    if (state.gate !== "open" || !isPast(state.notBefore)) return events;
+    if (state.gate !== "open" || state.notBefore === undefined) return events;
+    const sleeps = state.opened.setup.seats.some((seat) => this.ports.presence.of(seat).wakes);
+    if (sleeps && !isPast(state.notBefore)) return events;
     return [...events, { type: "went", label: "private", turns: state.granted, unattended }];
   }
 
@@ -247,6 +251,10 @@ export class OpenRound {
       time ? [Date.parse(time)] : [],
     );
     if (times.length === 0 || this.fault) return;
-    this.cancelAlarm = this.ports.clock.after(Math.min(...times) - this.ports.clock.now(), () => this.advance());
+    const { clock } = this.ports;
+    this.cancelAlarm = clock.after(Math.min(Math.min(...times) - clock.now(), ALARM_MS), () => {
+      if (this.overdue(this.state).length > 0) this.advance();
+      else this.setAlarm();
+    });
   }
 }

@@ -74,7 +74,8 @@ export async function seatFor(
   const asleep = ports.presence.of(named).presence === "SLEEPING";
   const late = (): Inspection => ({ problem: "It did not answer a check in time. Is it running?" });
   const found = asleep ? {} : await within(ports.clock, INSPECTION_MS, (signal) => seat.inspect(signal), late);
-  if (found.awake) ports.presence.sawAwake(named);
+  ports.presence.sawInspection(named, found);
+  const failure = ports.presence.lastFailure(named);
 
   const traits = { ...seat.traits, ...found.traits };
   const name = settings.name ?? key;
@@ -95,6 +96,10 @@ export async function seatFor(
       caution: traits.caution,
       monitor: settings.monitor,
     },
-    notices: found.problem ? [`${name} is not ready. ${found.problem}`] : [],
+    notices: found.problem
+      ? [`${name} is not ready. ${found.problem}`]
+      : failure
+        ? [`${name} may not be ready. ${failure}`]
+        : [],
   };
 }

@@ -42,7 +42,7 @@ export interface SeatView extends Participant {
   turn?: string;
   spent: Spending;
   /** Set by the clerk. AWAKE holds for 30 seconds; a SLEEPING seat is not called before `wakes`. */
-  presence: "AWAKE" | "SLEEPING" | "UNKNOWN";
+  presence: "AWAKE" | "SLEEPING" | "NOT_READY" | "UNKNOWN";
   wakes?: string;
 }
 

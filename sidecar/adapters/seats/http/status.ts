@@ -65,7 +65,6 @@ const TRANSIENT = new Set([408, 409, 500, 502, 504, 520, 522, 524]);
 const OVERLOADED = new Set([503, 529]);
 /** A longer wait is no throttling but a spent allowance, and the seat sleeps if it cannot wait it out. */
 const THROTTLE_MS = 60_000;
-const LONGEST_SLEEP_MS = 31 * 24 * 3_600_000;
 
 /** The failure that an error response, or an error inside a stream, stands for. */
 export function statusError(peer: Peer, complaint: Complaint, sent: Headers = {}): SeatError {
@@ -93,7 +92,7 @@ export function statusError(peer: Peer, complaint: Complaint, sent: Headers = {}
     return new SeatError("quota", `${name} says the account has no credit left. Add some.`, { said });
   }
   if (isLimit && waitMs !== undefined && waitMs > THROTTLE_MS) {
-    const wakesAt = Date.now() + Math.min(waitMs, LONGEST_SLEEP_MS);
+    const wakesAt = Date.now() + waitMs;
     return new SeatError("quota", `${name} says the account has reached a limit for now.`, { ...later(true), wakesAt });
   }
   if (isLimit) return new SeatError("throttled", `${name} is limiting requests. Try again in a while.`, later(true));

@@ -23,6 +23,7 @@ function Recipient({ seat, call }: { seat: SeatView; call?: Upcoming }): VNode {
           </span>
           {call && <PrivateChip label={call.label} />}
           {seat.presence === "AWAKE" && <Chip word="awake" tone="good" />}
+          {seat.presence === "NOT_READY" && <Chip word="not ready" tone="bad" />}
           {seat.presence === "SLEEPING" && <Chip word={`sleeping until ${when(seat.wakes)}`} tone="ask" />}
         </div>
         {seat.caution && <p class="notice warn">{seat.caution}</p>}

@@ -16,6 +16,8 @@ export const browserSettings = z.strictObject({
   /** How long a sign-in, a challenge or a choice between answers may wait for the operator. */
   operator_wait_seconds: z.number().min(0).max(3600).optional(),
   ...commonSettings,
+  /** Pictures are pasted into the chat. Off unless asked for, since a site counts uploads against its plan. */
+  vision: z.boolean().optional(),
 });
 
 export type BrowserSettings = z.infer<typeof browserSettings>;

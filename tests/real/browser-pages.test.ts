@@ -5,6 +5,7 @@ import { checkSite } from "../../sidecar/adapters/seats/browser/check-site.js";
 import type { LayoutName } from "../stand-ins/chat-site/layouts.js";
 import type { Step } from "../stand-ins/chat-site/scenario.js";
 import { ChatSite, type Scenario } from "../stand-ins/chat-site/server.js";
+import { PICTURE } from "../stand-ins/seat-harness.js";
 import { type Desktop, eventually, seatAt, startDesktop } from "./browser-support.js";
 
 const LAYOUTS: LayoutName[] = ["shell", "classic", "claude", "gemini"];
@@ -193,6 +194,17 @@ describe("sending", () => {
   ])("does not send a prompt that %s", async (_, quirks, cause, words) => {
     const { site, seat } = stage("claude", quirks);
     expect(await seat.ask('Say "hello" to everyone')).toMatchObject({ cause, message: expect.stringContaining(words) });
+    expect(site.events).toEqual([]);
+  });
+
+  test("pastes a picture with the prompt, and sends neither if the site does not take it", async () => {
+    const { site, seat } = stage("claude", {}, IMPATIENT, { vision: true });
+    expect(await seat.ask("What colour?", undefined, [PICTURE])).toMatchObject({ ok: true });
+    expect(site.received).toMatchObject([{ text: "What colour?", images: [PICTURE] }]);
+    site.play({ noUploads: true });
+    expect(await seat.ask("What colour?", undefined, [PICTURE])).toMatchObject({
+      message: expect.stringContaining("picture"),
+    });
     expect(site.events).toEqual([]);
   });
 

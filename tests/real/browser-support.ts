@@ -9,7 +9,7 @@ import { findBrowser } from "../../sidecar/adapters/seats/browser/find-browser.j
 import { overridePath } from "../../sidecar/adapters/seats/browser/site.js";
 import { seatPage } from "../../sidecar/adapters/seats/browser/window.js";
 import { createSeat as createBrowserSeat } from "../../sidecar/adapters/seats/kinds/browser.js";
-import type { Progress } from "../../sidecar/clerk/ports/seat.js";
+import type { Image, Progress } from "../../sidecar/clerk/ports/seat.js";
 import type { BrowserSettings } from "../../sidecar/config/browser-seat.js";
 import type { ChatSite } from "../stand-ins/chat-site/server.js";
 
@@ -89,8 +89,8 @@ export function seatAt(
   return {
     settings,
     environment,
-    ask: (content = "What is the capital of France?", signal = AbortSignal.timeout(180_000)) =>
-      seat.call({ messages: [{ role: "user", content }] }, { signal, report: (event) => progress.push(event) }),
+    ask: (content = "What is the capital of France?", signal = AbortSignal.timeout(180_000), images?: Image[]) =>
+      seat.call({ messages: [{ role: "user", content, images }] }, { signal, report: (event) => progress.push(event) }),
     streamed: () => progress.map((event) => (event.type === "answer" ? event.delta : "")).join(""),
     notices: () => progress.flatMap((event) => (event.type === "notice" ? [event.text] : [])),
     page: () => seatPage(settings, environment),

@@ -50,6 +50,12 @@ test("Codex is sent no picture while the vault is on, since it takes only a plai
   expect(await seat.ask("", WITH_PICTURE)).toMatchObject({ message: expect.stringContaining("vault") });
 });
 
+test("a browser seat sees only if asked to, and only where its site shows what is attached", async () => {
+  const sees = async (site: string, vision?: boolean) =>
+    (await seatFrom({ kind: "browser", site, vision })).traits.vision;
+  expect([await sees("claude"), await sees("claude", true), await sees("gemini", true)]).toEqual([false, true, false]);
+});
+
 test("a kind that cannot be sent pictures refuses to be told that it sees", () => {
   expect(seatSettings.safeParse({ kind: "relay", vision: true }).error?.message).toContain("cannot be sent pictures");
 });

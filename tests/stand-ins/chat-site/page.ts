@@ -153,6 +153,13 @@ find("form").addEventListener("submit", (event) => {
   event.preventDefault();
   void send();
 });
+find("form").addEventListener("paste", async ({ clipboardData }) => {
+  for (const file of setup.noUploads ? [] : [...clipboardData!.files]) {
+    const data = btoa(String.fromCharCode(...new Uint8Array(await file.arrayBuffer())));
+    chat.images = [...(chat.images ?? []), { media_type: file.type, data }];
+    find("#files").insertAdjacentHTML("beforeend", layout.attachment);
+  }
+});
 document.addEventListener("click", (event) => {
   for (const [css, act] of Object.entries(CLICKS)) {
     const target = (event.target as Element).closest(css);

@@ -14,6 +14,8 @@ export interface Quirks {
   smartQuotes?: boolean;
   /** Text longer than this also becomes an attachment. */
   attachAbove?: number;
+  /** A pasted picture is ignored. */
+  noUploads?: boolean;
   /** Text longer than this disables Send, with a notice. */
   refuseAbove?: number;
   /** Send takes the click and does nothing. */
@@ -54,6 +56,7 @@ export interface Step {
 }
 
 export interface Submission {
+  images?: { media_type: string; data: string }[];
   text: string;
   temporary: boolean;
   personalized: boolean;

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pTimeout from "p-timeout";
 import type { ElementHandle, Page } from "playwright-core";
 import { Refusal } from "../../../../base/refusal.js";
+import type { Image } from "../../../clerk/ports/seat.js";
 import { FROZEN } from "./call.js";
 import * as inPage from "./in-page.js";
 import { firstLine } from "./launch.js";
@@ -16,7 +17,15 @@ export interface View extends inPage.Sighting {
 const LIBRARY = Object.values(inPage).join("\n");
 const POLL_MS = 200;
 const RESPONSE_MS = 60_000;
-const BLANK: View = { title: "", controls: [], sent: [], answerHtml: "", unrendered: false, notices: [] };
+const BLANK: View = {
+  title: "",
+  controls: [],
+  attachments: 0,
+  sent: [],
+  answerHtml: "",
+  unrendered: false,
+  notices: [],
+};
 
 /** A page, read and worked through a site's description. Every method throws once the signal aborts. */
 export class ChatPage {
@@ -103,6 +112,10 @@ export class ChatPage {
     this.signal.throwIfAborted();
     await this.run("write", `${text}x`, this.site.literal_attribute ?? "");
     await this.press("Backspace");
+  }
+
+  paste(images: Image[]): Promise<void> {
+    return this.run("paste", JSON.stringify(images));
   }
 
   async clearEditor(): Promise<void> {

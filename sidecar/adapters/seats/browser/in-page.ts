@@ -1,5 +1,6 @@
 // These functions run inside the site's page, where they arrive as source text. So each must be exported, and may
-// use only its arguments, the page's globals and the others in this file. Only `write` changes the page.
+// use only its arguments, the page's globals and the others in this file. Only `write` and `paste` change the page.
+import type { Image } from "../../../clerk/ports/seat.js";
 import type { Control, Region, Selector, Site } from "./site-schema.js";
 
 export type Selectors = Pick<Site, "controls" | "regions">;
@@ -8,6 +9,8 @@ export interface Sighting {
   title: string;
   /** The controls on show. `finished` counts only where it belongs to the answer. */
   controls: Control[];
+  /** How many files the message box holds. */
+  attachments: number;
   /** The text of each of the user's messages. */
   sent: string[];
   /** The answer as plain HTML, with none of the site's own furniture. */
@@ -102,6 +105,7 @@ export function sight(site: Selectors): Sighting {
   return {
     title: document.title,
     controls: controls.filter((control) => (control === "finished" ? finished : findControl(site, control))),
+    attachments: Math.max(0, ...site.controls.attachment.map((selector) => matching(site, selector).length)),
     sent: messages.map((message) => withoutFurniture(site, message.cloneNode(true) as Element).textContent ?? ""),
     answerHtml: bodies.map((body) => `<div>${plainHtml(site, body)}</div>`).join(""),
     unrendered:
@@ -164,6 +168,20 @@ export function write(site: Selectors, text: string, literalAttribute: string): 
   }
   editor?.replaceChildren(paragraphs);
   if (editor?.lastChild) getSelection()?.collapse(editor.lastChild, 1);
+}
+
+/** Hands pictures to the editor as a paste from the clipboard would. */
+export function paste(site: Selectors, imagesAsJson: string): void {
+  const clipboardData = new DataTransfer();
+  for (const [index, { media_type, data }] of (JSON.parse(imagesAsJson) as Image[]).entries()) {
+    const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+    clipboardData.items.add(
+      new File([bytes], `picture-${index + 1}.${media_type.split("/")[1]}`, { type: media_type }),
+    );
+  }
+  findControl(site, "editor")?.dispatchEvent(
+    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+  );
 }
 
 /** A stopped answer can look just like a finished one, so a press of the site's own Stop has to be seen. */

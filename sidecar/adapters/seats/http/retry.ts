@@ -25,7 +25,8 @@ export function withRetries<Result>(
       const waitMs = afterMs ?? FIRST_WAIT_MS * 2 ** retriesConsumed * (1 + Math.random() / 4);
       if (!busy && retriesConsumed >= RETRIES.failed) return false;
       if (waitMs > (deadline - performance.now()) * WAITING_SHARE) return false;
-      const reason = !busy ? "failed" : error.cause === "provider_error" ? "is overloaded" : "is limiting requests";
+      const isLimit = error.cause === "throttled" || error.cause === "quota";
+      const reason = isLimit ? "is limiting requests" : busy ? "is overloaded" : "failed";
       report({ type: "notice", text: `The server ${reason}; trying again in ${Math.ceil(waitMs / 1000)} s.` });
       return sleep(waitMs, true, { signal });
     },

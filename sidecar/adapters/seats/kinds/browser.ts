@@ -1,6 +1,14 @@
 import pTimeout from "p-timeout";
 import { isRefusal, messageOf } from "../../../../base/refusal.js";
-import type { Answer, CallContext, Failure, Seat, SeatEnvironment, Traits } from "../../../clerk/ports/seat.js";
+import type {
+  Answer,
+  CallContext,
+  Failure,
+  Seat,
+  SeatEnvironment,
+  SeatRequest,
+  Traits,
+} from "../../../clerk/ports/seat.js";
 import type { BrowserSettings } from "../../../config/browser-seat.js";
 import { afterFailure, CANCELLED, failureOf } from "../browser/aftermath.js";
 import { type BrowserCall, CallFailed, FROZEN } from "../browser/call.js";
@@ -13,6 +21,7 @@ import { sendPrompt } from "../browser/send.js";
 import { loadSite } from "../browser/site.js";
 import type { Site } from "../browser/site-schema.js";
 import { closeWindow, profilePath, seatPage } from "../browser/window.js";
+import { imagesOf, promptOf } from "../settle.js";
 
 const TIMEOUT_SECONDS = 900;
 const OPERATOR_WAIT_SECONDS = 180;
@@ -42,10 +51,10 @@ export function createSeat(settings: BrowserSettings, environment: SeatEnvironme
       }
     },
 
-    async call({ messages }, context) {
+    async call(request, context) {
       if (context.signal.aborted) return CANCELLED;
       try {
-        return await takeTurn(typeable(messages[0]?.content ?? ""), readSite(), settings, environment, context);
+        return await takeTurn(request, readSite(), settings, environment, context);
       } catch (error) {
         return context.signal.aborted ? CANCELLED : failureOf(error);
       }
@@ -56,9 +65,11 @@ export function createSeat(settings: BrowserSettings, environment: SeatEnvironme
 }
 
 function traitsOf(settings: BrowserSettings, environment: SeatEnvironment, site: Site | undefined): Traits {
+  const showsFiles = Boolean(site?.controls.attachment.length);
   const cautions = [
     "uses your own account in a browser window",
     site?.caution,
+    settings.vision && !showsFiles && "is sent no pictures, since its site's description has no controls.attachment",
     !environment.plainFilesAllowed && "the browser may keep parts of the chat in its profile, outside the vault",
   ];
   return {
@@ -68,19 +79,20 @@ function traitsOf(settings: BrowserSettings, environment: SeatEnvironment, site:
     timeoutSeconds: settings.timeout_seconds ?? TIMEOUT_SECONDS,
     conversation: false,
     constrained: false,
-    vision: false,
+    vision: settings.vision === true && showsFiles,
     queue: `browser:${environment.key}`,
     caution: cautions.filter(Boolean).join("; "),
   };
 }
 
 async function takeTurn(
-  prompt: string,
+  request: SeatRequest,
   site: Site,
   settings: BrowserSettings,
   environment: SeatEnvironment,
   { signal, report }: CallContext,
 ): Promise<Answer | Failure> {
+  const prompt = typeable(promptOf(request));
   for (let attempt = 1; ; attempt++) {
     const page = await pTimeout(seatPage(settings, environment), { milliseconds: WINDOW_MS, message: FROZEN, signal });
     const operatorWaitMs = (settings.operator_wait_seconds ?? OPERATOR_WAIT_SECONDS) * 1000;
@@ -94,7 +106,7 @@ async function takeTurn(
     try {
       await prepareChat(turn);
       const wasStopped = await turn.chat.watchStop();
-      await sendPrompt(turn, prompt);
+      await sendPrompt(turn, prompt, imagesOf(request));
       return { ...(await receiveAnswer(turn, prompt, wasStopped)), notes: turn.notes };
     } catch (error) {
       const windowBroke = !signal.aborted && !(error instanceof CallFailed) && !isRefusal(error);

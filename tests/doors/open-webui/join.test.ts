@@ -24,6 +24,7 @@ async function contained(hostName: string) {
     const answers: Record<string, object> = {
       "/api/v1/auths/signin": { role: "admin", token: "a-session", expires_at: 1_900_000_000 },
       "/api/v1/auths/": { role: "admin" },
+      "/api/version": { version: "0.12.4" },
       "/api/config": { features: { enable_api_keys: false } },
       "/api/models/base": { data: [{ id: reaches ? "round_table._mentor" : "round_table.round-table" }] },
     };

@@ -1,59 +1,22 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Refusal } from "../base/refusal.js";
-import type { Chain } from "./chain.js";
 import type { Disk, OpenFile } from "./disk.js";
-import type { StoredLine } from "./line.js";
-import { createLister } from "./listing.js";
+import { createLister, describe } from "./listing.js";
+import { loadRecord } from "./load.js";
 import { localDisk } from "./local-disk.js";
-import { idInName, recordName, recordsFolder } from "./paths.js";
+import { idInName, indexPath, recordName, recordsFolder, stemOf } from "./paths.js";
 import { ensureSealKey, type SealKey } from "./seal.js";
-import { type TextEntry, Texts } from "./texts.js";
-import type { Archive, Line, Listing, RecordWriter, Summary } from "./types.js";
-import { type Decrypt, type Encrypt, unlockVault, vaultEncryption } from "./vault.js";
+import { Texts } from "./texts.js";
+import type { Archive, Line, Listing, Reading, RecordWriter, Summary } from "./types.js";
+import { vaultEncryption } from "./vault.js";
 import { inspect } from "./verify.js";
-import { Writer } from "./writer.js";
+import { Writer, writeTranscript } from "./writer.js";
 
 const ID = /^[a-z0-9]{1,64}$/;
 
 function checkId(id: string): void {
   if (ID.test(id)) return;
   throw new Refusal("invalid", 'A round\'s id is up to 64 small letters and digits. "roundtable list" shows the ids.');
-}
-
-async function decryptLine({ seq, time, age }: StoredLine, decrypt: Decrypt, path: string): Promise<Line> {
-  try {
-    return { seq, time, ...JSON.parse(await decrypt(String(age))) };
-  } catch {
-    const cause = "it belongs to another vault, or was changed";
-    throw new Refusal("invalid", `Line ${seq} of ${path} does not open with this vault's key: ${cause}.`);
-  }
-}
-
-function withoutEnvelope(stored: StoredLine): Line {
-  const { prev: _prev, format: _format, listing: _listing, ...line } = stored;
-  return line;
-}
-
-/** The lines as their writer handed them in. The stored texts go to `texts`. */
-function restored(lines: readonly Line[], texts: Texts, path: string): Line[] {
-  return lines.flatMap((line) => {
-    if (line.type === "text") {
-      texts.learn(line as Line<TextEntry>);
-      return [];
-    }
-    try {
-      return { ...texts.restore(line), seq: line.seq - texts.lines };
-    } catch {
-      throw new Refusal("invalid", `Line ${line.seq} of ${path} names a text that the record lacks: it was changed.`);
-    }
-  });
-}
-
-interface Loaded {
-  chain: Chain;
-  lines: Line[];
-  texts: Texts;
-  encrypt?: Encrypt;
 }
 
 class FileArchive implements Archive {
@@ -76,7 +39,7 @@ class FileArchive implements Archive {
     const [sealKey, encrypt] = await Promise.all([this.loadSealKey(), vaultEncryption(this.home, this.disk)]);
     const name = this.names.get(id) ?? recordName(id, this.now());
     const path = join(this.folder, name);
-    const file = await this.disk.open(path, "new");
+    const file = (await this.disk.open(path, "new")) ?? (await this.replaceBlank(path));
     if (!file) throw new Refusal("conflict", `There is a record of round ${id} already.`);
     this.names.set(id, name);
     const { disk, now } = this;
@@ -95,8 +58,7 @@ class FileArchive implements Archive {
 
   async reopen(id: string, passphrase?: string): Promise<{ writer: RecordWriter; lines: Line[] }> {
     const path = await this.locate(id);
-    const file = await this.disk.open(path, "existing");
-    if (!file) throw new Refusal("conflict", `Round ${id} is being run by another program. Wait for it, or stop it.`);
+    const file = await this.lock(id, path);
     try {
       return await this.resume(path, file, passphrase);
     } catch (error) {
@@ -105,12 +67,49 @@ class FileArchive implements Archive {
     }
   }
 
-  async read(id: string, passphrase?: string): Promise<{ path: string; lines: Line[]; beingWritten: boolean }> {
+  async read(id: string, passphrase?: string): Promise<Reading> {
     const path = await this.locate(id);
     // Asked first: a writer that finishes meanwhile must not leave its unfinished lines looking like a crash.
     const wasLocked = await this.disk.isLocked(path);
-    const { lines } = await this.load(path, passphrase);
-    return { path, lines, beingWritten: wasLocked || (await this.disk.isLocked(path)) };
+    const { lines, chain, encrypt } = await loadRecord(path, this.home, this.disk, passphrase);
+    const beingWritten = wasLocked || (await this.disk.isLocked(path));
+    return { path, lines, beingWritten, lacksTranscript: Boolean(chain.unnamedSeal) && !beingWritten && !encrypt };
+  }
+
+  restoreTranscript(id: string, transcriptOf: (lines: Line[]) => string): Promise<void> {
+    return this.locked(id, async (path) => {
+      const { lines, chain } = await loadRecord(path, this.home, this.disk);
+      if (chain.unnamedSeal) await writeTranscript(this.disk, path, transcriptOf(lines), chain.unnamedSeal);
+    });
+  }
+
+  async describe(id: string): Promise<Listing> {
+    const path = await this.locate(id);
+    return describe(this.disk, id, path, (await this.disk.stat(path))?.size ?? 0);
+  }
+
+  remove(id: string, isStillMeant?: (listing: Listing) => boolean): Promise<void> {
+    return this.locked(id, async (path) => {
+      if (isStillMeant && !isStillMeant(await this.describe(id)))
+        throw new Refusal("conflict", `Round ${id} has moved on, so it was not removed.`);
+      const beside = (await this.disk.names(this.folder)).filter(
+        (name) => name.startsWith(`${basename(stemOf(path))}.`) && name !== basename(path),
+      );
+      // The record goes last, so that a crash leaves a round that can be removed again.
+      for (const name of beside) await this.disk.remove(join(this.folder, name));
+      await this.disk.remove(path);
+      // A search may have written it meanwhile.
+      await this.disk.remove(indexPath(path));
+    });
+  }
+
+  async readIndex({ path }: Listing): Promise<string> {
+    return String((await this.disk.read(indexPath(path))) ?? "");
+  }
+
+  async writeIndex({ path }: Listing, text: string): Promise<void> {
+    await this.disk.replace(indexPath(path), text).catch(() => undefined);
+    if (!(await this.disk.stat(path))) await this.disk.remove(indexPath(path));
   }
 
   async locate(id: string): Promise<string> {
@@ -127,26 +126,34 @@ class FileArchive implements Archive {
     throw new Refusal("not_found", `There is no round ${id}. "roundtable list" shows the rounds on record.`);
   }
 
-  private async load(path: string, passphrase?: string): Promise<Loaded> {
-    const chain = await inspect(path, this.disk);
-    if (chain.problems.length > 0) {
-      const mend = '"roundtable verify" lists all that is wrong with it; a backup may hold a sound copy';
-      throw new Refusal("invalid", `Cannot use the record ${path}. ${chain.problems[0]} ${mend}.`);
+  private async lock(id: string, path: string): Promise<OpenFile> {
+    const file = await this.disk.open(path, "existing");
+    if (file) return file;
+    throw new Refusal("conflict", `Round ${id} is being run by another program. Wait for it, or stop it.`);
+  }
+
+  private async locked(id: string, work: (path: string) => Promise<void>): Promise<void> {
+    const path = await this.locate(id);
+    const file = await this.lock(id, path);
+    await work(path).finally(() => file.close());
+  }
+
+  /** A record whose first write was cut short before any entry holds nothing, and must not use its id up. */
+  private async replaceBlank(path: string): Promise<OpenFile | undefined> {
+    const file = await this.disk.open(path, "existing");
+    if (!file) return undefined;
+    try {
+      const { lines, problems } = await inspect(path, this.disk);
+      if (problems.length > 0 || lines.some(({ type }) => type !== "text" && type !== "recovered")) return undefined;
+      await this.disk.remove(path);
+    } finally {
+      await file.close();
     }
-    const isEncrypted = chain.lines.some(({ type }) => type === "encrypted");
-    const vault = isEncrypted ? await unlockVault(this.home, passphrase, this.disk) : undefined;
-    const lines: Line[] = [];
-    for (const line of chain.lines) {
-      lines.push(
-        vault && line.type === "encrypted" ? await decryptLine(line, vault.decrypt, path) : withoutEnvelope(line),
-      );
-    }
-    const texts = new Texts();
-    return { chain, lines: restored(lines, texts, path), texts, encrypt: vault?.encrypt };
+    return this.disk.open(path, "new");
   }
 
   private async resume(path: string, file: OpenFile, passphrase?: string): Promise<{ writer: Writer; lines: Line[] }> {
-    const { chain, lines, texts, encrypt } = await this.load(path, passphrase);
+    const { chain, lines, texts, encrypt } = await loadRecord(path, this.home, this.disk, passphrase);
     if (chain.isUtf16) {
       throw new Refusal("invalid", `Another program has saved ${path} as UTF-16. Save it as UTF-8 to go on with it.`);
     }

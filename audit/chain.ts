@@ -12,6 +12,8 @@ export interface Chain {
   tip: Tip;
   /** Those whose signature holds, each with its line number in the file. */
   seals: (Seal & { row: number })[];
+  /** The last line, if it is a seal that the transcript does not name. Only `inspect` looks. */
+  unnamedSeal?: Seal;
   /** A torn end that no `recovered` line accounts for yet. */
   fragment: Fragment | undefined;
   lacksLineEnding: boolean;

@@ -20,6 +20,8 @@ export interface Disk {
   replace(path: string, text: string): Promise<void>;
   /** Writes and syncs a file whole or not at all. False if there is one already, which is left as it is. */
   writeOnce(path: string, text: string): Promise<boolean>;
+  /** Does nothing if there is no such file. */
+  remove(path: string): Promise<void>;
   /** Undefined if another writer holds the lock, or if a `new` file exists already. */
   open(path: string, mode: "new" | "existing"): Promise<OpenFile | undefined>;
   isLocked(path: string): Promise<boolean>;

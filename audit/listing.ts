@@ -45,10 +45,10 @@ function summaryIn({ listing }: StoredLine): Record<string, string> {
 
 function damaged(id: string, path: string, damage: string): Listing {
   const day = `${basename(path).slice(0, 10)}T00:00:00.000Z`;
-  return { id, path, opened: day, updated: day, encrypted: false, sealed: false, summary: {}, damage };
+  return { id, path, size: 0, opened: day, updated: day, encrypted: false, sealed: false, summary: {}, damage };
 }
 
-async function describe(disk: Disk, id: string, path: string, size: number): Promise<Listing> {
+export async function describe(disk: Disk, id: string, path: string, size: number): Promise<Listing> {
   const [first, last] = await readEnds(disk, path, size);
   if (!first || !last) return damaged(id, path, "The record holds no readable line.");
   const problem = formatProblem(first);
@@ -58,6 +58,7 @@ async function describe(disk: Disk, id: string, path: string, size: number): Pro
   return {
     id,
     path,
+    size,
     opened: first.time,
     updated: last.time,
     encrypted,

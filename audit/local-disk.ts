@@ -115,6 +115,8 @@ export const localDisk: Disk = {
       await rename(draft, path);
     }),
 
+  remove: (path) => rm(path, { force: true }).catch((error: unknown) => Promise.reject(explain(error, "write", path))),
+
   async writeOnce(path, text) {
     try {
       await throughDraft(path, async (draft) => {

@@ -15,9 +15,12 @@ export function idInName(name: string): string | undefined {
   return RECORD_NAME.exec(name)?.[1];
 }
 
-export function transcriptPath(recordPath: string): string {
-  return `${recordPath.replace(/\.jsonl$/i, "")}.md`;
-}
+/** Every file of a round, the drafts that a crash left included, is named this and a dot and more. */
+export const stemOf = (recordPath: string): string => recordPath.replace(/\.jsonl$/i, "");
+
+export const transcriptPath = (recordPath: string): string => `${stemOf(recordPath)}.md`;
+
+export const indexPath = (recordPath: string): string => `${stemOf(recordPath)}.index`;
 
 export function keyPaths(home: string): { seal: string; vaultIdentity: string; vaultRecipient: string } {
   const keys = join(home, "keys");

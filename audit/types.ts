@@ -23,6 +23,8 @@ export interface Summary {
 export interface Listing {
   id: string;
   path: string;
+  /** In bytes. */
+  size: number;
   /** The times of the first and the last line. */
   opened: string;
   updated: string;
@@ -35,6 +37,14 @@ export interface Listing {
   summary: Record<string, string>;
   /** Set if the file's ends cannot be read. One damaged record never hides the others. */
   damage?: string;
+}
+
+export interface Reading {
+  path: string;
+  lines: Line[];
+  beingWritten: boolean;
+  /** The record ends in a seal whose transcript a crash or a full disk kept from being written. */
+  lacksTranscript: boolean;
 }
 
 export interface Verdict {
@@ -71,7 +81,16 @@ export interface Archive {
   /** Takes the lock, checks the chain, mends a torn last line, and gives the lines so far. */
   reopen(id: string, passphrase?: string): Promise<{ writer: RecordWriter; lines: Line[] }>;
   /** Checks the chain and reads. It takes no lock and writes nothing. */
-  read(id: string, passphrase?: string): Promise<{ path: string; lines: Line[]; beingWritten: boolean }>;
+  read(id: string, passphrase?: string): Promise<Reading>;
+  /** Writes the transcript that a plain record lacks. */
+  restoreTranscript(id: string, transcriptOf: (lines: Line[]) => string): Promise<void>;
+  /** Erases the record and every file beside it, without reading it. `isStillMeant` is asked under the lock. */
+  remove(id: string, isStillMeant?: (listing: Listing) => boolean): Promise<void>;
+  /** What was kept beside the record for searching it, or an empty text. */
+  readIndex(listing: Listing): Promise<string>;
+  /** An index can be made again, so a failure to write it passes in silence. */
+  writeIndex(listing: Listing, text: string): Promise<void>;
+  describe(id: string): Promise<Listing>;
   /** Newest first. */
   list(): Promise<Listing[]>;
   /** The record's path. */

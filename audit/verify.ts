@@ -11,6 +11,7 @@ import type { Verdict } from "./types.js";
 function checkTranscript(chain: Chain, transcript: Buffer | undefined, name: string): void {
   const named = transcript && sealNamedIn(transcript);
   const last = chain.seals.at(-1);
+  if (last?.hash === chain.tip.hash && last.hash !== named?.hash) chain.unnamedSeal = last;
   if (!named) {
     const lack = transcript
       ? `The transcript ${name} names no seal`

@@ -4,7 +4,7 @@ import type { Chain } from "./chain.js";
 import type { Disk, OpenFile } from "./disk.js";
 import { FORMAT, NO_PREVIOUS, sha256, type Tip } from "./line.js";
 import { transcriptPath } from "./paths.js";
-import { type SealKey, signLine, withSealNamed } from "./seal.js";
+import { type Seal, type SealKey, signLine, withSealNamed } from "./seal.js";
 import { piecesOf, type Texts } from "./texts.js";
 import type { Entry, Line, RecordWriter, Summary } from "./types.js";
 import type { Encrypt } from "./vault.js";
@@ -35,6 +35,13 @@ type Sealing = Parameters<RecordWriter["append"]>[1];
 function assertNotOwn(entry: Entry): void {
   const taken = OWN_TYPES.includes(entry.type) ? entry.type : OWN_KEYS.find((key) => key in entry);
   if (taken) throw new Error(`An entry of type ${entry.type} uses "${taken}", which belongs to the record.`);
+}
+
+export function writeTranscript(disk: Disk, record: string, transcript: string, seal: Seal): Promise<void> {
+  const path = transcriptPath(record);
+  return disk
+    .replace(path, withSealNamed(transcript, seal))
+    .catch((error: unknown) => Promise.reject(explain(error, "write", path)));
 }
 
 export class Writer implements RecordWriter {
@@ -105,12 +112,8 @@ export class Writer implements RecordWriter {
     if (text) await this.write(text);
     if (seal) {
       // Only now that the seal is on disk, or a crash would leave a record that looks cut short.
-      const path = transcriptPath(this.path);
-      const named = withSealNamed(encrypt ? VAULT_TRANSCRIPT : seal.transcript(), {
-        ...this.tip,
-        key: sealKey.publicKey,
-      });
-      await disk.replace(path, named).catch((error: unknown) => Promise.reject(explain(error, "write", path)));
+      const transcript = encrypt ? VAULT_TRANSCRIPT : seal.transcript();
+      await writeTranscript(disk, this.path, transcript, { ...this.tip, key: sealKey.publicKey });
     }
     return lines;
   }

@@ -1,4 +1,4 @@
-// The cockpit in a real browser, with 1,000 past rounds on the shelf and nine stand-in seats streaming at once.
+// The cockpit in a real browser, with 1,000 past rounds and nine stand-in seats streaming at once.
 import type { Page } from "playwright-core";
 import { button, knights, launchBrowser, openHall, reached, tab } from "../tests/real/support/cockpit.js";
 
@@ -81,7 +81,7 @@ export async function run(): Promise<void> {
     console.log(`One seat's whole stream on show: main thread ${await busyShare(page)} busy`);
 
     const open = () =>
-      tab(page, "Shelf")
+      tab(page, "Rounds")
         .click()
         .then(() => page.getByText("1,002 rounds").waitFor());
     const search = () =>
@@ -89,9 +89,7 @@ export async function run(): Promise<void> {
         .getByLabel("Search the rounds")
         .fill("question 777.")
         .then(() => page.getByText("1 round", { exact: true }).waitFor());
-    console.log(
-      `Meanwhile the shelf of 1,002 opens in ${await timed(open)}, and is searched in ${await timed(search)}`,
-    );
+    console.log(`Meanwhile the list of 1,002 opens in ${await timed(open)}, and is searched in ${await timed(search)}`);
     await page.goBack();
     await reached(page, "running");
     console.log(

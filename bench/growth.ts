@@ -1,7 +1,7 @@
 // Ten times the seats' text, the passes or the stored rounds. Each sample has a sidecar of its own, and seats that
 // answer at once. Memory is how far the peak rises above that of a sidecar which has just started on an empty home.
 import { statSync } from "node:fs";
-import type { Shelf } from "../sidecar/clerk/shelf.js";
+import type { RoundList } from "../sidecar/clerk/round-list.js";
 import { median, ms, note, report, sized, usageOf } from "./support/figures.js";
 import { AT_ONCE, Rig, roundOverHttp, SEATS, whole } from "./support/rig.js";
 import { homeWithRounds } from "./support/stored.js";
@@ -36,7 +36,7 @@ async function round(rig: Rig, words: number, passes: number): Promise<Sample> {
 async function listing(rig: Rig, home: string): Promise<Sample> {
   const sidecar = await rig.serve(home);
   const start = performance.now();
-  const { total } = await sidecar.ask<Shelf>("/api/rounds");
+  const { total } = await sidecar.ask<RoundList>("/api/rounds");
   const sample = { ms: performance.now() - start, size: total, ...usageOf(sidecar.pid) };
   await sidecar.stop();
   return sample;

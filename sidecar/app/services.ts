@@ -3,6 +3,7 @@ import { openArchive } from "../../audit/archive.js";
 import type { Redactor } from "../../base/redaction/redact.js";
 import { handoffSender } from "../adapters/handoff/targets.js";
 import { type Memory, openMemory } from "../adapters/memory/memory.js";
+import { removeScreenshots } from "../adapters/seats/browser/screenshots.js";
 import { Clerk } from "../clerk/clerk.js";
 import { systemClock } from "../clerk/clock.js";
 import type { Ports } from "../clerk/ports/ports.js";
@@ -89,6 +90,7 @@ export function openServices(options: ServiceOptions): Services {
     handoffs: following(() => handoffSender(live.current, env)),
     warn,
     archive: openArchive({ home }),
+    removeScreenshots: (messages) => removeScreenshots(home, messages),
     texts: textsIn(home),
     presence: new Presence(presenceFile(home), systemClock, warn),
     queues: new Queues(),

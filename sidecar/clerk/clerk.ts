@@ -1,5 +1,7 @@
+import { dirname } from "node:path";
 import { isRefusal, messageOf, Refusal } from "../../base/refusal.js";
 import { validate } from "../../base/validate.js";
+import { withoutHome } from "../present/without-home.js";
 import { type Command, commandSchema } from "../protocol/commands.js";
 import { decide } from "../protocol/decide.js";
 import type { Event, Prompt } from "../protocol/events.js";
@@ -13,17 +15,22 @@ import { handOff, handoffTargets } from "./handoff.js";
 import { OpenRounds } from "./open-rounds.js";
 import type { Ports } from "./ports/ports.js";
 import { redacted } from "./redaction.js";
+import { type Removal, Remover } from "./removal.js";
 import { type CheckedRequest, type RoundRequest, requestSchema } from "./request.js";
-import { type Shelf, type ShelfQuery, shelfOf } from "./shelf.js";
+import { type Holders, RoundFinder, type RoundList, type RoundQuery } from "./round-list.js";
 import { type Snapshot, snapshotView, stateView } from "./snapshot.js";
 
 /** Carries the protocol out. Every door comes here, says who is calling, and gets only what that caller may see. */
 export class Clerk {
   private readonly rounds: OpenRounds;
+  private readonly finder: RoundFinder;
+  private readonly remover: Remover;
   private readonly convening = new Map<string, Promise<RoundView>>();
 
   constructor(private readonly ports: Ports) {
     this.rounds = new OpenRounds(ports);
+    this.finder = new RoundFinder(ports.archive, (id) => this.rounds.peek(id));
+    this.remover = new Remover(ports, this.rounds, this.finder);
   }
 
   /** Opens a round at its preflight, or with `go`, sets it running. */
@@ -101,8 +108,25 @@ export class Clerk {
   }
 
   /** Newest first. */
-  async list(caller: Caller, query: ShelfQuery = {}): Promise<Shelf> {
-    return shelfOf(await this.ports.archive.list(), (id) => this.rounds.peek(id), caller, query);
+  list(caller: Caller, query: RoundQuery = {}): Promise<RoundList> {
+    return this.finder.list(caller, query);
+  }
+
+  /** The rounds in which the chair was given a passage from one of these sources of its memory. */
+  recalling(sources: readonly string[], caller: Caller): Promise<Holders> {
+    if (caller.audience === "public") throw new Refusal("forbidden", "Memory is the operator's.");
+    const named = new Set(sources);
+    return this.finder.holders(caller, ({ recalled }) => recalled.some((source) => named.has(source)));
+  }
+
+  /** Erases a round that is not running, for good. The door asks first. */
+  remove(id: string, caller: Caller): Promise<Removal> {
+    return this.remover.remove(id, caller);
+  }
+
+  /** Erases the caller's rounds that never got past their preflight. The door asks first. */
+  removeUnsent(caller: Caller): Promise<{ removed: string[] }> {
+    return this.remover.removeUnsent(caller);
   }
 
   /** Takes a round out of the vault into memory, so that it can be read and resumed until it is closed. */
@@ -173,9 +197,12 @@ export class Clerk {
 
   private show(snapshot: Snapshot, { audience, role }: Caller): RoundView {
     const view = snapshotView(snapshot, audience, this.ports.presence);
-    if (role !== "agent") return view;
-    // An agent's door leads off the machine, so it is told no path and no local address.
-    const seats = view.seats.map((seat) => (seat.local ? { ...seat, destination: "this machine" } : seat));
-    return { ...view, record: "", seats };
+    if (audience === "operator") return view;
+    // A public view may leave the machine, so it holds no path. An agent's is sure to, and holds no local address.
+    const notices = view.notices.map((notice) => withoutHome(notice, dirname(dirname(snapshot.path))));
+    const seats = view.seats.map((seat) =>
+      seat.local && role === "agent" ? { ...seat, destination: "this machine" } : seat,
+    );
+    return { ...view, record: "", notices, seats };
   }
 }

@@ -59,7 +59,7 @@ export function snapshotView(
   };
 }
 
-/** What the shelf knows of a round without opening its record. */
+/** What a list knows of a round without opening its record. */
 export function summaryOf(state: State, view?: RoundView): Summary {
   const { owner, setup } = state.opened;
   return {
@@ -69,6 +69,9 @@ export function summaryOf(state: State, view?: RoundView): Summary {
       table: setup.table,
       status: view?.status ?? "interrupted",
       ...(view?.outcome ? { outcome: view.outcome } : {}),
+      ...(view && !state.events.some(({ type }) => type === "went" || type.startsWith("turn_"))
+        ? { unsent: "yes" }
+        : {}),
       ...(state.public.withheld ? { withheld: "yes" } : {}),
     },
     text: { title: titleOf(setup.agenda), answer: head(view?.report?.answer ?? "", ANSWER_LENGTH) },

@@ -71,6 +71,7 @@ describe("writing", () => {
     const writer = await archive.create("r1", summary("open"));
     await expect(writer.append([{ type: "sealed" }])).rejects.toThrow("belongs to the record");
     await expect(writer.append([{ type: "said", seq: 9 }])).rejects.toThrow("belongs to the record");
+    await writer.append([{ type: "said" }]);
     await writer.close();
     await expect(archive.create("r1", summary("open"))).rejects.toMatchObject({ code: "conflict" });
   });

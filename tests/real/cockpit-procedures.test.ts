@@ -52,7 +52,7 @@ test("a parley in step mode sends only what was shown, takes an interjection, an
   await tab(page, "Proceedings").click();
   await page.getByText("You interjected").waitFor();
   expect(await page.locator(".side").innerText()).toMatch(/Well met\.[\s\S]*Speak of fear\.[\s\S]*Gawain/);
-  await tab(page, "Shelf").click();
+  await tab(page, "Rounds").click();
   await page.getByRole("link", { name: /What is courage\?.*Closed/is }).waitFor();
 });
 
@@ -124,12 +124,12 @@ test("a preparation leads to a meeting, whose decree is handed off and carried i
   await page.getByText("Earlier in this thread").waitFor();
   await tab(page, "Change the set-up").click();
   expect(await page.getByLabel("Agenda").inputValue()).toBe("And the gutters?");
-  await tab(page, "Shelf").click();
+  await tab(page, "Rounds").click();
   await page.getByText("And the gutters?").waitFor();
-  await photograph(page, "shelf");
+  await photograph(page, "rounds");
   expect(await barriers(page)).toEqual([]);
   await page.getByLabel("Search the rounds").fill("gutters");
-  await expect.poll(() => page.locator(".shelf li").count(), { timeout: 30_000 }).toBe(1);
+  await expect.poll(() => page.locator(".rounds li").count(), { timeout: 30_000 }).toBe(1);
 });
 
 test("a document review shows its chapters, and each claim with its quotation and dispute", async () => {

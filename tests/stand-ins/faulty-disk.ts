@@ -71,6 +71,7 @@ export class FaultyDisk {
           this.write(disk, "writeOnce", path, text);
           return true;
         }),
+      remove: (path) => alive(() => void this.files.delete(path)),
       open: (path, mode) =>
         alive((): OpenFile | undefined => {
           if (this.locks.has(path) || (mode === "new" && this.files.has(path))) return undefined;

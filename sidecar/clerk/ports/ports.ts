@@ -25,6 +25,8 @@ export interface Ports {
   /** Lower-case letters and digits. */
   newId(): string;
   handoffs?: HandoffSender;
+  /** Erases the screenshots that these messages of failed turns name. */
+  removeScreenshots?(messages: readonly string[]): Promise<void>;
   /** Told of each call as it starts. */
   calling?(round: string, seat: Participant): void;
   /** What every preflight must say just now. */

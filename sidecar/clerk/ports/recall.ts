@@ -9,4 +9,9 @@ export interface Recall {
   assertLocal(): Promise<void>;
   /** Best first. Nothing when nothing is relevant; an empty memory needs neither the embedder nor Chroma. */
   search(text: string, options?: SearchOptions): Promise<Hit[]>;
+  /** Whether it has anything under this source. It needs neither the embedder nor Chroma. */
+  holds?(source: string): Promise<boolean>;
 }
+
+/** The source under which a round's minutes are remembered. */
+export const minutesSource = (id: string): string => `minutes of round ${id}`;

@@ -3,10 +3,11 @@ import { openArchive } from "../../../audit/archive.js";
 import { verifyRecord } from "../../../audit/verify.js";
 import { homePath } from "../../../base/paths.js";
 import { Refusal } from "../../../base/refusal.js";
+import { counted } from "../../../base/text.js";
 import { promptText } from "../../chat/preflight.js";
 import { OPERATOR } from "../../clerk/callers.js";
 import { readSnapshot } from "../../clerk/open-rounds.js";
-import { shelfOf } from "../../clerk/shelf.js";
+import { RoundFinder } from "../../clerk/round-list.js";
 import { type Snapshot, stateView } from "../../clerk/snapshot.js";
 import { transcriptOf } from "../../present/transcript.js";
 import { differences } from "../../protocol/compare.js";
@@ -30,10 +31,10 @@ const viewOf = ({ state, path }: Snapshot, audience: Audience): RoundView => ({
 });
 
 export async function list(search: string[], { limit, json }: { limit: number; json?: boolean }): Promise<void> {
-  const shelf = shelfOf(await archive.list(), () => undefined, OPERATOR, { q: search.join(" "), limit });
-  if (json) return printJson(shelf);
-  const width = shelf.rounds.reduce((widest, { outcome }) => Math.max(widest, outcome?.length ?? 0), 0);
-  for (const { id, opened, status, outcome, title, vault } of shelf.rounds) {
+  const found = await new RoundFinder(archive).list(OPERATOR, { q: search.join(" "), limit });
+  if (json) return printJson(found);
+  const width = found.rounds.reduce((widest, { outcome }) => Math.max(widest, outcome?.length ?? 0), 0);
+  for (const { id, opened, status, outcome, title, vault } of found.rounds) {
     print(
       [
         id.padEnd(16),
@@ -44,8 +45,9 @@ export async function list(search: string[], { limit, json }: { limit: number; j
       ].join("  "),
     );
   }
-  if (shelf.total === 0) say(search.length > 0 ? "No round matches." : "There are no rounds yet.");
-  if (shelf.total > limit) say(`${shelf.total - limit} more. Raise --limit to see them.`);
+  if (found.total === 0) say(search.length > 0 ? "No round matches." : "There are no rounds yet.");
+  if (found.unsearched > 0) say(`${counted(found.unsearched, "round")} in the vault could not be searched.`);
+  if (found.total > limit) say(`${found.total - limit} more. Raise --limit to see them.`);
 }
 
 /** By its key, by the name that the minutes show, or as "chair". */

@@ -34,6 +34,8 @@ export async function post<T>(path: string, body: object): Promise<T> {
   return (await request(path, { method: "POST", headers, body: JSON.stringify(body) })).json();
 }
 
+export const erase = async <T>(path: string): Promise<T> => (await request(path, { method: "DELETE" })).json();
+
 export const query = (fields: Record<string, string>): string => `?${new URLSearchParams(fields)}`;
 
 export const roundPath = (id: string): string => `/api/rounds/${encodeURIComponent(id)}`;

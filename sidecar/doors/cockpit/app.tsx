@@ -5,10 +5,10 @@ import { Button } from "./parts/controls.js";
 import { Icon } from "./parts/icon.js";
 import { Logo } from "./parts/mark.js";
 import { RoundPage } from "./round/page.js";
+import { RoundsPage } from "./rounds.js";
 import { type Route, useRoute } from "./route.js";
 import { SettingsPage, useFirstVisit } from "./settings/page.js";
 import { SetupPage } from "./setup/page.js";
-import { ShelfPage } from "./shelf.js";
 
 /** The system's choice holds until the operator makes their own. */
 function useTheme(): () => void {
@@ -29,7 +29,7 @@ function Page({ parts, fields }: Route): VNode {
   if (page === "settings") return <SettingsPage key={`${parts}?${fields}`} parts={parts} fields={fields} />;
   if (page === "rounds" && id) return <RoundPage key={id} id={id} tab={tab} seat={seat} />;
   if (page === "new") return <SetupPage key={String(fields)} fields={fields} />;
-  return page === "memory" ? <MemoryPage /> : <ShelfPage />;
+  return page === "memory" ? <MemoryPage /> : <RoundsPage />;
 }
 
 export function App(): VNode {
@@ -46,7 +46,7 @@ export function App(): VNode {
         </a>
         <nav aria-label="Pages">
           <a href="#/" aria-current={page === undefined}>
-            Shelf
+            Rounds
           </a>
           <a href="#/memory" aria-current={page === "memory"}>
             Memory

@@ -9,6 +9,12 @@ import type { Address } from "./address.js";
 /** Longer than a recall and a handoff may take. An event stream is kept alive well within it. */
 const SILENCE_MS = 6 * 60_000;
 
+interface Sending {
+  method?: "GET" | "POST" | "DELETE";
+  body?: object;
+  signal?: AbortSignal;
+}
+
 /** The running sidecar's clerk, over its API. */
 export function remoteClient({ url, token }: Address, agent?: string): ClosableClient {
   const pool = new Pool(url, { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
@@ -19,11 +25,14 @@ export function remoteClient({ url, token }: Address, agent?: string): ClosableC
       `The sidecar at ${url} stopped answering (${cause}). Start it again, then resume the round.`,
     );
 
-  async function send(path: string, body?: object, signal?: AbortSignal): Promise<Dispatcher.ResponseData["body"]> {
+  async function send(
+    path: string,
+    { body, signal, method = body ? "POST" : "GET" }: Sending,
+  ): Promise<Dispatcher.ResponseData["body"]> {
     const response = await pool
       .request({
         path: `/api/rounds${path}`,
-        method: body ? "POST" : "GET",
+        method,
         headers,
         body: body && JSON.stringify(body),
         signal,
@@ -36,7 +45,8 @@ export function remoteClient({ url, token }: Address, agent?: string): ClosableC
     throw new Refusal(error.code, error.message);
   }
   const ask = async <T = RoundView>(path: string, body?: object): Promise<T> =>
-    (await (await send(path, body)).json()) as T;
+    (await (await send(path, { body })).json()) as T;
+  const erase = async <T>(path: string): Promise<T> => (await (await send(path, { method: "DELETE" })).json()) as T;
   const at = (id: string): string => `/${encodeURIComponent(id)}`;
 
   async function* watch(id: string, signal?: AbortSignal): AsyncGenerator<RoundView> {
@@ -44,7 +54,7 @@ export function remoteClient({ url, token }: Address, agent?: string): ClosableC
     const parser = createParser({ onEvent: ({ event }) => (changed ||= event === "status" || event === "notice") });
     try {
       // Only the news that something changed is wanted, so no recorded event is asked for.
-      for await (const chunk of await send(`${at(id)}/events?after=${Number.MAX_SAFE_INTEGER}`, undefined, signal)) {
+      for await (const chunk of await send(`${at(id)}/events?after=${Number.MAX_SAFE_INTEGER}`, { signal })) {
         parser.feed(String(chunk));
         if (!changed) continue;
         changed = false;
@@ -66,6 +76,8 @@ export function remoteClient({ url, token }: Address, agent?: string): ClosableC
       );
       return ask(`?${new URLSearchParams(given)}`);
     },
+    remove: (id) => erase(at(id)),
+    removeUnsent: () => erase("?only=unsent"),
     unlock: (id, passphrase) => ask(`${at(id)}/unlock`, { passphrase }),
     handOff: (id, target) => ask(`${at(id)}/handoffs`, { target }),
     close: () => pool.destroy(),

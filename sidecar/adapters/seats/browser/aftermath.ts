@@ -5,6 +5,7 @@ import type { Failure, SeatEnvironment } from "../../../clerk/ports/seat.js";
 import { type BrowserCall, CallFailed } from "./call.js";
 import { ChatPage } from "./chat-page.js";
 import { firstLine } from "./launch.js";
+import { screenshotsFolder } from "./screenshots.js";
 import { selectorReport } from "./selector-report.js";
 import { profilePath } from "./window.js";
 
@@ -52,7 +53,7 @@ function explain({ chat, stage }: BrowserCall, error: unknown): Failure {
 }
 
 async function saveEvidence({ chat }: BrowserCall, environment: SeatEnvironment): Promise<string> {
-  const folder = join(environment.home, "profiles", "screenshots");
+  const folder = screenshotsFolder(environment.home);
   const file = join(folder, `${basename(profilePath(environment))}-${new Date().toISOString().replace(/[:.]/g, "-")}`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(`${file}.png`, await chat.page.screenshot({ timeout: EVIDENCE_MS }), { mode: 0o600 });

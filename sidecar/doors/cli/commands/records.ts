@@ -7,7 +7,7 @@ export function register(program: Command): void {
   program
     .command("list")
     .description("List rounds, newest first")
-    .argument("[words...]", "only those whose title or answer holds these")
+    .argument("[words...]", "only those that hold these words, anywhere")
     .option("--limit <n>", "how many", wholeNumber, 1000)
     .option("--json", "print one JSON object")
     .action(async (words, flags) => (await actions()).list(words, flags));
@@ -27,6 +27,14 @@ export function register(program: Command): void {
     .addOption(new Option("--format <format>").choices(["md", "html", "todo", "todo-json"]).default("md"))
     .option("--public", "leave out all private text, so that it is fit to publish")
     .action(async (id, flags) => (await actions()).exportRecord(id, flags));
+
+  program
+    .command("remove")
+    .description("Erase rounds for good, with their transcripts and attached files")
+    .argument("[id...]", "the rounds' ids")
+    .option("--unsent", "erase instead every round that never got past its preflight")
+    .option("--yes", "do not ask first")
+    .action(async (ids, flags) => (await import("../remove.js")).remove(ids, flags));
 
   program
     .command("verify")

@@ -52,7 +52,7 @@ export function Gates(): VNode {
       <dialog ref={closing} aria-labelledby="closing">
         <form method="dialog" class="stack">
           <h2 id="closing">Close this round for good?</h2>
-          <p>Its record stays on the shelf, but it can never go on. To halt it for now, use STOP.</p>
+          <p>Its record is kept, but it can never go on. To halt it for now, use STOP.</p>
           <div class="row">
             <button type="submit">Keep it open</button>
             <button type="submit" class="danger" onClick={() => send({ type: "close" })}>

@@ -26,6 +26,11 @@ export const roundSchema = z.looseObject({
     .describe("What GO would send"),
 });
 
+export const holdersSchema = z.object({
+  rounds: z.array(roundSchema.pick({ id: true, status: true, outcome: true, record: true })),
+  unsearched: z.int().describe("How many rounds could not be looked into, since they are in the vault"),
+});
+
 export const readingRoutes = ({ clerk, home }: Services): Route[] => [
   route({
     method: "get",
@@ -34,7 +39,8 @@ export const readingRoutes = ({ clerk, home }: Services): Route[] => [
     query: z.object({ q: z.string().max(500).optional(), limit: count.max(1000).optional(), offset: count.optional() }),
     gives: z.object({
       total: z.int(),
-      rounds: z.array(roundSchema.pick({ id: true, status: true, outcome: true, record: true })),
+      ...holdersSchema.shape,
+      unsent: z.int().describe("How many rounds never got past their preflight"),
     }),
     handle: ({ caller, query }) => clerk.list(caller, query),
   }),
@@ -122,5 +128,20 @@ export const commandRoutes = ({ clerk, redactor }: Services): Route[] => [
     body: z.strictObject({ passphrase: z.string().max(10_000) }),
     gives: roundSchema,
     handle: ({ id, body, caller }) => clerk.unlock(id, body.passphrase, caller),
+  }),
+  route({
+    method: "delete",
+    path: "/api/rounds/:id",
+    summary: "Erase a round for good. The answer names the later rounds and the notes that still hold some of it",
+    gives: holdersSchema.extend({ removed: z.string(), notes: z.array(z.string()) }),
+    handle: ({ id, caller }) => clerk.remove(id, caller),
+  }),
+  route({
+    method: "delete",
+    path: "/api/rounds",
+    summary: "Erase every round that never got past its preflight",
+    query: z.object({ only: z.literal("unsent", 'must be "unsent". To remove one round, name its id in the path') }),
+    gives: z.object({ removed: z.array(z.string()) }),
+    handle: ({ caller }) => clerk.removeUnsent(caller),
   }),
 ];

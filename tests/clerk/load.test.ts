@@ -1,0 +1,50 @@
+import { expect, it } from "vitest";
+import { initVault } from "../../audit/vault.js";
+import { verifyRecord } from "../../audit/verify.js";
+import { OPERATOR } from "../../sidecar/clerk/callers.js";
+import { HOME, saying, World } from "../support/world.js";
+
+it.each([0, 200, 5000, 9000])("takes a request's key again after the disk was full at byte %i", async (free) => {
+  const world = new World();
+  await world.convene();
+  const request = { key: "once", files: [{ name: "a.txt", text: "Some words here. ".repeat(500) }] };
+  const before = [...world.storage.files.keys()];
+  world.storage.freeBytes = free;
+  await expect(world.convene(request)).rejects.toThrow("the disk is full");
+  expect([...world.storage.files.keys()]).toEqual(before);
+  world.storage.freeBytes = Number.POSITIVE_INFINITY;
+  expect((await world.convene(request)).status).toBe("ended");
+});
+
+it("takes a key again after a crash in its first write", async () => {
+  const world = new World();
+  world.storage.fault = ({ operation }) => (operation === "append" ? { kind: "crash", keep: 40 } : undefined);
+  await expect(world.convene({ key: "once" })).rejects.toThrow();
+  world.storage.fault = () => undefined;
+  world.restart();
+  expect((await world.convene({ key: "once" })).status).toBe("ended");
+});
+
+it("says that a full disk kept the transcript from being written, and writes it once there is room", async () => {
+  const world = new World();
+  world.storage.fault = ({ operation }) => (operation === "replace" ? { kind: "full", keep: 0 } : undefined);
+  await world.convene();
+  const view = await world.settle();
+  expect(view).toMatchObject({ status: "ended", notices: [expect.stringMatching(/transcript.*disk is full/)] });
+  world.storage.fault = () => undefined;
+  world.restart();
+  expect((await world.settle()).notices).toEqual([]);
+  expect(String(world.storage.files.get(view.record.replace(".jsonl", ".md")))).toContain("The opening of ann.");
+  expect(await verifyRecord(view.record, { home: HOME, disk: world.disk })).toMatchObject({ ok: true, notices: [] });
+});
+
+it("keeps a paused vault round open behind any number of abandoned preflights", async () => {
+  const world = new World({ script: saying({ ann: { review: "AMENDMENT\nMake it two." } }) });
+  await initVault(HOME, "a few words", { disk: world.disk, workFactor: 2 });
+  const { id } = await world.convene();
+  expect((await world.clerk.atRest(id, OPERATOR)).status).toBe("paused");
+  const first = await world.convene({ go: false });
+  for (let count = 0; count < 100; count++) await world.convene({ go: false });
+  expect((await world.clerk.view(id, OPERATOR)).status).toBe("paused");
+  await expect(world.clerk.view(first.id, OPERATOR)).rejects.toMatchObject({ code: "locked" });
+});

@@ -1,14 +1,16 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ChromaClient, ChromaConnectionError, ChromaNotFoundError, type Collection } from "chromadb";
 import pRetry from "p-retry";
 import { isRefusal, messageOf, Refusal } from "../base/refusal.js";
 import { withDeadline } from "../base/waiting.js";
-import { type ChromaProgram, type ChromaServer, serveChroma } from "./chroma-server.js";
+import { answers, type ChromaProgram, type ChromaServer, serveChroma } from "./chroma-server.js";
 import type { VectorIndex } from "./types.js";
 import type { Vector } from "./vectors.js";
 
 const DEADLINE_SECONDS = 60;
+const CHECK_MS = 1000;
 const RETRIES = 3;
 
 /** Where an index's Chroma runs. */
@@ -28,9 +30,7 @@ export function namedChroma(url: string, guard: () => void): VectorIndex {
     async discard(name, signal) {
       guard();
       // A collection that is left behind harms no search.
-      await clientOf(url, signal)
-        .deleteCollection({ name })
-        .catch(() => {});
+      await ask(url, signal, (client) => client.deleteCollection({ name })).catch(() => {});
     },
     mend: `Start Chroma at ${new URL(url).origin}, or take memory.chroma out of the config to have one started for you.`,
   });
@@ -60,6 +60,20 @@ function clientOf(url: string, signal: AbortSignal): ChromaClient {
       redirect: "error",
     },
   });
+}
+
+/** A call may be slow for good reason, so only a missing heartbeat ends it early. */
+async function ask<Result>(
+  url: string,
+  signal: AbortSignal,
+  call: (client: ChromaClient) => Promise<Result>,
+): Promise<Result> {
+  const done = new AbortController();
+  const either = AbortSignal.any([signal, done.signal]);
+  async function watch(): Promise<never> {
+    for (;;) await sleep(CHECK_MS, undefined, { signal: either }).then(() => answers(url, either));
+  }
+  return Promise.race([call(clientOf(url, either)), watch()]).finally(() => done.abort());
 }
 
 interface Connection extends ChromaServer {
@@ -113,9 +127,11 @@ class ChromaIndex implements VectorIndex {
       this.#connections.set(name, connection);
       try {
         const { url, collectionId } = await connection;
-        return await call(clientOf(url, signal).collection(collectionId));
+        return await ask(url, signal, (client) => call(client.collection(collectionId)));
       } catch (error) {
-        if (this.#connections.get(name) === connection) await this.#disconnect(name);
+        const leaving = this.#connections.get(name) === connection && this.#disconnect(name);
+        // A frozen server takes seconds to be killed, and no attempt follows that would need it gone.
+        if (!isRefusal(error)) await leaving;
         throw error;
       }
     };
@@ -134,11 +150,9 @@ class ChromaIndex implements VectorIndex {
     await Promise.all([...this.#connections.keys()].map((other) => this.#disconnect(other)));
     const server = await this.#host.connect(name, this.#closing.signal);
     try {
-      const { id } = await clientOf(server.url, this.#closing.signal).getOrCreateCollection({
-        name,
-        embeddingFunction: null,
-        configuration: { hnsw: { space: "cosine" } },
-      });
+      const { id } = await ask(server.url, this.#closing.signal, (client) =>
+        client.getOrCreateCollection({ name, embeddingFunction: null, configuration: { hnsw: { space: "cosine" } } }),
+      );
       return { ...server, collectionId: id };
     } catch (error) {
       await server.release();

@@ -9,6 +9,7 @@ import { withDeadline } from "../base/waiting.js";
 /** The launcher calls an internal entry point, so the version is fixed. */
 export const CHROMA_VERSION = "1.5.9";
 const START_SECONDS = 60;
+const HEARTBEAT_SECONDS = 7;
 
 // Two servers on one folder would damage it. The server's own process holds the lock, so the lock lasts exactly as
 // long as the server does. A launcher that finds it taken prints the holder's port and leaves.
@@ -106,12 +107,16 @@ async function launch(program: ChromaProgram, cwd: string, signal: AbortSignal):
   }
 }
 
-async function answers(url: string, signal: AbortSignal): Promise<boolean> {
+/** A server that takes the connection and then says nothing is frozen, and is refused: trying again would only wait. */
+export async function answers(url: string, signal: AbortSignal): Promise<boolean> {
+  const deadline = withDeadline(HEARTBEAT_SECONDS, signal);
   try {
-    const response = await fetch(`${url}/api/v2/heartbeat`, { signal });
+    const response = await fetch(`${url}/api/v2/heartbeat`, { signal: deadline, redirect: "error" });
     await response.arrayBuffer();
     return response.ok;
   } catch {
-    return false;
+    if (signal.aborted || !deadline.aborted) return false;
+    const mend = "Your notes are safe. If it happens again, restart Chroma, or Round Table if that starts it for you";
+    throw new Refusal("unavailable", `Memory's Chroma has not answered for ${HEARTBEAT_SECONDS} seconds. ${mend}.`);
   }
 }

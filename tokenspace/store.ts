@@ -2,7 +2,7 @@ import { isAbsolute, parse, sep } from "node:path";
 import { Refusal } from "../base/refusal.js";
 import type { Database } from "./database.js";
 import { termsOf } from "./terms.js";
-import type { Change, Passage, SourceSummary } from "./types.js";
+import type { Change, Passage } from "./types.js";
 
 const PAGE = 1000;
 
@@ -12,7 +12,7 @@ interface Held extends Passage {
 }
 
 /** SQLite ends a text at a zero character, and cannot hold half of a surrogate pair. */
-const storable = (text: string): string => text.replace(/\0|\p{Surrogate}/gu, "\ufffd");
+export const storable = (text: string): string => text.replace(/\0|\p{Surrogate}/gu, "\ufffd");
 const keyOf = ({ source, text }: Passage): string => `${source}\0${text}`;
 
 /** A passage is found by its source too. Of a path only the file's name says anything about it. */
@@ -100,11 +100,29 @@ export class Store {
 
   /** Drops what has this source, or came from this file or folder. Says how many passages that was. */
   forget(name: string): number {
+    return this.#drop(...named(name));
+  }
+
+  /** The sources that `forget` would take passages from. */
+  sourcesOf(name: string): string[] {
+    const [matches, values] = named(name);
+    const sql = `SELECT DISTINCT source FROM passages WHERE ${matches}`;
+    return this.#database.rows<{ source: string }>(sql, ...values).map(({ source }) => source);
+  }
+
+  /** What the source's passages were added as: files by their paths, and notes. */
+  originsOf(source: string): string[] {
+    const sql = "SELECT name FROM origins WHERE id IN (SELECT origin FROM passages WHERE source = ?)";
+    return this.#database.rows<{ name: string }>(sql, storable(source)).map(({ name }) => name);
+  }
+
+  /** Drops the source's passages but for those of one origin. */
+  keepOnly(source: string, origin: string): number {
+    return this.#drop("source = ?1 AND origin != (SELECT id FROM origins WHERE name = ?2)", [storable(source), origin]);
+  }
+
+  #drop(matches: string, values: string[]): number {
     const database = this.#database;
-    const named = "(source = ?1 OR origin IN (SELECT id FROM origins WHERE name = ?1)";
-    const under = "instr(source, ?2) = 1 OR origin IN (SELECT id FROM origins WHERE instr(name, ?2) = 1)";
-    const matches = isAbsolute(name) ? `${named} OR ${under})` : `${named})`;
-    const values = isAbsolute(name) ? [name, withSeparator(name)] : [name];
     return database.write(() => {
       // A file that has lost passages no longer counts as unchanged.
       database.run(
@@ -142,12 +160,6 @@ export class Store {
     return this.#database.value("SELECT passages FROM state");
   }
 
-  sources(): SourceSummary[] {
-    const sql =
-      "SELECT source, count(*) AS passages, max(added) AS added FROM passages GROUP BY source ORDER BY source";
-    return this.#database.rows(sql);
-  }
-
   /** Reads a page at a time, so that a slow reader holds up no writer. */
   *passages(): Generator<Passage> {
     const sql = `SELECT origin, position, text, source FROM passages
@@ -159,6 +171,13 @@ export class Store {
       last = page.at(-1);
     }
   }
+}
+
+/** A condition on passages, and its values. */
+function named(name: string): [matches: string, values: string[]] {
+  const itself = "source = ?1 OR origin IN (SELECT id FROM origins WHERE name = ?1)";
+  const under = "instr(source, ?2) = 1 OR origin IN (SELECT id FROM origins WHERE instr(name, ?2) = 1)";
+  return isAbsolute(name) ? [`(${itself} OR ${under})`, [name, withSeparator(name)]] : [`(${itself})`, [name]];
 }
 
 const withSeparator = (folder: string): string => (folder.endsWith(sep) ? folder : folder + sep);

@@ -8,8 +8,9 @@ import { Database } from "./database.js";
 import type { Embedder } from "./embedder.js";
 import { type Edition, Indexer } from "./indexer.js";
 import { questionsOf, search } from "./search.js";
+import { listSources, textOf } from "./sources.js";
 import { Store } from "./store.js";
-import type { Change, Hit, OnProgress, Passage, SearchOptions, SourceSummary, VectorIndex } from "./types.js";
+import type { Change, Hit, IfHeld, OnProgress, Passage, SearchOptions, SourceSummary, VectorIndex } from "./types.js";
 
 const DEFAULT_HITS = 8;
 const MOST_HITS = 100;
@@ -52,17 +53,25 @@ export class TokenSpace {
   }
 
   /** The note is kept even while the embedder or Chroma is down; the next search indexes it. */
-  async remember(text: string, source: string): Promise<Change> {
-    const passages = chunksOf(text.replace(/\r\n?/g, "\n"), source).map((chunk) => ({ text: chunk, source }));
-    if (passages.length === 0) throw new Refusal("invalid", "There is nothing to remember: the text is empty.");
-    if (!source.trim())
-      throw new Refusal("invalid", "A note needs a source, so that it can be forgotten by that name.");
+  async remember(text: string, given: string, ifHeld: IfHeld = "add"): Promise<Change & { source: string }> {
+    const chunks = chunksOf(text.replace(/\r\n?/g, "\n"), given);
+    if (chunks.length === 0) throw new Refusal("invalid", "There is nothing to remember: the text is empty.");
+    if (!given.trim()) throw new Refusal("invalid", "A note needs a source, so that it can be forgotten by that name.");
     const { store, indexer } = this.#open();
-    const change = store.replace(
-      `note:${createHash("sha256").update(`${source}\0${text}`).digest("hex")}`,
-      null,
-      passages,
-    );
+    const originAs = (name: string): string => `note:${createHash("sha256").update(`${name}\0${text}`).digest("hex")}`;
+    const isTaken = (name: string): boolean => store.originsOf(name).some((origin) => origin !== originAs(name));
+    let source = given;
+    for (let number = 2; ifHeld === "rename" && isTaken(source); number++) source = `${given} (${number})`;
+    if (ifHeld === "refuse" && isTaken(source))
+      throw new Refusal("conflict", `Memory already has another "${source}". Replace it, or keep both.`);
+    if (ifHeld === "replace" && store.originsOf(source).includes(source))
+      throw new Refusal("conflict", `Memory follows the file ${source}. Edit the file, then add it again.`);
+
+    const passages = chunks.map((chunk) => ({ text: chunk, source }));
+    const change = { ...store.replace(originAs(source), null, passages), source };
+    // The old text goes only once the new one is stored.
+    if (ifHeld === "replace") change.removed += store.keepOnly(source, originAs(source));
+    if (change.removed > 0) store.scrub();
     const indexed = indexer.edition(this.#closing.signal).then((edition) => this.#catchUp(edition));
     await pTimeout(indexed, { milliseconds: PATIENCE_MS, message: false }).catch(unlessRefusal);
     return change;
@@ -86,8 +95,19 @@ export class TokenSpace {
     return search(parts.database, { text, vectors, background: edition.background, limit }, nearest);
   }
 
-  list(): SourceSummary[] {
-    return this.#existing()?.store.sources() ?? [];
+  list(query = ""): SourceSummary[] {
+    const parts = this.#existing();
+    return parts ? listSources(parts.database, query) : [];
+  }
+
+  /** Empty if there is no such source. */
+  read(source: string): string {
+    const parts = this.#existing();
+    return parts ? textOf(parts.database, source) : "";
+  }
+
+  sourcesOf(name: string): string[] {
+    return this.#existing()?.store.sourcesOf(name) ?? [];
   }
 
   export(): Iterable<Passage> {
@@ -117,7 +137,7 @@ export class TokenSpace {
   count(): { passages: number; sources: number; pending: number } {
     const parts = this.#existing();
     if (!parts) return { passages: 0, sources: 0, pending: 0 };
-    return { passages: parts.store.size(), sources: parts.store.sources().length, pending: parts.indexer.pending() };
+    return { passages: parts.store.size(), sources: this.list().length, pending: parts.indexer.pending() };
   }
 
   async close(): Promise<void> {

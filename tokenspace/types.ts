@@ -22,7 +22,15 @@ export interface SourceSummary {
   passages: number;
   /** When its newest passage was stored, in ISO 8601. */
   added: string;
+  /** How its text begins. */
+  words: string;
+  /** It follows a file on disk, so it is changed by changing that file. */
+  file: boolean;
 }
+
+/** What `remember` does when its source already holds another text. `rename` takes a name such as "notes.txt (2)". */
+export const IF_HELD = ["add", "replace", "rename", "refuse"] as const;
+export type IfHeld = (typeof IF_HELD)[number];
 
 export interface Progress {
   /** `reading` counts files; `indexing` counts passages. */

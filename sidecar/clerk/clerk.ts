@@ -114,9 +114,7 @@ export class Clerk {
 
   /** The rounds in which the chair was given a passage from one of these sources of its memory. */
   recalling(sources: readonly string[], caller: Caller): Promise<Holders> {
-    if (caller.audience === "public") throw new Refusal("forbidden", "Memory is the operator's.");
-    const named = new Set(sources);
-    return this.finder.holders(caller, ({ recalled }) => recalled.some((source) => named.has(source)));
+    return this.finder.recalling(sources, caller);
   }
 
   /** Erases a round that is not running, for good. The door asks first. */

@@ -1,5 +1,6 @@
 import type { Archive, Listing } from "../../audit/types.js";
 import { memoize } from "../../base/memoize.js";
+import { Refusal } from "../../base/refusal.js";
 import { planOf } from "../protocol/plan.js";
 import type { Audience } from "../protocol/state.js";
 import { type Caller, owns } from "./callers.js";
@@ -97,6 +98,12 @@ export class RoundFinder {
         .map((each) => this.listed(each, caller)),
       unsearched: own.filter(({ encrypted }) => encrypted).length,
     };
+  }
+
+  async recalling(sources: readonly string[], caller: Caller): Promise<Holders> {
+    if (caller.audience === "public") throw new Refusal("forbidden", "Memory is the operator's.");
+    const named = new Set(sources);
+    return this.holders(caller, ({ recalled }) => recalled.some((source) => named.has(source)));
   }
 
   async ownedBy(caller: Caller): Promise<Listing[]> {

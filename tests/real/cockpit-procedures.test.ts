@@ -130,6 +130,15 @@ test("a preparation leads to a meeting, whose decree is handed off and carried i
   expect(await barriers(page)).toEqual([]);
   await page.getByLabel("Search the rounds").fill("gutters");
   await expect.poll(() => page.locator(".rounds li").count(), { timeout: 30_000 }).toBe(1);
+  await page.locator(".rounds a").click();
+  await page.getByText("Earlier in this thread").waitFor();
+  await page.goBack();
+  await expect.poll(() => page.getByLabel("Search the rounds").inputValue()).toBe("gutters");
+  await page.getByLabel("Search the rounds").fill("");
+  await page.getByRole("button", { name: /^Clear \d+ unsent/ }).click();
+  await photograph(page, "clearing");
+  await button(page, "Clear for good").click();
+  await page.getByText("And the gutters?").waitFor({ state: "detached" });
 });
 
 test("a document review shows its chapters, and each claim with its quotation and dispute", async () => {
@@ -188,9 +197,31 @@ test("a note is remembered, found, shown as given to the chair, and forgotten", 
   await page.getByText("From memory, for the chair alone").waitFor();
   expect(await page.locator("figure").innerText()).toContain("The drawbridge chain is rusted.");
   await tab(page, "Memory").click();
-  await page.getByRole("button", { name: /^Forget/ }).click();
-  await button(page, "Erase it for good").click();
+  await page.getByRole("button", { name: /^Edit/ }).click();
+  await page.getByLabel("The text of note").fill("The drawbridge chain is oiled.");
+  await button(page, "Save").click();
+  await page.getByText("chain is oiled").waitFor();
+  await page.getByRole("button", { name: /^Forget/ }).dblclick();
+  await button(page, "Erase it for good").dblclick();
   await page.getByText("0 sources").waitFor();
+  await page.getByText("is still in 1 round").waitFor();
+  await page.getByRole("button", { name: "Remove Is the drawbridge" }).click();
+  await photograph(page, "forgotten");
+  expect(await barriers(page)).toEqual([]);
+  await button(page, "Remove it for good").dblclick();
+  await page.getByText(`Round ${id} is removed.`).waitFor();
+
+  const upload = (text) =>
+    page.getByLabel("Remember files").setInputFiles({ name: "a.md", mimeType: "text/plain", buffer: Buffer.from(text) });
+  await upload("The rent is 900.");
+  await page.getByText("The rent is 900.").waitFor();
+  await upload("The rent is 950.");
+  await button(page, "Replace the old one").click();
+  await page.getByText("The rent is 950.").waitFor();
+  await upload("Sow the beans.");
+  await button(page, "Keep both").click();
+  await page.getByText("Sow the beans.").waitFor();
+  expect(await page.locator(".note p").allInnerTexts()).toEqual(["Sow the beans.", "The rent is 950."]);
 });
 
 test("after a restart, a round in the vault says how to unlock it, and appears once it is", async () => {

@@ -2,13 +2,13 @@ import { resolve } from "node:path";
 import { ensureHome } from "../../../base/paths.js";
 import { isRefusal, Refusal } from "../../../base/refusal.js";
 import type { TokenSpace } from "../../../tokenspace/token-space.js";
-import type { Change, Hit, OnProgress, Passage, SourceSummary } from "../../../tokenspace/types.js";
+import type { Change, Hit, IfHeld, OnProgress, Passage, SourceSummary } from "../../../tokenspace/types.js";
 import type { Recall } from "../../clerk/ports/recall.js";
 import { type MemorySettings, memorySettings } from "../../config/memory.js";
 import type { AddReport } from "./add-files.js";
 import { assertLocalModel, assertLocalNames } from "./locality.js";
 
-export type { AddReport, Hit, Passage, SourceSummary };
+export type { AddReport, Hit, IfHeld, Passage, SourceSummary };
 
 export interface MemoryStatus {
   passages: number;
@@ -22,9 +22,14 @@ export interface MemoryStatus {
 export interface Memory extends Recall {
   /** Brings files and folders up to date. After an interruption, the next call does what is left. */
   add(paths: readonly string[], progress?: OnProgress): Promise<AddReport>;
-  /** Keeps a text under a source's name, beside whatever that source already holds. */
-  remember(text: string, source: string): Promise<Change>;
-  list(): Promise<SourceSummary[]>;
+  /** Keeps a text under a source's name, by default beside whatever that holds, and says under which name. */
+  remember(text: string, source: string, ifHeld?: IfHeld): Promise<Change & { source: string }>;
+  /** With a query, only the sources that hold its words. */
+  list(query?: string): Promise<SourceSummary[]>;
+  /** A source's whole text. Refuses with `not_found` if there is none. */
+  read(source: string): Promise<string>;
+  /** The sources that `forget` would take passages from. */
+  sourcesOf(name: string): Promise<string[]>;
   /** Erases a source, a file or a folder, and says how many passages went. Refuses with `not_found` if none did. */
   forget(source: string): Promise<number>;
   /** Every passage, in the order in which `add` should read them back. */
@@ -66,13 +71,16 @@ export function openMemory({ home, config }: MemoryOptions): Memory {
       ensureHome(home);
       return (await import("./add-files.js")).addFiles(await space(), home, paths, progress);
     },
-    async remember(text, source) {
+    async remember(text, source, ifHeld) {
       await assertLocal();
       ensureHome(home);
-      return (await space()).remember(text, source);
+      return (await space()).remember(text, source, ifHeld);
     },
-    list: async () => (await space()).list(),
-    forget: async (source) => forget(await space(), source),
+    list: async (query) => (await space()).list(query),
+    read: async (source) => (await space()).read(source) || Promise.reject(unknown(source)),
+    holds: async (source) => (await space()).sourcesOf(source).length > 0,
+    sourcesOf: async (name) => (await space()).sourcesOf(await readingOf(await space(), name)),
+    forget: async (name) => (await space()).forget(await readingOf(await space(), name)),
     async *export() {
       yield* (await space()).export();
     },
@@ -82,13 +90,16 @@ export function openMemory({ home, config }: MemoryOptions): Memory {
   };
 }
 
+const unknown = (name: string): Refusal =>
+  new Refusal("not_found", `Memory holds nothing from "${name}". "roundtable memory list" shows its sources.`);
+
 /** A name is taken as a source first, and as a path only if no source has it. */
-async function forget(space: TokenSpace, name: string): Promise<number> {
+async function readingOf(space: TokenSpace, name: string): Promise<string> {
   const { canonical } = await import("./find-files.js");
   const readings = name.trim() ? [name, resolve(name), await canonical(name)] : [];
-  for (const reading of new Set(readings)) {
-    const count = await space.forget(reading);
-    if (count > 0) return count;
-  }
-  throw new Refusal("not_found", `Memory holds nothing from "${name}". "roundtable memory list" shows its sources.`);
+  const reading = readings.find((each) => space.sourcesOf(each).length > 0);
+  if (reading !== undefined) return reading;
+  // Forgetting that was cut short has dropped the passages and left their bytes, so asking again finishes it.
+  await space.forget(name);
+  throw unknown(name);
 }

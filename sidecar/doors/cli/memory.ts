@@ -1,7 +1,10 @@
+import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { decodeText } from "../../../base/decode.js";
 import { typed } from "../../../base/invocation.js";
 import { homePath } from "../../../base/paths.js";
 import { sayToStderr } from "../../../base/progress.js";
+import { createRedactor } from "../../../base/redaction/redact.js";
 import { isRefusal } from "../../../base/refusal.js";
 import { countedWithCommas } from "../../../base/text.js";
 import { type Memory, openMemory } from "../../adapters/memory/memory.js";
@@ -10,6 +13,7 @@ import { withProgressBar } from "./progress-bar.js";
 import { printJson } from "./terminal.js";
 
 const SKIPPED_SHOWN = 5;
+const WORDS_SHOWN = 80;
 const EMPTY = `Memory is empty. Fill it with "${typed("memory add PATH")}".`;
 
 /** A note must not be able to steer the terminal that shows it. */
@@ -75,23 +79,41 @@ export function search(text: string, { limit, json }: { limit?: number; json?: b
   });
 }
 
-export function list({ json }: { json?: boolean }): Promise<void> {
+export function list(words: string[], { json }: { json?: boolean }): Promise<void> {
   return withMemory(false, async (memory) => {
-    const sources = await memory.list();
+    const sources = await memory.list(words.join(" "));
     if (json) return printJson({ sources });
-    if (sources.length === 0) return print(EMPTY);
-    const rows = sources.map(
-      ({ source, passages, added }) => `${String(passages).padStart(8)}  ${added.slice(0, 10)}  ${source}`,
-    );
+    if (sources.length === 0) return print(words.length > 0 ? "Nothing in memory holds those words." : EMPTY);
+    const rows = sources.map(({ source, passages, added, words: beginning, file }) => {
+      const row = `${String(passages).padStart(8)}  ${added.slice(0, 10)}  ${source}`;
+      return file
+        ? row
+        : `${row}: ${beginning.length > WORDS_SHOWN ? `${beginning.slice(0, WORDS_SHOWN)}…` : beginning}`;
+    });
     print(["Passages  Added       Source", ...rows].join("\n"));
   });
 }
 
-export function forget(sources: string[]): Promise<void> {
-  return withMemory(false, async (memory) => {
-    for (const source of sources) {
+export function show(source: string): Promise<void> {
+  return withMemory(false, async (memory) => print(await memory.read(source)));
+}
+
+export function replace(source: string, given: string): Promise<void> {
+  return withMemory(true, async (memory) => {
+    await memory.read(source);
+    const text = given === "-" ? decodeText(await buffer(process.stdin)) : given;
+    await memory.remember(createRedactor([]).redact(text).text, source, "replace");
+    print(`Replaced the text of "${source}".`);
+  });
+}
+
+export async function forget(names: string[]): Promise<void> {
+  const sources: string[][] = [];
+  await withMemory(false, async (memory) => {
+    for (const name of names) {
       try {
-        print(`Forgot ${countedWithCommas(await memory.forget(source), "passage")} from ${source}.`);
+        sources.push(await memory.sourcesOf(name));
+        print(`Forgot ${countedWithCommas(await memory.forget(name), "passage")} from ${name}.`);
       } catch (error) {
         if (!isRefusal(error)) throw error;
         sayToStderr(error.message);
@@ -99,6 +121,7 @@ export function forget(sources: string[]): Promise<void> {
       }
     }
   });
+  if (sources.length > 0) await (await import("./remove.js")).offerRecalling(sources.flat());
 }
 
 export function exportPassages(): Promise<void> {

@@ -3,9 +3,10 @@ import { typed } from "../../../base/invocation.js";
 import { homePath } from "../../../base/paths.js";
 import { isRefusal, Refusal } from "../../../base/refusal.js";
 import { counted } from "../../../base/text.js";
+import { OPERATOR } from "../../clerk/callers.js";
 import type { ClerkClient } from "../../clerk/client.js";
-import type { ListedRound } from "../../clerk/round-list.js";
-import { afterRemoval, REMOVAL_WARNING } from "../../present/removal.js";
+import { type ListedRound, RoundFinder } from "../../clerk/round-list.js";
+import { afterForgetting, afterRemoval, REMOVAL_WARNING } from "../../present/removal.js";
 import { withRecords } from "./open-client.js";
 import { askOperator, isAttended, print, say } from "./terminal.js";
 
@@ -20,16 +21,26 @@ async function confirm(what: string, yes: boolean | undefined): Promise<void> {
 }
 
 /** Lists rounds that still hold some text. They are removed only if the operator is there and agrees. */
-export async function offerToRemove(clerk: ClerkClient, rounds: readonly ListedRound[]): Promise<void> {
+async function offerToRemove(rounds: readonly ListedRound[]): Promise<void> {
   if (rounds.length === 0) return;
   for (const { id, opened, title } of rounds) print(`  ${id}  ${opened.slice(0, 10)}  ${title}`);
   const ids = rounds.map(({ id }) => id);
-  if (await agrees(`Remove ${ids.length === 1 ? "that round" : "those rounds"} too, for good?`))
-    await removeAll(clerk, ids);
+  if (await agrees(`Remove ${ids.length === 1 ? "that round" : "those rounds"} too, for good?`)) await removeAll(ids);
   else print(`To erase it there too: ${typed(`remove ${ids.join(" ")} --yes`)}`);
 }
 
-async function removeAll(clerk: ClerkClient, ids: readonly string[]): Promise<void> {
+/** After sources of memory were forgotten. */
+export async function offerRecalling(sources: readonly string[]): Promise<void> {
+  const holders = await new RoundFinder(openArchive({ home: homePath() })).recalling(sources, OPERATOR);
+  for (const sentence of afterForgetting(holders)) print(sentence);
+  await offerToRemove(holders.rounds);
+}
+
+const removeAll = async (ids: readonly string[]): Promise<void> =>
+  offerToRemove(await withRecords(homePath(), (clerk) => removeEach(clerk, ids)));
+
+/** Gives the other rounds that quote these. */
+async function removeEach(clerk: ClerkClient, ids: readonly string[]): Promise<ListedRound[]> {
   const left = new Map<string, ListedRound>();
   for (const id of ids) {
     try {
@@ -43,7 +54,7 @@ async function removeAll(clerk: ClerkClient, ids: readonly string[]): Promise<vo
       process.exitCode = 1;
     }
   }
-  await offerToRemove(clerk, [...left.values()]);
+  return [...left.values()];
 }
 
 async function removeUnsent(clerk: ClerkClient, yes: boolean | undefined): Promise<void> {
@@ -63,5 +74,5 @@ export async function remove(given: string[], { unsent, yes }: { unsent?: boolea
   const listings = await Promise.all(ids.map((id) => archive.describe(id)));
   const names = listings.map(({ id, summary }) => `Round ${id}${summary.title ? `: ${summary.title}` : ""}`);
   await confirm([...names, REMOVAL_WARNING].join("\n"), yes);
-  await withRecords(home, (clerk) => removeAll(clerk, ids));
+  await removeAll(ids);
 }

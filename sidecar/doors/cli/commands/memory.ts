@@ -21,13 +21,27 @@ export function register(program: Command): void {
 
   memory
     .command("list")
-    .description("List the sources that memory holds.")
+    .description("List the sources that memory holds, with each note's first words.")
+    .argument("[words...]", "only those that hold these")
     .option("--json", "print one JSON object")
-    .action(async (options) => (await commands()).list(options));
+    .action(async (words: string[], options) => (await commands()).list(words, options));
+
+  memory
+    .command("show")
+    .description("Print a source's whole text.")
+    .argument("<source>", "a source as listed")
+    .action(async (source: string) => (await commands()).show(source));
+
+  memory
+    .command("replace")
+    .description("Give a note a new text, and erase the old one.")
+    .argument("<source>", "a source as listed")
+    .argument("<text>", "the new text, or - to read standard input")
+    .action(async (source: string, text: string) => (await commands()).replace(source, text));
 
   memory
     .command("forget")
-    .description("Erase sources from memory. Your own files are not touched.")
+    .description("Erase sources from memory, and name the rounds that recalled them. Your own files are not touched.")
     .argument("<source...>", "a source as listed, or a file or folder that was added")
     .action(async (sources: string[]) => (await commands()).forget(sources));
 

@@ -37,6 +37,12 @@ export function register(program: Command): void {
     .action(async (ids, flags) => (await import("../remove.js")).remove(ids, flags));
 
   program
+    .command("backup")
+    .description("Copy the home to a new folder, which can serve as a home; safe while Round Table runs")
+    .argument("<folder>", "a folder that is new or empty")
+    .action(async (folder) => (await import("../backup.js")).backUp(folder));
+
+  program
     .command("verify")
     .description("Check a record's chain and seals; exits non-zero on damage")
     .argument("<file>", "the record's path, or its round's id")

@@ -14,13 +14,14 @@ interface ConfirmProps {
   children: ComponentChildren;
 }
 
+/** The second click of a double click. It also counts as such on whatever has moved under the pointer meanwhile. */
+export const isRepeat = (event: MouseEvent): boolean => event.detail > 1;
+
 /** Asks before something is destroyed. A double click is one act: it opens the question, or it answers it. */
 export function Confirm({ ask, label, action, onConfirm, children }: ConfirmProps): VNode {
   const [asking, setAsking] = useState(false);
   const { run, busy, problem } = useAction();
   const acting = useRef(false);
-  // The browser counts clicks by place and time, so the second also counts on whatever has moved under the pointer.
-  const isRepeat = (event: MouseEvent): boolean => event.detail > 1;
   async function confirm(event: MouseEvent): Promise<void> {
     if (isRepeat(event) || acting.current) return;
     acting.current = true;

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { LIMITS } from "../../../../base/limits.js";
 import { Refusal } from "../../../../base/refusal.js";
+import { IF_HELD } from "../../../../tokenspace/types.js";
 import type { Services } from "../../../app/services.js";
 import { type Route, route } from "../route.js";
+import { holdersSchema } from "./rounds.js";
 
 const passage = z.looseObject({ text: z.string(), source: z.string() });
 
@@ -14,7 +16,7 @@ const operatorOnly = (operation: Route): Route => ({
   },
 });
 
-export const memoryRoutes = ({ memory, redactor }: Services): Route[] =>
+export const memoryRoutes = ({ clerk, memory, redactor }: Services): Route[] =>
   [
     route({
       method: "get",
@@ -28,8 +30,17 @@ export const memoryRoutes = ({ memory, redactor }: Services): Route[] =>
       method: "get",
       path: "/api/memory",
       summary: "What the memory holds, by source",
-      gives: z.object({ sources: z.array(passage.pick({ source: true })) }),
-      handle: async () => ({ sources: await memory.list() }),
+      query: z.object({ q: z.string().max(500).optional().describe("Only the sources that hold these words") }),
+      gives: z.object({ sources: z.array(z.looseObject({ source: z.string(), words: z.string() })) }),
+      handle: async ({ query }) => ({ sources: await memory.list(query.q) }),
+    }),
+    route({
+      method: "get",
+      path: "/api/memory/text",
+      summary: "A source's whole text. To edit it, remember the new text with if_held: replace",
+      query: z.object({ source: z.string().min(1) }),
+      gives: passage,
+      handle: async ({ query: { source } }) => ({ source, text: await memory.read(source) }),
     }),
     route({
       method: "post",
@@ -38,16 +49,20 @@ export const memoryRoutes = ({ memory, redactor }: Services): Route[] =>
       body: z.strictObject({
         text: z.string().trim().min(1).max(LIMITS.fileBytes, "is over the limit of 50 MB"),
         source: z.string().trim().min(1).max(1000),
+        if_held: z.enum(IF_HELD).optional().describe("What to do if the source holds another text. Left out, add"),
       }),
-      gives: z.looseObject({}),
-      handle: ({ body }) => memory.remember(redactor.redact(body.text).text, body.source),
+      gives: z.looseObject({ source: z.string() }),
+      handle: ({ body }) => memory.remember(redactor.redact(body.text).text, body.source, body.if_held),
     }),
     route({
       method: "delete",
       path: "/api/memory",
-      summary: "Forget a source",
+      summary: "Forget a source. The answer names the rounds that recalled it, whose records still hold it",
       query: z.object({ source: z.string().min(1) }),
-      gives: z.object({ forgotten: z.int() }),
-      handle: async ({ query }) => ({ forgotten: await memory.forget(query.source) }),
+      gives: holdersSchema.extend({ forgotten: z.int() }),
+      async handle({ query, caller }) {
+        const sources = await memory.sourcesOf(query.source);
+        return { forgotten: await memory.forget(query.source), ...(await clerk.recalling(sources, caller)) };
+      },
     }),
   ].map(operatorOnly);

@@ -9,6 +9,7 @@ import type { TelegramSettings } from "../../config/handoff.js";
 import { Chat, type Door } from "./chat.js";
 import { senderOf } from "./incoming.js";
 import { PendingReplies, type PendingReply } from "./pending-replies.js";
+import { BETWEEN_PIECES_SECONDS, joinPieces, mayBeUnfinished } from "./pieces.js";
 
 const LONGEST_PAUSE_SECONDS = 60;
 const MOST_STRANGERS_LOGGED = 20;
@@ -56,17 +57,15 @@ class Poller {
 
   /** An outage is outlasted, with one line in the log. Only a token that Telegram refuses ends the listening. */
   async run(): Promise<void> {
-    const { bot, services, closing } = this.door;
+    const { services, closing } = this.door;
     let offset: number | undefined;
     for (let failures = 0; !closing.aborted; ) {
       if (failures === 0) this.resend();
-      const polled = await bot.updates(offset).catch((error: TelegramError) => error);
+      const polled = await this.poll(offset).catch((error: TelegramError) => error);
       if (Array.isArray(polled)) {
-        [failures, offset] = [0, undefined];
-        for (const update of polled) {
-          if (!closing.aborted) await this.take(update);
-          offset = update.update_id + 1;
-        }
+        for (const update of joinPieces(polled)) if (!closing.aborted) await this.take(update);
+        const last = polled.at(-1);
+        [failures, offset] = [0, last && last.update_id + 1];
       } else if (polled.code === 401 || polled.code === 404) {
         services.warn(
           `Telegram is off: it refused the token in ${this.settings.token_env}. Copy it again from @BotFather.`,
@@ -83,6 +82,19 @@ class Poller {
       }
     }
     await Promise.all([...this.chats.values()].map((chat) => chat.idle()));
+  }
+
+  /** Waits for the rest of a split text. Its pieces stay with Telegram meanwhile, so a crash loses none. */
+  private async poll(offset: number | undefined): Promise<Update[]> {
+    const { bot, closing } = this.door;
+    let updates = await bot.updates(offset);
+    for (let known = 0; updates.length > known; ) {
+      if (!mayBeUnfinished(updates.filter((update) => this.chats.has(senderOf(update))))) break;
+      known = updates.length;
+      await sleep(BETWEEN_PIECES_SECONDS * 1000, undefined, { signal: closing });
+      updates = await bot.updates(offset);
+    }
+    return updates;
   }
 
   private async take(update: Update): Promise<void> {

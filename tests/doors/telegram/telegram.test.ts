@@ -1,5 +1,6 @@
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { shippedPath } from "../../../base/paths.js";
 import { OPERATOR } from "../../../sidecar/clerk/callers.js";
@@ -163,6 +164,20 @@ test("a document goes with its caption", async () => {
   await owner.receives("as its caption");
   owner.attach("menu.md", "Scones at four.", "Is this enough?");
   expect((await owner.receives("Preflight")).text).toContain("Scones at four.");
+});
+
+test("a question that the client split at 4,096 characters is put whole, also when its pieces arrive apart", async () => {
+  const { owner, telegram, services } = await homeWithDoors();
+  const pieces = ["Is this sound? ".padEnd(4096, "x"), "y".repeat(3000), "That is all."];
+  owner.say(pieces[0]!);
+  await until(() => expect(telegram.calls.filter(({ method }) => method === "getUpdates")).not.toEqual([]));
+  await sleep(200);
+  owner.say(pieces[1]!);
+  owner.say(pieces[2]!);
+  await owner.receives("Preflight");
+  const { rounds } = await services.clerk.list(OPERATOR);
+  const views = await Promise.all(rounds.map(({ id }) => services.clerk.view(id, OPERATOR)));
+  expect(views.map(({ agenda }) => agenda)).toEqual([`${pieces[0]}${pieces[1]}\n${pieces[2]}`]);
 });
 
 test("a second poller is outlasted, with one line in the log and no token in it", async () => {

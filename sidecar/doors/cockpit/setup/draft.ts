@@ -49,3 +49,6 @@ export function requestOf(draft: Draft): RoundRequest {
 
 /** By the round that each became, so that a preflight can be changed. Never stored: the vault may be on. */
 export const convened = new Map<string, Draft>();
+
+/** By the form's address, so that leaving the form loses nothing. Never stored either. */
+export const unsent = new Map<string, Draft>();

@@ -1,23 +1,26 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { fullTurn } from "../../../protocol/budget.js";
 import type { RoundView } from "../../../protocol/view.js";
 import type { Tables } from "../../http/routes/tables.js";
 import { post } from "../api.js";
 import { useAction, useLoaded, useTitle } from "../hooks.js";
 import { Alert, Check, Fold } from "../parts/controls.js";
 import { FilePicker } from "../parts/file-picker.js";
-import { BudgetFields } from "../round/budget.js";
+import { BudgetFields, budgetOf } from "../round/budget.js";
 import { goTo, roundPage } from "../route.js";
-import { convened, type Draft, draftAt, requestOf, type TableChoice } from "./draft.js";
+import { convened, type Draft, draftAt, requestOf, type TableChoice, unsent } from "./draft.js";
 import { AgendaFields, type Editing, FileList, ProcedureField, SeatsField } from "./fields.js";
 
 function firstDraft(table: TableChoice, fields: URLSearchParams): Draft {
   const thread = { follows: fields.get("follows") ?? undefined, from: fields.get("from") ?? undefined };
   const draft = convened.get(fields.get("change") ?? "") ?? { ...draftAt(table), ...thread };
-  return fields.get("procedure") === "review" ? { ...draft, procedure: "review" } : draft;
+  const first: Draft = fields.get("procedure") === "review" ? { ...draft, procedure: "review" } : draft;
+  return unsent.get(String(fields)) ?? convened.get(history.state?.convened) ?? first;
 }
 
 function TableFields({ draft, change, table, config }: Editing & { table: TableChoice; config: Tables }): VNode {
+  const cap = fullTurn({ ...table.budget, ...budgetOf(draft.budget) });
   function choose(key: string): void {
     const { procedure, step } = config.tables.find((each) => each.key === key) ?? table;
     change({ table: key, seats: undefined, step, ...(draft.procedure === table.procedure ? { procedure } : {}) });
@@ -47,12 +50,16 @@ function TableFields({ draft, change, table, config }: Editing & { table: TableC
       <Fold title="Budget, the same for every seat">
         <BudgetFields typed={draft.budget} usual={table.budget} onChange={(budget) => change({ budget })} />
       </Fold>
+      {cap !== undefined && <p class="soft">Each reply is cut at {cap} tokens. “Tokens a turn” changes that.</p>}
     </>
   );
 }
 
 function Form({ config, usual, fields }: { config: Tables; usual: TableChoice; fields: URLSearchParams }): VNode {
   const [draft, setDraft] = useState(() => firstDraft(usual, fields));
+  useLayoutEffect(() => {
+    if (draft !== convened.get(history.state?.convened)) unsent.set(String(fields), draft);
+  }, [draft]);
   const [reading, setReading] = useState(false);
   const { run, busy, problem } = useAction();
   const editing = { draft, change: (changed: Partial<Draft>) => setDraft((before) => ({ ...before, ...changed })) };
@@ -60,6 +67,9 @@ function Form({ config, usual, fields }: { config: Tables; usual: TableChoice; f
   async function convene(): Promise<void> {
     const { id } = await post<RoundView>("/api/rounds", requestOf(draft));
     convened.set(id, draft);
+    unsent.delete(String(fields));
+    // Back from the preflight comes to this entry, and finds the form as it was. "New round" makes another.
+    history.replaceState({ convened: id }, "");
     goTo(roundPage(id));
   }
   function submit(event: Event): void {

@@ -28,6 +28,8 @@ QUICK = aiohttp.ClientTimeout(total=5)
 PATIENT = aiohttp.ClientTimeout(sock_connect=5, sock_read=60)
 RECONNECT_PAUSES_SECONDS = (0.5, 1, 2, 4, 8, 15, 30)
 FOLLOW_UPS_KEPT = 500
+# Open WebUI may be the next to end, and then this stays as the reply.
+CUT_OFF = "Round Table has stopped, and no finished answer is lost. When it runs again, say `go` to go on."
 
 
 class RefusedError(Exception):
@@ -125,7 +127,9 @@ class Pipe:
                             await emit("replace", {"content": event["text"]})
             if not reached and pause > 1:
                 break
-            await emit("status", {"description": "Waiting for the Round Table sidecar", "done": False})
+            if reached:
+                await emit("replace", {"content": CUT_OFF})
+            await emit("status", {"description": "Waiting for Round Table", "done": reached})
             await asyncio.sleep(pause)
         raise RefusedError(
             f"The Round Table sidecar does not answer at `{self.valves.sidecar_url}`. Start it with `roundtable up` "

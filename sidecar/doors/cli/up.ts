@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isRefusal, Refusal } from "../../../base/refusal.js";
 import { askedToEnd } from "../../../base/signals.js";
 import { under } from "../../adapters/programs/network.js";
@@ -5,12 +6,14 @@ import { accountPath, type PrivateWebui, startPrivateWebui } from "../../adapter
 import type { Stoppable } from "../../adapters/programs/server-process.js";
 import { httpUrl } from "../../config/common.js";
 import { readJoined } from "../../config/keys.js";
-import { serve } from "../http/serve.js";
+import { type Sidecar, serve } from "../http/serve.js";
 import type { WebuiAccess } from "../open-webui/admin.js";
 import { installPipe, type PipeInstallation } from "../open-webui/install.js";
 import { usersWebui } from "../open-webui/users-webui.js";
 import { prepareTable, weaknessOf } from "./setup/starter-table.js";
 import { isAttended, print, say } from "./terminal.js";
+
+const LAST_WORDS_MS = 500;
 
 interface UpFlags {
   port?: number;
@@ -34,11 +37,14 @@ export async function up(home: string, flags: UpFlags): Promise<void> {
     running.unshift(part);
     return part;
   };
+  let sidecar: Sidecar | undefined;
   try {
     const { config } = keep(await prepareTable(home, say));
     const allowedHosts = sidecarUrl ? [new URL(sidecarUrl).hostname] : [];
-    const { url, token } = keep(await serve({ home, port, host, allowedHosts }));
-    const webui = users ?? keep(await startPrivateWebui({ home, port: webuiPort }, say));
+    let webui: WebuiAccess | undefined = users;
+    sidecar = await serve({ home, port, host, allowedHosts, webui: () => webui?.url });
+    const { url, token } = sidecar;
+    webui ??= keep(await startPrivateWebui({ home, port: webuiPort }, say));
     const headline = await connect({ ...webui, sidecar: { url: sidecarUrl ?? url, token }, config });
 
     const signalled = askedToEnd();
@@ -50,6 +56,8 @@ export async function up(home: string, flags: UpFlags): Promise<void> {
     if (log) throw new Refusal("unavailable", `Open WebUI stopped by itself. See ${log}, then run this command again.`);
     say("Stopping…");
   } finally {
+    // The sidecar goes first, so that a reply that is being written can still say how to go on.
+    await sidecar?.stop().then(() => sleep(LAST_WORDS_MS));
     for (const part of running) await part.stop();
   }
 }

@@ -35,11 +35,13 @@ export interface AppOptions {
   url?: () => string;
   allowedHosts?: readonly string[];
   listensOnLoopback?: boolean;
+  /** The address of the Open WebUI that runs beside the sidecar. Its operators may open the cockpit. */
+  webui?: () => string | undefined;
 }
 
 export function createApp(services: Services, options: AppOptions): Hono {
   const { token, instance, url = () => "http://localhost", allowedHosts = [], listensOnLoopback = true } = options;
-  const cockpit = createCockpit(services, url);
+  const cockpit = createCockpit(services, url, options.webui);
   const routes = [tableRoutes, commandRoutes, readingRoutes, mentorRoutes, memoryRoutes].flatMap((group) =>
     group(services),
   );
@@ -62,7 +64,7 @@ export function createApp(services: Services, options: AppOptions): Hono {
   );
   mount(app, routes);
   app.get("/api/openapi.json", (context) => context.json(openApi(routes)));
-  app.route("/api/chat", chatRoutes(services));
+  app.route("/api/chat", chatRoutes(services, options.webui));
   app.route("/v1", v1Routes(services));
   app.route("/cockpit/settings", settingsRoutes(services, { mayEdit: cockpit.mayEdit, url, token }));
   app.route("/", cockpit.routes);

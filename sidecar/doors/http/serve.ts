@@ -11,7 +11,7 @@ import { loadConfig } from "../../config/load.js";
 import { keepPickerCurrent } from "../open-webui/picker.js";
 import { openTelegram } from "../telegram/open.js";
 import { DEFAULT_PORT, type HomeLock, lockHome } from "./address.js";
-import { createApp } from "./app.js";
+import { type AppOptions, createApp } from "./app.js";
 import { burstOf } from "./burst.js";
 import { mentorToken, readToken } from "./token.js";
 
@@ -23,6 +23,7 @@ export interface ServeOptions {
   port?: number;
   host?: string;
   allowedHosts?: readonly string[];
+  webui?: AppOptions["webui"];
 }
 
 export interface Sidecar {
@@ -42,7 +43,7 @@ export async function serve(options: ServeOptions): Promise<Sidecar> {
 }
 
 async function listen(
-  { home, port = DEFAULT_PORT, host = "127.0.0.1", allowedHosts }: ServeOptions,
+  { home, port = DEFAULT_PORT, host = "127.0.0.1", allowedHosts, webui }: ServeOptions,
   lock: HomeLock,
 ): Promise<Sidecar> {
   const config = loadConfig(home);
@@ -65,6 +66,7 @@ async function listen(
     url,
     allowedHosts: [host, ...(allowedHosts ?? [])],
     listensOnLoopback,
+    webui,
   });
   const server = createAdaptorServer({
     fetch: (request) => burst()?.then(() => app.fetch(request)) ?? app.fetch(request),

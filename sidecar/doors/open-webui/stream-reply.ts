@@ -7,6 +7,8 @@ import { messageOfTurn, type PipeRequest } from "./request.js";
 /** Open WebUI saves the whole view at each redraw, so redraws are paced. Statuses are not. */
 const REDRAW_MS = 400;
 const SIGN_OF_LIFE_MS = 10_000;
+/** If Open WebUI itself ends, the last view stays in the chat for good, and nothing can redraw it. */
+const IF_CUT_OFF = "*If the times here stand still, Round Table was restarted. Say `go` to go on.*";
 
 export type PipeEvent =
   | { type: "status" | "view"; text: string }
@@ -37,8 +39,8 @@ export async function streamReply(
   const redraw = async (): Promise<void> => {
     if (isDrawing) return;
     isDrawing = true;
-    if (latest) await update("view", showLive(latest, reader.style, Date.now()));
-    else await update("status", "The clerk is at work");
+    if (latest) await update("view", `${showLive(latest, reader.style, Date.now())}\n\n${IF_CUT_OFF}`);
+    else await update("status", "Getting ready");
     isDrawing = false;
   };
   const timers = [setInterval(redraw, REDRAW_MS), setInterval(() => send({ type: "alive" }), SIGN_OF_LIFE_MS)];

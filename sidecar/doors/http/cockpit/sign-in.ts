@@ -5,7 +5,8 @@ import { readToken, sameSecret } from "../token.js";
 import { editorKey } from "./editor-key.js";
 
 const LINK_MS = 10 * 60_000;
-const COOKIE_SECONDS = 30 * 24 * 60 * 60;
+const DAY_SECONDS = 24 * 60 * 60;
+const COOKIE_SECONDS = 30 * DAY_SECONDS;
 const MOST_LINKS = 100;
 /** A cookie begins with one of these. Whoever holds the token could make a reader's, but not an editor's. */
 const READER = "1";
@@ -32,14 +33,22 @@ export class SignIn {
     const { expires = 0, grade = READER } = this.codes.get(code) ?? {};
     this.codes.delete(code);
     if (expires < Date.now() || (grade === READER && this.mayEdit(context))) return;
-    const options = { httpOnly: true, sameSite: "Strict", path: "/", maxAge: COOKIE_SECONDS } as const;
-    setCookie(context, this.cookieName(), this.cookieUntil(Date.now() + COOKIE_SECONDS * 1000, grade), options);
+    this.giveCookie(context, grade, COOKIE_SECONDS);
+  }
+
+  /** For someone whom another program vouches for: they cannot edit, and are soon asked again. */
+  admitForADay(context: Context): void {
+    this.giveCookie(context, READER, DAY_SECONDS);
   }
 
   admits(context: Context): boolean {
     // A page on another port is the same site, so its images and scripts would carry even a strict cookie.
     const asker = context.req.header("Sec-Fetch-Site") ?? "none";
-    if (!context.req.header("Cookie") || (asker !== "none" && asker !== "same-origin")) return false;
+    return (asker === "none" || asker === "same-origin") && this.holdsCookie(context);
+  }
+
+  holdsCookie(context: Context): boolean {
+    if (!context.req.header("Cookie")) return false;
     const cookie = getCookie(context, this.cookieName()) ?? "";
     const [grade = "", until] = cookie.split(".");
     return Number(until) > Date.now() && sameSecret(cookie, this.cookieUntil(Number(until), grade));
@@ -47,6 +56,11 @@ export class SignIn {
 
   mayEdit(context: Context): boolean {
     return this.admits(context) && (getCookie(context, this.cookieName()) ?? "").startsWith(`${EDITOR}.`);
+  }
+
+  private giveCookie(context: Context, grade: string, maxAge: number): void {
+    const options = { httpOnly: true, sameSite: "Strict", path: "/", maxAge } as const;
+    setCookie(context, this.cookieName(), this.cookieUntil(Date.now() + maxAge * 1000, grade), options);
   }
 
   /** Cookies do not tell ports apart, so each home's has a name of its own. */

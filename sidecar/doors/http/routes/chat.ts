@@ -14,14 +14,14 @@ import { callerOf } from "../access.js";
 import { jsonBody } from "../route.js";
 
 /** The wire of pipe/round_table.py. */
-export function chatRoutes(services: Services): Hono {
+export function chatRoutes(services: Services, webui?: () => string | undefined): Hono {
   const conversation = new Conversation(services);
 
   async function read(context: Context): Promise<{ turn: PipeRequest; reader: Reader }> {
     if (callerOf(context).role !== "operator") throw new Refusal("forbidden", "These routes are for Open WebUI alone.");
     const turn = validate(pipeRequestSchema, await jsonBody(context));
     const caller = callerOfUser(turn.user, services.config);
-    const pageOf = (round: string): string => `${browserOrigin(context)}/#/rounds/${round}`;
+    const pageOf = (round: string): string => `${browserOrigin(context, webui?.())}/#/rounds/${round}`;
     return {
       turn,
       reader: {
@@ -54,9 +54,13 @@ export function chatRoutes(services: Services): Hono {
     });
 }
 
-/** A container's name for the sidecar means nothing to the browser, which reaches the same port on loopback. */
-function browserOrigin(context: Context): string {
+/**
+ * A container's name for the sidecar means nothing to the browser, which reaches the same port on loopback. It must
+ * do so under Open WebUI's own name for loopback, or it brings no sign-in.
+ */
+function browserOrigin(context: Context, webui: string | undefined): string {
   const url = new URL(context.req.url);
   if (isIP(url.hostname.replace(/^\[|\]$/g, "")) === 0) url.hostname = "127.0.0.1";
+  if (url.hostname === "127.0.0.1" && webui && new URL(webui).hostname === "localhost") url.hostname = "localhost";
   return url.origin;
 }

@@ -7,6 +7,7 @@ import { readDocumentBytes } from "../../../adapters/documents/read.js";
 import type { Services } from "../../../app/services.js";
 import { EXPORT_FORMATS, exportRound } from "../../../present/export.js";
 import { callerOf } from "../access.js";
+import { isChatOperator } from "../cockpit/chat-operator.js";
 import { EDITOR_HEADER } from "../cockpit/editor-key.js";
 import { framesOf } from "../cockpit/frames.js";
 import { showMonitors } from "../cockpit/monitors.js";
@@ -27,7 +28,7 @@ export interface Cockpit {
   mayEdit(context: Context): boolean;
 }
 
-function entranceOf(signIn: SignIn): Hono {
+function entranceOf(signIn: SignIn, isOperator: (context: Context) => Promise<boolean>): Hono {
   const entrance = new Hono();
   entrance.use(async (context, next) => {
     await next();
@@ -39,7 +40,11 @@ function entranceOf(signIn: SignIn): Hono {
     // A browser's cache would be a plain copy of a round, even of one in the vault.
     if (!headers.has("Cache-Control")) headers.set("Cache-Control", "no-store");
   });
-  entrance.get("/", (context) => context.html(SHELL, signIn.admits(context) ? 200 : 401));
+  entrance.get("/", async (context) => {
+    const isNew = !signIn.holdsCookie(context) && (await isOperator(context));
+    if (isNew) signIn.admitForADay(context);
+    return context.html(SHELL, isNew || signIn.admits(context) ? 200 : 401);
+  });
   entrance.get("/cockpit/enter", (context) => {
     signIn.exchange(context, context.req.query("code") ?? "");
     return context.redirect("/", 303);
@@ -63,7 +68,7 @@ async function frameStream({ clerk }: Services, id: string, context: Context): P
   });
 }
 
-export function createCockpit(services: Services, url: () => string): Cockpit {
+export function createCockpit(services: Services, url: () => string, webui?: () => string | undefined): Cockpit {
   const signIn = new SignIn(services.home);
   const linkTo = (page: string, proof?: string): string =>
     `${url()}/cockpit/enter?code=${signIn.newCode(proof)}${page}`;
@@ -90,7 +95,7 @@ export function createCockpit(services: Services, url: () => string): Cockpit {
     return context.json(await readDocumentBytes(name, new Uint8Array(await context.req.arrayBuffer())));
   });
   return {
-    entrance: entranceOf(signIn),
+    entrance: entranceOf(signIn, (context) => isChatOperator(context, webui?.(), services.config)),
     routes,
     isSignedIn: (context) => signIn.admits(context),
     mayEdit: (context) => signIn.mayEdit(context),

@@ -38,8 +38,16 @@ export function showPreflight(view: RoundView, style: Style): string {
   );
 }
 
+/** Each fact once, with the names of the seats of which it holds. */
+function sharing({ seats }: RoundView, factOf: (seat: SeatView) => string | undefined): [string, string][] {
+  const facts = [...new Set(seats.flatMap((seat) => factOf(seat) ?? []))];
+  return facts.map((fact) => [listed(seats.filter((seat) => factOf(seat) === fact).map(({ name }) => name)), fact]);
+}
+
 function whatLeaves(view: RoundView): string {
-  const outside = view.seats.filter(({ local }) => !local).map(({ name, destination }) => `${name} (${destination})`);
+  const outside = sharing(view, ({ local, destination }) => (local ? undefined : destination)).map(
+    ([names, destination]) => `${names} (${destination})`,
+  );
   const chair = view.seats.find((seat) => seat.chair);
   const filesFor = (chairOnly: boolean): string[] =>
     view.files.filter((file) => file.chair_only === chairOnly).map(({ name }) => name);
@@ -100,7 +108,7 @@ function readinessOf({ key, presence, wakes }: SeatView): string {
 
 export function warningsOf(view: RoundView): string[] {
   const asleep = sleepers(view).map(({ name, wakes }) => `${name} is asleep${wakes ? ` until ${clock(wakes)}` : ""}.`);
-  const cautions = view.seats.flatMap(({ name, caution }) => (caution ? [`${name}: ${caution}`] : []));
+  const cautions = sharing(view, ({ caution }) => caution).map(([names, caution]) => `${names}: ${caution}`);
   const tooSmall = view.upcoming.filter(({ fits }) => !fits).map(({ seat }) => nameOfSeat(view, seat));
   const later = view.procedure === "round" ? "A further pass would show only part of a file there. " : "";
   const mend = view.files.length > 0 ? `${later}A document review reads all of a long file` : "Shorten the text";

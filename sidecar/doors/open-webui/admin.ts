@@ -20,6 +20,8 @@ export interface Admin {
   find<T>(route: string, answer: z.ZodType<T>): Promise<T | undefined>;
 }
 
+export const isApiKey = (token: string): boolean => token.startsWith("sk-");
+
 export async function signIn({ url, login }: WebuiAccess): Promise<Admin> {
   const base = url.trim().replace(/\/+$/, "");
   let token = "key" in login ? login.key : undefined;
@@ -61,6 +63,11 @@ export async function signIn({ url, login }: WebuiAccess): Promise<Admin> {
     },
   };
 
+  // The route that describes an account takes a session alone, so a key is tried on one that is for administrators.
+  if (token && isApiKey(token)) {
+    await admin.call("/api/v1/functions/list", z.array(z.unknown()));
+    return { ...admin, token };
+  }
   const account = z.object({ role: z.string(), token: z.string().nullish(), expires_at: z.number().nullish() });
   const user = await (token
     ? admin.call("/api/v1/auths/", account)

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { typed } from "../../../base/invocation.js";
+import { isRefusal } from "../../../base/refusal.js";
 import { type Joined, readJoined, storeJoined, webuiBaseOf } from "../../config/keys.js";
 import type { Config } from "../../config/schema.js";
-import { signIn, type WebuiAccess } from "./admin.js";
+import { type Admin, isApiKey, signIn, type WebuiAccess } from "./admin.js";
 import { installPipe, reachesSidecar } from "./install.js";
 
 /** What Docker and Podman call the machine that a container runs on. */
@@ -18,19 +19,27 @@ export const accessOf = ({ url, key }: Joined): WebuiAccess => ({ url, login: { 
 export async function signInForGood(home: string, access: WebuiAccess): Promise<{ joined: Joined; notice?: string }> {
   const url = webuiBaseOf(access.url);
   const admin = await signIn({ ...access, url });
-  const answer = z.object({ api_key: z.string() });
-  const { features } = await admin.call("/api/config", z.object({ features: z.looseObject({}) }));
-  // Making a key replaces the account's earlier one, so that is looked for first.
-  const key = features.enable_api_keys
-    ? ((await admin.find(API_KEY, answer)) ?? (await admin.call(API_KEY, answer, {}))).api_key
-    : admin.token;
+  const key = isApiKey(admin.token) ? admin.token : await apiKeyOf(admin, url);
   const earlier = readJoined(home);
-  const joined = { ...(earlier?.url === url && earlier), url, key };
+  const joined = { ...(earlier?.url === url && earlier), url, key: key ?? admin.token };
   storeJoined(home, joined);
-  if (features.enable_api_keys || !admin.expires) return { joined };
+  if (key || !admin.expires) return { joined };
   const day = admin.expires.toLocaleDateString("en-GB", { dateStyle: "long" });
   const mend = "To make it last, switch on API Keys in Open WebUI's Admin Panel, and join again.";
   return { joined, notice: `Open WebUI ends this sign-in on ${day}. ${mend}` };
+}
+
+/** None where keys are switched off, or are limited to routes that do not serve. */
+async function apiKeyOf(admin: Admin, url: string): Promise<string | undefined> {
+  const answer = z.object({ api_key: z.string() });
+  try {
+    // Making a key replaces the account's earlier one, so that is looked for first.
+    const { api_key: key } = (await admin.find(API_KEY, answer)) ?? (await admin.call(API_KEY, answer, {}));
+    return (await signIn({ url, login: { key } })).token;
+  } catch (error) {
+    if (isRefusal(error) && error.code === "invalid") return undefined;
+    throw error;
+  }
 }
 
 /**

@@ -20,12 +20,12 @@ async function contained(hostName: string) {
   const webui = await serveOnLoopback(async (request, response) => {
     const body = request.method === "POST" ? await json(request) : undefined;
     if (request.url?.endsWith("/valves/update")) Object.assign(valves, body);
+    if (request.url?.endsWith("/api_key")) response.statusCode = 403;
     const reaches = valves.sidecar_url.includes(hostName);
     const answers: Record<string, object> = {
       "/api/v1/auths/signin": { role: "admin", token: "a-session", expires_at: 1_900_000_000 },
       "/api/v1/auths/": { role: "admin" },
       "/api/version": { version: "0.12.4" },
-      "/api/config": { features: { enable_api_keys: false } },
       "/api/models/base": { data: [{ id: reaches ? "round_table._mentor" : "round_table.round-table" }] },
     };
     response.end(JSON.stringify(answers[request.url ?? ""] ?? { is_active: true, meta: {}, params: {} }));

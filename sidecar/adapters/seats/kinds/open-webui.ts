@@ -15,7 +15,7 @@ type Settings = SettingsOf<"open-webui">;
 const USUAL_CONTEXT = 16_384;
 const REASONING_ROOM = 4096;
 const CAUTION =
-  "Open WebUI may add the system prompt and settings that it holds for this model, and its filters if the model is a function";
+  "Open WebUI adds any system prompt and settings that it holds for a model, and may filter the prompt to a function";
 
 /** A model of the user's Open WebUI, which holds its key. Where the text goes from there is unknown, so it is not local. */
 export function createSeat(settings: Settings, environment: SeatEnvironment): Seat {
@@ -40,7 +40,7 @@ export function createSeat(settings: Settings, environment: SeatEnvironment): Se
 
   return {
     traits: {
-      destination: `${name}, and the provider behind it`,
+      destination: `a provider behind ${name}`,
       local: false,
       contextTokens,
       timeoutSeconds: settings.timeout_seconds ?? 1800,

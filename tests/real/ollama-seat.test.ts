@@ -22,7 +22,7 @@ async function create(model: string, fields: object) {
 
 test("the preflight finds the model and its trained context", async () => {
   const seat = await seatWith({ context_tokens: 100_000 });
-  expect(await seat.inspect()).toEqual({ awake: true, traits: { contextTokens: 8192 } });
+  expect(await seat.inspect()).toEqual({ awake: true, traits: { contextTokens: 8192, vision: false } });
   expect((await (await seatWith({ model: MODELS.embedder })).inspect()).problem).toContain("cannot chat");
 });
 

@@ -1,7 +1,12 @@
+import { counted } from "../text.js";
 import { BOUNDARY, SHAPES, type Shape } from "./shapes.js";
 import { unfinished } from "./unfinished.js";
 
 export const REDACTED = "[REDACTED]";
+
+/** Tells a reader why the marker stands in a text, such as "this reply". */
+export const redactionNotice = (count: number, place: string): string =>
+  `In ${place}, ${REDACTED} stands for ${counted(count, "thing")} that looked like a key or a password.`;
 
 export interface Redactor {
   /** `count` is the number of secrets removed. Redacting the result again changes nothing. */

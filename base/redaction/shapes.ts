@@ -28,12 +28,21 @@ const KEY_TAIL = raw`[\w-]{1,64}`;
 const DOTTED_TAIL = raw`\.?[\w-]{1,64}`;
 const TOKEN_TAIL = raw`\.?[\w+/=~-]{1,64}`;
 
-const PART_THAT_IS_NO_WORD = /(?:^|[-_./])(?!(?:[A-Z]?[a-z]{0,15}|[A-Z]{1,15}|[a-z]?\d{1,2})(?:[-_./]|$))/;
+const BETWEEN_WORDS = /[-_./]|(?<=[a-z\d])(?=[A-Z][a-z]{2})/;
+/** A word, a year, or a name with a number such as `sha256` or `hbm3e`. */
+const WORD = /^(?:[A-Z]?[a-z]{0,15}|[A-Z]{1,15}|(?:[A-Z]?[a-z]{0,10}|[A-Z]{1,10})\d{1,4}[a-z]?)$/;
+/** A longer word can be spoken, which a run of random letters seldom can. */
+const LONG_WORD = /^(?!.*(?:[^aeiouy]{5}|[aeiou]{4}))[A-Za-z][a-z]{15,29}$/;
 
-/** False for the likes of `sk-learn-compatible-estimators` and `YOUR_ACCESS_TOKEN_HERE`. */
+/** False for the likes of `sk-hynix-hbm3e-supply-deal-2025`, `responsibilities` and `YOUR_ACCESS_TOKEN_HERE`. */
 function isMoreThanWords(text: string): boolean {
-  return PART_THAT_IS_NO_WORD.test(text);
+  return !text.split(BETWEEN_WORDS).every((part) => WORD.test(part) || LONG_WORD.test(part));
 }
+
+/** What examples put for a password: a variable of a shell or a template, a blank, or the word itself. */
+const VARIABLE = /^(?:\$\(\w+\)|\$(?:env:)?[A-Z_][A-Z_\d]*|\$[a-z_]*(?:pass|pw)[a-z_]*|%\w+%|%(?:\(\w+\))?s)$/;
+const STAND_IN =
+  /^(?:[*x.…]+|(?:(?:your|my|the|db)[-_]?){0,2}(?:pass(?:word|wd)?|pwd?|secret|token)(?:[-_]?here)?|change[-_]?me|example|postgres|guest)$/i;
 
 /** Names in code change between letters and digits once or twice; generated values keep doing so. */
 function looksGenerated(text: string): boolean {
@@ -95,13 +104,14 @@ export const SHAPES: readonly Shape[] = [
   {
     after: raw`(?<=://[^\s:/@"\[\]]{0,100}:)`,
     head: raw`[^\s/?#,"\\<>{}\[\]]{1,128}(?=@)`,
-    accepts: (head) => !/^(?:\$[A-Z_]+|%s|\*+|pass|password|PASSWORD)$/.test(head),
+    accepts: (head) => !VARIABLE.test(head) && !STAND_IN.test(head),
   },
   { after: `(?<=${anyCase("secret_?access_?key")}${ASSIGNED})`, head: "[A-Za-z0-9+/]{40}", tail: TOKEN_TAIL },
   {
     after: `(?<=(?:${anyCase("api[_-]?key|secret(?:_key)?|token|password")})${ASSIGNED})`,
-    head: raw`[\w+/-]{16,64}`,
-    accepts: looksGenerated,
+    // A bracket after it makes it the name of a function.
+    head: raw`[\w+/-]{16,64}\(?`,
+    accepts: (head) => !head.endsWith("(") && looksGenerated(head) && isMoreThanWords(head),
     tail: TOKEN_TAIL,
   },
 ];

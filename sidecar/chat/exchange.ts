@@ -1,3 +1,4 @@
+import { redactionNotice } from "../../base/redaction/redact.js";
 import { isRefusal, Refusal } from "../../base/refusal.js";
 import type { RoundRequest } from "../clerk/request.js";
 import { listed, sentence } from "../present/style.js";
@@ -227,9 +228,11 @@ export class Exchange {
     if (reader.caller.role !== "operator")
       throw new Refusal("forbidden", "The chair's memory is the operator's alone.");
     if (!text) throw new Refusal("invalid", 'Put what to keep after the colon, as in "remember: we ship on Fridays".');
-    await services.memory.remember(services.redactor.redact(text).text, source);
+    const { text: kept, count } = services.redactor.redact(text);
+    await services.memory.remember(kept, source);
     this.acted = true;
     this.note("Remembered. Only the chair will read it.");
+    if (count > 0) this.note(redactionNotice(count, "this note"));
   }
 
   private async handOff(view: RoundView, named: string | undefined): Promise<void> {

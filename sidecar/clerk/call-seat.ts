@@ -7,7 +7,7 @@ import type { Answered } from "../protocol/turns.js";
 import { iso } from "./clock.js";
 import type { Ports } from "./ports/ports.js";
 import type { Answer, Progress, Seat, Failure as SeatFailure } from "./ports/seat.js";
-import { redacted } from "./redaction.js";
+import { redactedTurn } from "./redaction.js";
 
 /** How long a cancelled seat gets to say what it had, before the round goes on without hearing. */
 const GRACE_MS = 3000;
@@ -47,10 +47,10 @@ export async function callSeat(ports: Ports, calling: Calling): Promise<Result> 
   }
   if (reply.ok) {
     ports.presence.sawAwake(who);
-    const { ok: _, ...answer } = redacted(ports.redactor, reply).value;
+    const { ok: _, ...answer } = redactedTurn(ports.redactor, reply);
     return { answer };
   }
-  const { ok: _, wakesAt: said, partial, ...failure } = redacted(ports.redactor, reply).value;
+  const { ok: _, wakesAt: said, partial, ...failure } = redactedTurn(ports.redactor, reply);
   // A provider's time is only as good as this machine's clock, and no limit lasts longer.
   const wakesAt = said === undefined ? undefined : Math.min(said, ports.clock.now() + LONGEST_SLEEP_MS);
   ports.presence.sawFail(who, { cause: failure.cause, wakesAt });

@@ -14,7 +14,7 @@ import { Cursor, snapshots, type Update } from "./follow.js";
 import { handOff, handoffTargets } from "./handoff.js";
 import { OpenRounds } from "./open-rounds.js";
 import type { Ports } from "./ports/ports.js";
-import { redacted } from "./redaction.js";
+import { noted, redacted } from "./redaction.js";
 import { type Removal, Remover } from "./removal.js";
 import { type CheckedRequest, type RoundRequest, requestSchema } from "./request.js";
 import { type Holders, RoundFinder, type RoundList, type RoundQuery } from "./round-list.js";
@@ -55,11 +55,12 @@ export class Clerk {
    * that the caller was shown, it is refused if the round has moved on since.
    */
   async command(id: string, given: Command, caller: Caller, seen?: number): Promise<RoundView> {
-    const command = redacted(this.ports.redactor, validate(commandSchema, given)).value;
+    const { value: command, count } = redacted(this.ports.redactor, validate(commandSchema, given));
     return this.rounds.use(id, undefined, async (round) => {
       admit(caller, round.snapshot.state.opened, "command");
       await round.act((state) => {
-        if (seen === undefined || seen === state[caller.audience].version) return this.decide(state, command, caller);
+        if (seen === undefined || seen === state[caller.audience].version)
+          return noted(this.decide(state, command, caller), count);
         throw new Refusal("conflict", "The round has moved on since you saw it. Look again before you answer.");
       });
       return this.show(round.snapshot, caller);

@@ -14,7 +14,7 @@ import { iso } from "./clock.js";
 import { LiveTurn } from "./live-turn.js";
 import type { Ports } from "./ports/ports.js";
 import type { Progress, Seat } from "./ports/seat.js";
-import { redacted } from "./redaction.js";
+import { redactedTurn } from "./redaction.js";
 import { crashEvents, type Snapshot, stateView, summaryOf } from "./snapshot.js";
 
 /** How long a turn waits for the operator's hand. */
@@ -219,7 +219,7 @@ export class OpenRound {
     const event = finished(state, turn, result.answer);
     // Decoding JSON can spell out a secret that was escaped in the raw reply.
     return event.type === "turn_finished" && event.text !== event.raw.trim()
-      ? redacted(this.ports.redactor, event).value
+      ? redactedTurn(this.ports.redactor, event)
       : event;
   }
 

@@ -25,7 +25,7 @@ export interface Turn extends TurnName, TurnNotes {
   ended?: string;
 }
 
-export type OrderedAct = Act & { label: Label; order: number };
+export type OrderedAct = Act & { label: Label; order: number; notes?: string[] };
 
 interface Proceedings {
   setup: Setup;

@@ -246,6 +246,7 @@ export function viewOf(state: State, audience: Audience): RoundView {
     not_before: state.notBefore,
     notices: [
       ...state.opened.notices,
+      ...new Set(view.acts.flatMap(({ notes = [] }) => notes)),
       ...[confided.memoryProblem, plan.status === "preflight" && plan.shortfall?.reason].flatMap(
         (notice) => notice || [],
       ),

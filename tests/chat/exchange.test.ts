@@ -47,6 +47,13 @@ describe("private text", () => {
     ]);
   });
 
+  it("is remembered without a key in it, and the reply says so", async () => {
+    const { table, remember } = await withMemory();
+    const { text } = await table.chat().say(`remember: my key is sk-${"q7Zx2Lm9".repeat(5)}`);
+    expect(remember.mock.calls[0]?.[0]).toBe("my key is [REDACTED]");
+    expect(text).toContain("stands for 1 thing that looked like a key");
+  });
+
   it("includes a chair-only file, and a mark that names no file sends nothing", async () => {
     const table = await chatTable();
     const { say } = table.chat();

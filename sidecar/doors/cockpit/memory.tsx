@@ -161,14 +161,18 @@ export function MemoryPage(): VNode {
   const [edition, setEdition] = useState(0);
   const { run, problem } = useAction();
   const changed = (): void => setEdition((count) => count + 1);
+  const [redactions, setRedactions] = useState<string[]>([]);
   const remember: Remember = (text, source, ifHeld) =>
-    post("/api/memory", { text, source, if_held: ifHeld }).finally(changed);
+    post<{ notice?: string }>("/api/memory", { text, source, if_held: ifHeld })
+      .then(({ notice }) => notice && setRedactions((earlier) => [...earlier, notice]))
+      .finally(changed);
   return (
     <div class="page stack loose">
       <div>
         <p class="eyebrow">Private: only the chair and you read it</p>
         <h1>The chair's memory</h1>
       </div>
+      {redactions.length > 0 && <p role="status">{redactions.join(" ")}</p>}
       <div class="columns">
         <div class="stack loose">
           <Search edition={edition} />

@@ -36,6 +36,10 @@ const IN_CONTEXT = [
   ['MY_API_KEY="', filler(32), '"'],
 ];
 const ORDINARY = [
+  "The bearer responsibilities, and das Bearer Authentifizierungsverfahren.",
+  "postgres://app:$(DB_PASSWORD)@db, mysql://app:%DB_PASS%@db, amqp://app:YOUR_PASSWORD@mq, redis://:$redis_pass@c",
+  "password = pbkdf2_sha256_v2_hash(raw); token = sha256B64x2Url3Of(raw); secret: aes256_sha512_v2_key",
+  "https://example.com/sk-hynix-hbm3e-supply-deal-2025",
   "A risk-averse, task-oriented-planning-approach uses sk-learn-compatible-estimators.",
   "The bearer of bad news; Bearer authentication/authorization; Bearer YOUR_ACCESS_TOKEN_HERE.",
   "from huggingface_hub import hf_hub_download; token = encodeBase64UrlSafe2(value)",

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../../../../base/limits.js";
+import { redactionNotice } from "../../../../base/redaction/redact.js";
 import { Refusal } from "../../../../base/refusal.js";
 import { IF_HELD } from "../../../../tokenspace/types.js";
 import type { Services } from "../../../app/services.js";
@@ -52,7 +53,11 @@ export const memoryRoutes = ({ clerk, memory, redactor }: Services): Route[] =>
         if_held: z.enum(IF_HELD).optional().describe("What to do if the source holds another text. Left out, add"),
       }),
       gives: z.looseObject({ source: z.string() }),
-      handle: ({ body }) => memory.remember(redactor.redact(body.text).text, body.source, body.if_held),
+      async handle({ body }) {
+        const { text, count } = redactor.redact(body.text);
+        const change = await memory.remember(text, body.source, body.if_held);
+        return count > 0 ? { ...change, notice: redactionNotice(count, `"${body.source}"`) } : change;
+      },
     }),
     route({
       method: "delete",

@@ -1,10 +1,13 @@
 // What real Open WebUI adds, repeats and renders. The seats are stand-ins, so that every byte they get can be seen.
+
 import { once } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { execa } from "execa";
 import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
 import { inspectWebui } from "../../sidecar/doors/open-webui/install.js";
+import { webuiMarkup } from "../../sidecar/doors/open-webui/markup.js";
+import { quoted } from "../../sidecar/present/markup.js";
 import { serveOnLoopback } from "../stand-ins/loopback.js";
 import { speaking, tableHome } from "../stand-ins/table.js";
 import { pdfOf } from "../support/made-documents.js";
@@ -120,6 +123,45 @@ it("lets hostile text load nothing, run nothing and leave no fold", async () => 
   // The page can reach the listener, so its silence until now means something.
   await person.page.evaluate((url) => fetch(`${url}/control`, { mode: "no-cors" }), bait.url);
   expect(fetched).toEqual(["/control"]);
+});
+
+it("gives a model's code to the Copy button byte for byte, in a fold and out of one", async () => {
+  const codes = [
+    `cat <<EOF > ci.yml\nif: $\{{ a <= b }} # {{user}} &lt; List<T>\nEOF\necho $$`,
+    '<details><iframe src="/never"></iframe></details>\n![a](/never)\n```js\nvec![1]\n```',
+    "all:\n\tcc -o a a.c",
+    "if (a<b) {\n  return {{ x }};\n}",
+  ];
+  const span = "Vec<T> <iframe> ![a](b) {{ x }} &amp; $$";
+  const answer = [
+    `Use \`${span}\`, where $$a<b$$.`,
+    `\`\`\`sh\n${codes[0]}\n\`\`\``,
+    `\`\`\`\`html\n${codes[1]}\n\`\`\`\``,
+    `1. Build:\n${`\`\`\`make\n${codes[2]}\n\`\`\``.replace(/^/gm, "   ")}`,
+    `2. Run:\n${`\`\`\`js\n${codes[3]}\n\`\`\``.replace(/^/gm, "   ")}`,
+  ].join("\n\n");
+  const { foreign, fold } = webuiMarkup;
+  const content = `${foreign(answer)}\n\n${fold("Its own words", foreign(quoted(answer)))}\n\nThe end.`;
+  const pipe = `class Pipe:\n    async def pipe(self, body):\n        return ${JSON.stringify(content)}\n`;
+  await person.api("/api/v1/functions/create", { id: "coder", name: "Coder", content: pipe, meta: {} });
+  await person.api("/api/v1/functions/id/coder/toggle", {});
+  const { page, reply } = person;
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.goto(`${stack.webui.url}/?model=coder`);
+  await page.locator("#model-selector-model-button").getByText("Coder").waitFor();
+  await person.type("Show me.");
+  await person.reads("The end.");
+  await person.openFold("Its own words");
+  await reply.locator(".codespan").nth(1).waitFor();
+
+  const copied: string[] = [];
+  for (const control of await reply.locator(".codespan, .copy-code-button").all()) {
+    await control.dispatchEvent("click");
+    copied.push(await page.evaluate(() => navigator.clipboard.readText()));
+  }
+  await person.screenshot("code");
+  expect(copied).toEqual([span, ...codes, span, ...codes]);
+  expect(await page.locator("iframe, #response-content-container img").count()).toBe(0);
 });
 
 it("brings a PDF to the seats whole, and a chair-only file to the chair alone", async () => {

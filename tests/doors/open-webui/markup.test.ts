@@ -26,9 +26,10 @@ const hostile = fc
   })
   .map((pieces) => pieces.join(""));
 
+const decoded = (text: string): string => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+
 /** As Open WebUI reads a fold: up to the first closing tag, and decoded once. */
-const bodyOf = (folded: string): string =>
-  /<\/summary>\n(.*?)\n<\/details>/s.exec(folded)![1]!.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+const bodyOf = (folded: string): string => decoded(/<\/summary>\n(.*?)\n<\/details>/s.exec(folded)![1]!);
 
 const holds = (check: (text: string) => void): void =>
   fc.assert(fc.property(hostile, check), { seed: 1, numRuns: 600 });
@@ -36,12 +37,14 @@ const holds = (check: (text: string) => void): void =>
 describe("foreign text in Open WebUI", () => {
   it("yields no tag, image, placeholder or live code block, and swallows nothing after it", () => {
     holds((text) => {
-      const tokens = new Lexer().lex(`${foreign(quoted(text))}\n\n${foreign(plain(text))}\n\n# After`);
+      const tokens = new Lexer().lex(
+        `${foreign(quoted(text))}\n\n${foreign(plain(text))}\n\n${foreign(text)}\n\n# After`,
+      );
       marked.walkTokens(tokens, (token) => {
         expect(["html", "image"]).not.toContain(token.type);
+        if (token.type === "text") expect(token.raw).not.toContain("{{");
         if (token.type === "code") expect(token.lang ?? "").not.toMatch(/^(html|svg)/i);
       });
-      expect(foreign(text)).not.toContain("{{");
       expect(tokens.at(-1)).toMatchObject({ type: "heading", text: "After" });
     });
   });
@@ -63,6 +66,28 @@ describe("foreign text in Open WebUI", () => {
   it("closes an open code block, and flattens babble that nests without end", () => {
     expect(foreign("````js\n```\nopen")).toBe("````js\n```\nopen\n````");
     expect(marked.parse(foreign("> ".repeat(50_000))).match(/<blockquote>/g)).toHaveLength(12);
+  });
+
+  const CODE = ["a <= b<T>", "cat <<EOF", `$\{{ x }} {{user}}`, "vec![1]; a:::b", "<iframe></details>", "echo $$ &lt;"];
+
+  it.each([...CODE, "all:\n\tmake", "a: 1\n---\nb: 2", "```js\n![a](b)\n```"])("gives back the code %j", (code) => {
+    const block = `~~~~text\n${code}\n~~~~`;
+    for (const markdown of [block, quoted(block), `1. Run:\n${block.replace(/^/gm, "   ")}\n2. Done.`]) {
+      const found: string[] = [];
+      marked.walkTokens(new Lexer().lex(foreign(markdown)), (token) => {
+        if (token.type === "code") found.push(token.text);
+      });
+      expect(found).toEqual([code]);
+    }
+  });
+
+  it.each(CODE)("gives back %j as inline code, which Open WebUI decodes", (code) => {
+    expect(decoded(foreign(`Use \`${code}\`.`))).toBe(`Use \`${code}\`.`);
+  });
+
+  it("leaves open no formula or definition that could end inside later code", () => {
+    expect(foreign("$$x$$\n\nSo $$y$$.")).toBe("\\[\nx\n\\]\n\nSo \\[y\\].");
+    expect(foreign("$$\n\n\\[\n\n[a")).toBe("$\u2060$\n\n\\[ \n\n\u2060[a");
   });
 
   it("leaves ordinary Markdown as it is", () => {

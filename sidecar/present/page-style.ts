@@ -30,6 +30,13 @@ summary h2 { display: inline; font-size: 1.15rem; }
 table { display: block; overflow-x: auto; border-collapse: collapse; margin: .8rem 0; font-size: .9rem; }
 th, td { padding: .45rem 1.2rem .45rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 pre, .verbatim { white-space: pre-wrap; }
+.verbatim { content-visibility: auto; contain-intrinsic-size: auto 100em; }
+math[display="block"] { overflow: auto hidden; padding: .3em 0; }
+.tml-left { text-align: -webkit-left; }
+.tml-right { text-align: -webkit-right; }
+.tml-overline { border-top: 1px solid; }
+.tml-underline { border-bottom: 1px solid; }
+[notation$="strike"] { background: linear-gradient(to top left, #0000 46%, currentColor, #0000 54%); }
 pre { padding: .8rem; background: var(--page); border-radius: 6px; }
 code { font: .88em ui-monospace, monospace; }
 blockquote { margin: 0; padding-left: 1rem; border-left: 2px solid var(--line); }

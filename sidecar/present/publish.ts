@@ -2,28 +2,19 @@ import { homedir, hostname, userInfo } from "node:os";
 import { dirname } from "node:path";
 import { createRedactor } from "../../base/redaction/redact.js";
 import type { RoundView } from "../protocol/view.js";
+import { addressesAt, EMAIL, literal, pathsIn } from "./telling.js";
+import { transcriptOf } from "./transcript.js";
 
-/** The rest of a path or address, short of the punctuation that ends its sentence. */
-const REST = String.raw`(?:[^\s"'\x60<>()|]*[^\s"'\x60<>()|.,;:*\]])?`;
-const LOCAL_HOSTS = [
-  "localhost",
-  String.raw`(?:127|10)(?:\.\d{1,3}){3}`,
-  String.raw`(?:192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01])|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]))(?:\.\d{1,3}){2}`,
-  String.raw`0\.0\.0\.0`,
-  String.raw`\[(?:::1|f[cde][\da-f:]{2,40})\]`,
-  String.raw`[\w.-]{1,200}\.(?:local|lan|internal|home\.arpa|ts\.net)`,
-];
-const PATH = new RegExp(
-  String.raw`(?<![\w/.:<~-])(?:file:/|~[/\\]|/[\p{L}.][\p{L}\d._-]*/|[a-z]:[\\/]|\\\\[\w.-]+\\)${REST}`,
-  "giu",
-);
-const EMAIL = /(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/g;
 /** Account names that identify nobody, and that are also ordinary words. */
 const COMMON_NAMES = ["root", "user", "admin", "node", "app", "runner", "guest", "localhost"];
 /** The fields that hold keys and fixed words, which the rest of the view refers to. */
 const STRUCTURE = ["key", "seat", "turn", "kind", "type", "label", "status", "procedure", "form", "supporters"];
 
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+/** Something that cleaning replaced, and the mark that stands for it. */
+export interface Change {
+  was: string;
+  now: string;
+}
 
 function accountName(): string {
   try {
@@ -34,35 +25,42 @@ function accountName(): string {
   }
 }
 
-function scrubberFor(view: RoundView): (text: string) => string {
-  const redactor = createRedactor([]);
+function rulesFor(view: RoundView): [RegExp, string][] {
   // A trusted host can have any name, so the seats say which are local.
   const trusted = view.seats.flatMap(({ local, destination }) =>
-    local && /[.:]/.test(destination) ? literal(destination) : [],
+    local && /[.:]/.test(destination) ? destination : [],
   );
-  const address = new RegExp(
-    String.raw`(?<![\w.-])(?:\w{2,5}://)?(?:${[...trusted, ...LOCAL_HOSTS].join("|")})(?![\w-]|\.\w)(?::\d+)?(?:/${REST})?`,
-    "gi",
-  );
-  // These two may hold spaces, at which the general pattern stops.
-  const folders = [dirname(dirname(view.record)), homedir()]
-    .filter((folder) => folder.length > 1)
-    .map((folder) => new RegExp(String.raw`(?<![\w.])${literal(folder)}(?!\w)${REST}`, "g"));
+  const folders = [dirname(dirname(view.record ?? "")), homedir()].filter((folder) => folder.length > 1);
   const names = [accountName(), hostname()]
     .filter((name) => name.length > 1 && !COMMON_NAMES.includes(name.toLowerCase()))
     .map((name) => new RegExp(String.raw`(?<![\p{L}\d])${literal(name)}(?![\p{L}\d])`, "giu"));
-  const rules: [RegExp, string][] = [
-    [address, "[local address]"],
-    ...[...folders, PATH].map((pattern): [RegExp, string] => [pattern, "[path]"]),
+  return [
+    [addressesAt(trusted), "[local address]"],
+    [pathsIn(folders), "[path]"],
     ...[EMAIL, ...names].map((pattern): [RegExp, string] => [pattern, "[user]"]),
   ];
-  return (text) => rules.reduce((rest, [pattern, mark]) => rest.replace(pattern, mark), redactor.redact(text).text);
+}
+
+function clean(view: RoundView, replaced: (change: Change) => void): RoundView {
+  const redactor = createRedactor([]);
+  const rules = rulesFor(view);
+  const apply = (text: string, [pattern, now]: [RegExp, string]): string =>
+    text.replace(pattern, (was) => {
+      replaced({ was, now });
+      return now;
+    });
+  return JSON.parse(JSON.stringify({ ...view, upcoming: [] }), (field, value: unknown) =>
+    typeof value === "string" && !STRUCTURE.includes(field) ? rules.reduce(apply, redactor.redact(value).text) : value,
+  );
 }
 
 /** The view without what would tell a reader about the machine or its owner, wherever in the text that stands. */
-export function fitToPublish(view: RoundView): RoundView {
-  const scrub = scrubberFor(view);
-  return JSON.parse(JSON.stringify({ ...view, upcoming: [] }), (field, value: unknown) =>
-    typeof value === "string" && !STRUCTURE.includes(field) ? scrub(value) : value,
-  );
+export const fitToPublish = (view: RoundView): RoundView => clean(view, () => undefined);
+
+/** What `fitToPublish` takes out of the text of an export, each thing once. */
+export function changesToPublish(view: RoundView): Change[] {
+  const changes = new Map<string, Change>();
+  clean(view, (change) => changes.set(change.was.replaceAll("\\\\", "\\"), change));
+  const shown = transcriptOf(view);
+  return [...changes.values()].filter(({ was }) => shown.includes(was.split("[")[0] ?? was));
 }

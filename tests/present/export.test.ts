@@ -3,7 +3,7 @@ import { openServices } from "../../sidecar/app/services.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import { loadConfig } from "../../sidecar/config/load.js";
 import { EXPORT_FORMATS, exportRound } from "../../sidecar/present/export.js";
-import { inertHtml } from "../../sidecar/present/inert-html.js";
+import { changesToPublish, fitToPublish } from "../../sidecar/present/publish.js";
 import { speaking, tableHome } from "../stand-ins/table.js";
 
 vi.mock("node:os", async (original) => ({
@@ -43,6 +43,11 @@ test("a public export holds no private text, path, local address or user name, a
   const own = await services.clerk.atRest(id, OPERATOR);
   const published = await services.clerk.view(id, { ...OPERATOR, audience: "public" });
 
+  const changes = changesToPublish(published);
+  expect(changes.map(({ was }) => was)).toEqual(expect.arrayContaining([...TELLING, `${home}/plan.md`]));
+  expect(changes).toContainEqual({ was: "nas.local", now: "[local address]" });
+  expect(changes.filter(({ was }) => was.includes("audit"))).toEqual([]);
+
   for (const format of EXPORT_FORMATS) {
     const [whole, fit] = [exportRound(own, { format }), exportRound(published, { format })];
     for (const words of [...TELLING, "hoard", home, "127.0.0.1"]) expect(whole).toContain(words);
@@ -61,17 +66,32 @@ test("a public export holds no private text, path, local address or user name, a
   }
 });
 
+const cleaned = (agenda: string): string => fitToPublish({ agenda, seats: [], record: "/srv/rt/audit/a" }).agenda;
+
 test.each([
-  ["<script>alert(1)</script>", "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>"],
-  ["a <code><img src=x onerror=alert(1)//", "<p>a &lt;code&gt;&lt;img src=x onerror=alert(1)//</p>"],
-  ["![a <b>](https://example.com/x.png)", "<p>[image not loaded: a &#60;b&#62;]</p>"],
-  ["[go](javascript:alert(1)) [in](/api) <data:text/html,x>", "<p>go in data:text/html,x</p>"],
-  ["# Title", "<h4>Title</h4>"],
-])("%s stays inert", (markdown, html) => {
-  expect(inertHtml(markdown).trim()).toBe(html);
+  "/Users/Jane Smith/Client Work/plan.xlsx",
+  "/Users/Jane Smith",
+  "/Users/Jane\\ Smith/Smith, John/Jane's q3 plan (2).xlsx",
+  "/home/jane/terms and Conditions/signed copy.pdf",
+  "C:\\Users\\Jane Smith\\OneDrive - Acme Ltd\\plan.xlsx",
+  "\\\\nas\\Family Photos\\2024",
+  "/Volumes/My Passport/Steuer für Jürgen/2025",
+  "/vault/jane/taxes.pdf",
+])("no part of %s is published, and the sentence goes on", (path) => {
+  expect(cleaned(`Open ${path} and read it. Or see ${path}. Then stop.`)).toBe(
+    "Open [path] and read it. Or see [path]. Then stop.",
+  );
+  expect(cleaned(`Open \`${path}\`.`)).toBe("Open `[path]`.");
 });
 
-test("a link cannot leave its attribute, and nesting too deep to parse is shown as it came", () => {
-  expect(inertHtml('[a](https://example.com/"onclick="x)')).toContain('href="https://example.com/&#34;onclick=&#34;x"');
-  expect(inertHtml(`${">".repeat(8000)} deep`)).toContain("deep");
+test.each([
+  "npm i react@18.2.0 @types/node@20.x vue@3.5.0-beta.rc; icon@2x.png; git@github.com:me/repo.git",
+  "threading.local(), self.local, .env.local, jail.local and jdk.internal",
+  "GET /api/v1/orders, /users/42/posts and POST /data/export",
+  "#!/usr/bin/env bash; edit /etc/nginx/nginx.conf and ~/.ssh/config > /dev/null; listen on 0.0.0.0:80",
+  "\\[ a \\\\ b \\] and C:\\Windows\\System32",
+])("%s is published as it is", (text) => expect(cleaned(text)).toBe(text));
+
+test("an account on a local host goes with its address", () => {
+  expect(cleaned("ssh jane@192.168.1.5, then ssh bo@nas.lan.")).toBe("ssh [local address], then ssh [local address].");
 });

@@ -220,11 +220,32 @@ test("a chair-only file reaches only the chair, whose words go out only as relea
     const [download] = await Promise.all([page.waitForEvent("download"), tab(page, "One HTML file").click()]);
     return readFileSync(await download.path(), "utf8");
   };
+  await page.getByText("becomes [local address]").first().waitFor();
+  expect(await exported()).not.toMatch(/nine crowns|127\.0\.0\.1/);
+  await page.getByLabel("Fit to publish").uncheck();
+  await page.goBack();
+  await tab(page, "Record").click();
   const whole = await exported();
   expect(whole).toContain("nine crowns");
-  await page.getByLabel("Fit to publish").check();
-  expect(await exported()).not.toMatch(/nine crowns|127\.0\.0\.1/);
   const reader = await page.context().newPage();
   await reader.setContent(whole);
   await photograph(reader, "export", true);
+});
+
+test("a model's arithmetic stays as written, and its maths is set", async () => {
+  const opening = String.raw`It is 3*40*12 = 1440, or x**2 + y**2 in __init__.py, for $5 and $10. With \(r = 0.005\):
+
+\[
+\begin{aligned} M &= P\frac{r(1+r)^n}{(1+r)^n-1} \\ &\approx \sqrt{\sum_{i=1}^{n} x_i^2} \end{aligned}
+\]`;
+  const hall = await hallWith({ script: knights({ "*": { opening } }) });
+  const { id } = await hall.atRest((await hall.desk().convene({ agenda: "How much?", go: true })).id);
+  const page = await hall.visit(`#/rounds/${id}`);
+  await page.locator(".seats").getByText("Gawain").click();
+  const prose = page.locator('[data-turn="opening/0/gawain"] .prose');
+  expect(await prose.innerText()).toContain("3*40*12 = 1440, or x**2 + y**2 in __init__.py, for $5 and $10.");
+  const [above, below] = await Promise.all([0, 1].map((at) => prose.locator("mfrac > *").nth(at).boundingBox()));
+  expect(above!.y + above!.height).toBeLessThanOrEqual(below!.y);
+  await photograph(page, "maths");
+  expect(hall.errors).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import type { MessageEntity } from "grammy/types";
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { Token } from "markdown-it";
+import { deadlineIn, markdownParser, withBox } from "../../../present/markdown.js";
 import { closeFence, fenced, inline, type Markup, quoted } from "../../../present/markup.js";
 import { clipped } from "../../../present/style.js";
 
@@ -8,6 +9,9 @@ const MESSAGE_LENGTH = 4096;
 const MOST_ENTITIES = 100;
 /** Three messages. A prompt with a book in it would be hundreds. */
 const VERBATIM_CHARACTERS = 12_000;
+/** The sidecar stands still while a reply is parsed. Past either of these it is sent as plain text. */
+const LONGEST_PARSED = 200_000;
+const DEADLINE_MS = 150;
 /** Opens a quotation that is shown collapsed. */
 const FOLD = "[!fold]";
 
@@ -28,91 +32,85 @@ export const telegramMarkup: Markup = {
   verbatim: (summary, text) => fold(summary, fenced(clipped(text, VERBATIM_CHARACTERS))),
 };
 
+// Links stay as written, so that their words cannot hide where they lead.
+const parser = markdownParser().disable(["link", "image", "autolink", "reference", "strikethrough", "entity"]);
+
+/** A phone is too narrow for columns, so a table is lines, of which the first is in italics. */
+const KINDS: Record<string, Kind> = { strong: "bold", heading: "bold", em: "italic", thead: "italic" };
+
 class Writer implements RichText {
   text = "";
   readonly entities: MessageEntity[] = [];
-  private inQuotation = false;
+  /** What the next words follow, once there are any. */
+  private gap = "";
+  /** An offset is -1 until words come. */
+  private readonly open: { type?: Kind; offset: number }[] = [];
+  private readonly depth = { blockquote: 0, list_item: 0 };
 
-  private each<T>(items: readonly T[], between: string, write: (item: T, index: number) => void): void {
-    for (const [index, item] of items.entries()) {
-      if (index > 0) this.text += between;
-      write(item, index);
+  private add(words: string, type?: Kind): void {
+    if (!words) return;
+    if (this.text) this.text += this.gap;
+    this.gap = "";
+    for (let at = this.open.length - 1; this.open[at]?.offset === -1; at--) {
+      this.open[at] = { ...this.open[at], offset: this.text.length };
+    }
+    if (type) this.entities.push({ type, offset: this.text.length, length: words.length });
+    this.text += words;
+  }
+
+  write(tokens: readonly Token[]): void {
+    for (const [index, token] of tokens.entries()) {
+      const [first] = token.children ?? [];
+      if (first && tokens[index - 2]?.type === "list_item_open") first.content = withBox(first.content);
+      if (token.nesting === 1) this.begin(token, tokens[index + 2]?.content ?? "");
+      else if (token.nesting === -1) this.end(token);
+      else if (token.children) this.write(token.content === FOLD ? [] : token.children);
+      else this.leaf(token);
     }
   }
 
-  blocks(tokens: readonly Token[], between = "\n\n"): void {
-    this.each(
-      tokens.filter(({ type }) => type !== "space" && type !== "checkbox"),
-      between,
-      (token) => this.write(token),
-    );
+  private leaf(token: Token): void {
+    const { type, tag, content, markup, block } = token;
+    if (tag === "code") this.add(content.replace(/\n$/, ""), block && this.depth.blockquote === 0 ? "pre" : "code");
+    else this.add(tag === "br" ? "\n" : type === "text" ? content : markup);
+    if (block) this.part();
   }
 
-  private spans(tokens: readonly Token[]): void {
-    for (const token of tokens) if (token.type !== "checkbox") this.write(token);
+  /** `words` are those of the paragraph that a quotation or an item begins with. */
+  private begin({ type, markup, info }: Token, words: string): void {
+    const name = type.replace(/_open$/, "");
+    // Telegram's quotations do not nest.
+    const quotes = name === "blockquote" && this.depth.blockquote++ === 0;
+    const quotation = words === FOLD ? "expandable_blockquote" : "blockquote";
+    this.open.push({ type: quotes ? quotation : KINDS[name], offset: -1 });
+    if (name !== "list_item") return;
+    this.depth.list_item++;
+    if (withBox(words) === words) this.add(info ? `${info}${markup} ` : "• ");
   }
 
-  private marked(type: Kind, content: string | readonly Token[] | (() => void)): void {
-    const offset = this.text.length;
-    if (typeof content === "string") this.text += content;
-    else if (typeof content === "function") content();
-    else this.spans(content);
-    if (this.text.length > offset) this.entities.push({ type, offset, length: this.text.length - offset });
+  private end({ type, tag, block }: Token): void {
+    const name = type.replace(/_close$/, "");
+    const { type: kind, offset = -1 } = this.open.pop() ?? {};
+    if (kind && offset >= 0) this.entities.push({ type: kind, offset, length: this.text.length - offset });
+    if (name === "blockquote" || name === "list_item") this.depth[name]--;
+    if (tag === "td" || tag === "th") this.gap = " · ";
+    else if (/^(?:li|tr|thead)$/.test(tag)) this.gap = "\n";
+    else if (block) this.part();
   }
 
-  private write(given: Token): void {
-    const token = given as MarkedToken;
-    if (token.type === "heading" || token.type === "strong") this.marked("bold", token.tokens);
-    else if (token.type === "em") this.marked("italic", token.tokens);
-    else if (token.type === "code" && !this.inQuotation) this.marked("pre", token.text);
-    else if (token.type === "code" || token.type === "codespan") this.marked("code", token.text);
-    else if (token.type === "blockquote") this.quotation(token.tokens);
-    else if (token.type === "list") this.list(token);
-    else if (token.type === "table") this.table(token);
-    else if (token.type === "escape") this.text += token.text;
-    else if (token.type === "br") this.text += "\n";
-    else if ((token.type === "paragraph" || token.type === "text") && token.tokens) this.spans(token.tokens);
-    // Links stay as written, so that their words cannot hide where they lead.
-    else this.text += token.type === "text" ? token.raw : token.raw.replace(/\n+$/, "");
-  }
-
-  /** Telegram's quotations do not nest. */
-  private quotation(tokens: readonly Token[]): void {
-    if (this.inQuotation) {
-      this.blocks(tokens);
-      return;
-    }
-    const folded = tokens[0]?.raw.trim() === FOLD;
-    this.inQuotation = true;
-    this.marked(folded ? "expandable_blockquote" : "blockquote", () => this.blocks(tokens.slice(folded ? 1 : 0)));
-    this.inQuotation = false;
-  }
-
-  private list({ items, ordered, start }: Tokens.List): void {
-    this.each(items, "\n", ({ task, checked, tokens }, index) => {
-      this.text += task ? (checked ? "☑ " : "☐ ") : ordered ? `${Number(start) + index}. ` : "• ";
-      this.blocks(tokens, "\n");
-    });
-  }
-
-  /** A phone is too narrow for columns. */
-  private table({ header, rows }: Tokens.Table): void {
-    const line = (cells: Tokens.TableCell[]): void => this.each(cells, " · ", ({ tokens }) => this.spans(tokens));
-    this.marked("italic", () => line(header));
-    for (const row of rows) {
-      this.text += "\n";
-      line(row);
-    }
+  private part(): void {
+    this.gap = this.depth.list_item > 0 ? "\n" : "\n\n";
   }
 }
 
 export function richText(markdown: string): RichText {
+  if (markdown.length > LONGEST_PARSED) return { text: markdown, entities: [] };
   const writer = new Writer();
   try {
-    writer.blocks(new Lexer().lex(markdown));
+    writer.write(parser.parse(markdown, deadlineIn(DEADLINE_MS)));
     return { text: writer.text, entities: writer.entities.sort((one, other) => one.offset - other.offset) };
   } catch {
-    // Nested too deep to parse.
+    // Too slow to parse, or nested too deep.
     return { text: markdown, entities: [] };
   }
 }

@@ -4,18 +4,21 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { inertHtml } from "../../../present/inert-html.js";
 
 const ALLOWED = {
-  ALLOWED_TAGS: "p br hr h4 h5 h6 ul ol li blockquote pre code em strong del a table thead tbody tr th td".split(" "),
-  ALLOWED_ATTR: ["href", "title", "target", "rel", "start", "class"],
+  USE_PROFILES: { mathMl: true },
+  ADD_TAGS: "p br hr h4 h5 h6 ul ol li blockquote pre code em strong s a table thead tbody tr th td".split(" "),
+  ADD_ATTR: ["href", "title", "target", "rel", "start", "class"],
   ALLOW_DATA_ATTR: false,
   ALLOW_ARIA_ATTR: false,
 };
+/** The page stands still meanwhile, and must also sanitise and lay out what was parsed. */
+const DEADLINE_MS = 80;
 const EXCERPT_LENGTH = 700;
 
 /** Anyone's Markdown. This is the only place where text becomes markup, and it passes two guards. */
 export function Prose({ text }: { text: string }): VNode {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const clean = DOMPurify.sanitize(inertHtml(text), { ...ALLOWED, RETURN_DOM_FRAGMENT: true });
+    const clean = DOMPurify.sanitize(inertHtml(text, DEADLINE_MS), { ...ALLOWED, RETURN_DOM_FRAGMENT: true });
     element.current?.replaceChildren(clean ?? text);
   }, [text]);
   return <div class="prose" dir="auto" ref={element} />;

@@ -1,15 +1,14 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { Verdict } from "../../../../audit/types.js";
 import { hasEnded } from "../../../protocol/status.js";
 import type { TurnView } from "../../../protocol/view.js";
-import { query, roundPath } from "../api.js";
+import { roundPath } from "../api.js";
 import { useLoaded, useNow } from "../hooks.js";
-import { Alert, Check, Chip } from "../parts/controls.js";
-import { Icon } from "../parts/icon.js";
+import { Alert, Chip } from "../parts/controls.js";
 import { livery } from "../parts/shield.js";
 import { counted, duration, isUnderWay, nameOf, timeOf, turnTitle } from "../words.js";
 import { useRound } from "./context.js";
+import { Export } from "./export.js";
 
 /** A pause for rulings can last for days. On the timeline it counts for no more than this. */
 const LONGEST_GAP_MS = 2000;
@@ -78,32 +77,6 @@ function Verification(): VNode {
         </p>
       ))}
       <code>{view.record}</code>
-    </section>
-  );
-}
-
-function Export(): VNode {
-  const { id } = useRound().view;
-  const [forAll, setForAll] = useState(false);
-  const link = (format: string, words: string): VNode => (
-    <a
-      class="button"
-      download
-      href={`/cockpit/rounds/${id}/export${query({ format, audience: forAll ? "public" : "operator" })}`}
-    >
-      <Icon name="download" /> {words}
-    </a>
-  );
-  return (
-    <section class="stack">
-      <h2 class="rule">Export</h2>
-      <Check checked={forAll} onChange={setForAll}>
-        Fit to publish: no private text, secret, path or user name
-      </Check>
-      <div class="row">
-        {link("html", "One HTML file")}
-        {link("md", "Markdown")}
-      </div>
     </section>
   );
 }

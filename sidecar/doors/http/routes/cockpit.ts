@@ -5,10 +5,11 @@ import { Refusal } from "../../../../base/refusal.js";
 import { validate } from "../../../../base/validate.js";
 import { readDocumentBytes } from "../../../adapters/documents/read.js";
 import type { Services } from "../../../app/services.js";
-import { EXPORT_FORMATS, exportRound } from "../../../present/export.js";
+import { EXPORT_FORMATS } from "../../../present/export.js";
 import { callerOf } from "../access.js";
 import { isChatOperator } from "../cockpit/chat-operator.js";
 import { EDITOR_HEADER } from "../cockpit/editor-key.js";
+import { exportAside } from "../cockpit/export.js";
 import { framesOf } from "../cockpit/frames.js";
 import { showMonitors } from "../cockpit/monitors.js";
 import { POLICY, pageFile, SHELL } from "../cockpit/shell.js";
@@ -85,10 +86,14 @@ export function createCockpit(services: Services, url: () => string, webui?: () 
     const { format } = validate(exportQuery, context.req.query());
     const view = await services.clerk.view(context.req.param("id"), callerOf(context));
     const name = `round-${view.id}${view.audience === "public" ? "-public" : ""}.${format}`;
-    return context.body(exportRound(view, { format }), 200, {
+    return context.body(await exportAside({ view, make: format }), 200, {
       "Content-Type": `text/${format === "md" ? "markdown" : "html"}; charset=utf-8`,
       "Content-Disposition": `attachment; filename="${name}"`,
     });
+  });
+  routes.get("/rounds/:id/export/changes", async (context) => {
+    const view = await services.clerk.view(context.req.param("id"), { ...callerOf(context), audience: "public" });
+    return context.body(await exportAside({ view, make: "changes" }), 200, { "Content-Type": "application/json" });
   });
   routes.post("/documents", async (context) => {
     const { name } = validate(documentQuery, context.req.query());

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { type Fragment, isTorn, MOST_FRAGMENT_ROWS, measure } from "./fragment.js";
 import { asUtf8, FORMAT, NO_PREVIOUS, parseLine, type Row, rowsOf, type StoredLine, sha256, type Tip } from "./line.js";
@@ -5,6 +6,8 @@ import { isSignedBy, type Seal } from "./seal.js";
 
 /** Beyond this many, more problems tell nothing new, and a file that is no record would have one on every line. */
 const MOST_PROBLEMS = 20;
+/** After this many bytes, the rest of the process gets its turn. */
+const READ_AT_ONCE = 2 ** 21;
 const REMEMBERED_SEALS = 10_000;
 
 export interface Chain {
@@ -95,7 +98,7 @@ function checkEnd(chain: Chain, unread: readonly Row[], first: number): void {
 }
 
 /** Reads a record and checks all that its bytes alone can show. Damage is reported, never thrown. */
-export function readChain(file: Buffer): Chain {
+export async function readChain(file: Buffer): Promise<Chain> {
   const { bytes, savedAs } = asUtf8(file);
   const chain: Chain = {
     lines: [],
@@ -110,7 +113,10 @@ export function readChain(file: Buffer): Chain {
   let resaved = savedAs !== "UTF-8";
   let unread: Row[] = [];
   let count = 0;
+  let sincePause = 0;
   for (const row of rowsOf(bytes)) {
+    sincePause += row.bytes.length;
+    if (sincePause > READ_AT_ONCE) sincePause = await setImmediate(0);
     count += 1;
     resaved ||= row.ending === "\r\n";
     chain.lacksLineEnding = !row.ending;

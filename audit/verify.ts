@@ -34,7 +34,7 @@ export async function inspect(path: string, disk: Disk): Promise<Chain> {
   const transcript = await disk.read(transcriptPath(path));
   const file = await disk.read(path);
   if (!file) throw new Refusal("not_found", `There is no file ${path}. "roundtable list" shows the rounds on record.`);
-  const chain = readChain(file);
+  const chain = await readChain(file);
   const unknownFormat = chain.lines.length === 0 && chain.problems.length > 0;
   if (!unknownFormat) checkTranscript(chain, transcript, basename(transcriptPath(path)));
   return chain;

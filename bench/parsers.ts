@@ -18,6 +18,7 @@ const COMMON = [" ", "\n", "\r\n", "\t", ".", ",", ":", "-", "*", "#", '"', "\\"
 const PARSERS: Record<string, { words: string; read(text: string): unknown }> = {
   dispositions: { words: 'SUPPORT|OBJECTION|not|and|{|[|"disposition":|<think>|</think>|```|>', read: readDisposition },
   "chat commands": { words: "accept|reject|answer|all|and|go|please|remember|budget|;|!", read: readCommands },
+  // It pauses only past the size of these floods, so the call does all its work at once.
   records: { words: '{|}|[|{"seq":1,"type":"opened"}|{}|null|\0', read: (text) => readChain(Buffer.from(text)) },
   "reset times": {
     words: "limit|resets|try again|at|in|pm|hours|Dec|(|)|UTC|/|12:30",

@@ -62,13 +62,14 @@ export class Rig {
     return this.heard();
   }
 
-  home({ table, chair }: { table?: object; chair?: object } = {}): string {
+  home({ table, chair, seats = SEATS.length }: { table?: object; chair?: object; seats?: number } = {}): string {
+    const keys = Array.from({ length: seats }, (_, place) => SEATS[place] ?? `seat${place}`);
     const home = mkdtempSync(join(tmpdir(), "roundtable-bench-"));
     this.closers.push(() => rmSync(home, { recursive: true, force: true }));
     const seat = (model: string) => ({ kind: "openai", model, url: `${this.url}/v1`, context_tokens: 128_000 });
     const config = {
-      seats: { ...Object.fromEntries(SEATS.map((key) => [key, seat(key)])), ...(chair && { chair }) },
-      tables: { main: { chair: "chair", seats: SEATS.slice(1), ...table } },
+      seats: { ...Object.fromEntries(keys.map((key) => [key, seat(key)])), ...(chair && { chair }) },
+      tables: { main: { chair: "chair", seats: keys.slice(1), ...table } },
       memory: { embedder: { url: this.url } },
     };
     writeFileSync(join(home, "roundtable.yaml"), stringify(config));

@@ -7,11 +7,20 @@ export interface Clock {
 
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const STALL_MS = 100;
+const LONGEST_GRACE_MS = 5000;
 
 export const systemClock: Clock = {
   now: () => Date.now(),
   after(milliseconds, action) {
-    const timer = setTimeout(action, Math.min(Math.max(0, milliseconds), LONGEST_TIMER_MS));
+    const wait = Math.min(Math.max(0, milliseconds), LONGEST_TIMER_MS);
+    const due = performance.now() + wait;
+    let timer = setTimeout(() => {
+      // A timer is late when this process stood still. Replies that came meanwhile are read before anyone is blamed.
+      const lateness = performance.now() - due;
+      if (lateness < STALL_MS) action();
+      else timer = setTimeout(action, Math.min(lateness, LONGEST_GRACE_MS));
+    }, wait);
     return () => clearTimeout(timer);
   },
 };

@@ -1,7 +1,9 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { initVault } from "../../audit/vault.js";
 import { verifyRecord } from "../../audit/verify.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
+import { systemClock, within } from "../../sidecar/clerk/clock.js";
+import { serveOnLoopback } from "../stand-ins/loopback.js";
 import { HOME, saying, World } from "../support/world.js";
 
 it.each([0, 200, 5000, 9000])("takes a request's key again after the disk was full at byte %i", async (free) => {
@@ -47,4 +49,23 @@ it("keeps a paused vault round open behind any number of abandoned preflights", 
   for (let count = 0; count < 100; count++) await world.convene({ go: false });
   expect((await world.clerk.view(id, OPERATOR)).status).toBe("paused");
   await expect(world.clerk.view(first.id, OPERATOR)).rejects.toMatchObject({ code: "locked" });
+});
+
+it("blames no seat for a deadline that passed while the sidecar itself stood still", async () => {
+  const server = await serveOnLoopback((_, response) => void response.end("In time."));
+  onTestFinished(server.close);
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const now = vi.spyOn(performance, "now").mockReturnValue(0);
+  onTestFinished(() => {
+    vi.useRealTimers();
+    now.mockRestore();
+  });
+  const late = vi.fn(() => "Too late.");
+  const reply = within(systemClock, 1000, async () => (await fetch(server.url)).text(), late);
+  const silence = within(systemClock, 1000, () => new Promise<string>(() => {}), late);
+  now.mockReturnValue(4000);
+  vi.advanceTimersByTime(1000);
+  expect(await reply).toBe("In time.");
+  vi.advanceTimersByTime(3000);
+  expect([await silence, late.mock.calls.length]).toEqual(["Too late.", 1]);
 });

@@ -212,7 +212,9 @@ test("a note is remembered, found, shown as given to the chair, and forgotten", 
   await page.getByText(`Round ${id} is removed.`).waitFor();
 
   const upload = (text) =>
-    page.getByLabel("Remember files").setInputFiles({ name: "a.md", mimeType: "text/plain", buffer: Buffer.from(text) });
+    page
+      .getByLabel("Remember files")
+      .setInputFiles({ name: "a.md", mimeType: "text/plain", buffer: Buffer.from(text) });
   await upload("The rent is 900.");
   await page.getByText("The rent is 900.").waitFor();
   await upload("The rent is 950.");

@@ -3,12 +3,14 @@ import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { verifyRecord } from "../../audit/verify.js";
+import { cachePath } from "../../base/paths.js";
 import { startEmbedder } from "../stand-ins/embedder.js";
 import { speaking, tableHome } from "../stand-ins/table.js";
 import { roundtable } from "../support/cli.js";
 import { held } from "../support/home-with-doors.js";
 import { startServe } from "../support/served.js";
 
+const env = { PATH: process.env.PATH, ROUNDTABLE_CACHE: cachePath() };
 const NOTE = { text: "The quokka sleeps in the boathouse.", source: "diary" };
 
 async function servedHome() {
@@ -17,7 +19,7 @@ async function servedHome() {
   const config = { memory: { embedder: { model: "words", url: embedder.url } } };
   const { home, server, close } = await tableHome(speaking(), { config, table: { memory: true } });
   onTestFinished(close);
-  const sidecar = await startServe(home);
+  const sidecar = await startServe(home, env);
   onTestFinished(async () => void (await sidecar.stop().catch(() => undefined)));
   await sidecar.ask("/api/memory", NOTE);
   return { home, server, sidecar };
@@ -36,7 +38,7 @@ test("after forgetting a note and removing the round that recalled it, no byte o
   await sidecar.convene({ agenda: "Never sent: numbat?" });
   expect((await roundtable(home, ["list", "QUOKKA"])).stdout).toContain(id);
 
-  expect((await roundtable(home, ["memory", "forget", "diary"])).stdout).toContain(`remove ${id} --yes`);
+  expect((await roundtable(home, ["memory", "forget", "diary"], { env })).stdout).toContain(`remove ${id} --yes`);
   expect(await roundtable(home, ["remove", id])).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining("Nothing was removed"),
@@ -63,7 +65,7 @@ test("a home is backed up in the middle of a round, moved, and goes on by itself
   expect((await sidecar.atRest(id)).status).toBe("ended");
   renameSync(backup, moved);
 
-  const copy = await startServe(moved);
+  const copy = await startServe(moved, env);
   onTestFinished(async () => void (await copy.stop()));
   expect((await copy.atRest(id)).status).toBe("interrupted");
   await copy.command(id, { type: "go", no_pause: true });

@@ -1,6 +1,6 @@
 import type { RendererRule } from "markdown-it";
 import temml from "temml";
-import { deadlineIn, markdownParser, spend, withBox } from "./markdown.js";
+import { deadlineIn, markdownParser, spend, withBox } from "./parse-markdown.js";
 
 /** How many characters are parsed for each millisecond allowed. A longer text would only meet the deadline. */
 const CHARACTERS_PER_MS = 1000;

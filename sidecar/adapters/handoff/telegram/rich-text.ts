@@ -1,7 +1,7 @@
 import type { MessageEntity } from "grammy/types";
 import type { Token } from "markdown-it";
-import { deadlineIn, markdownParser, withBox } from "../../../present/markdown.js";
 import { closeFence, fenced, inline, type Markup, quoted } from "../../../present/markup.js";
+import { deadlineIn, markdownParser, withBox } from "../../../present/parse-markdown.js";
 import { clipped } from "../../../present/style.js";
 
 const MESSAGE_LENGTH = 4096;

@@ -77,14 +77,14 @@ export function createLister(folder: string, disk: Disk): () => Promise<Listing[
   const cache = new Map<string, FileState & { listing: Listing }>();
 
   async function look(name: string): Promise<Listing | undefined> {
-    const id = idInName(name);
+    const known = cache.get(name);
+    const id = known?.listing.id ?? idInName(name);
     if (id === undefined) return undefined;
-    const path = join(folder, name);
+    const path = known?.listing.path ?? join(folder, name);
     try {
       const state = await disk.stat(path);
       // An empty file that was never sealed is a round that has yet to record anything.
       if (!state || (state.size === 0 && !(await disk.stat(transcriptPath(path))))) return undefined;
-      const known = cache.get(name);
       const isCurrent = known?.size === state.size && known.modifiedMs === state.modifiedMs;
       const listing = isCurrent ? known.listing : await describe(disk, id, path, state.size);
       if (!isCurrent) cache.set(name, { ...state, listing });
@@ -96,7 +96,9 @@ export function createLister(folder: string, disk: Disk): () => Promise<Listing[
 
   return async () => {
     const listings: Listing[] = [];
-    for (const name of await disk.names(folder)) {
+    const names = new Set((await disk.names(folder)).filter((name) => name.endsWith(".jsonl")));
+    for (const name of cache.keys()) if (!names.has(name)) cache.delete(name);
+    for (const name of names) {
       const listing = await look(name);
       if (listing) listings.push(listing);
     }

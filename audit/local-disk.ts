@@ -100,11 +100,13 @@ export const localDisk: Disk = {
   },
 
   async stat(path) {
-    const state = await unlessMissing(
-      path,
-      giveWay().then(() => statSync(path)),
-    );
-    return state && { size: state.size, modifiedMs: state.mtimeMs };
+    await giveWay();
+    try {
+      const { size, mtimeMs } = statSync(path);
+      return { size, modifiedMs: mtimeMs };
+    } catch (error) {
+      return unlessMissing(path, Promise.reject(error));
+    }
   },
 
   names: async (folder) => (await unlessMissing(folder, readdir(folder))) ?? [],

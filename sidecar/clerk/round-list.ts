@@ -6,7 +6,7 @@ import type { Audience } from "../protocol/state.js";
 import { type Caller, owns } from "./callers.js";
 import { type Contents, RoundIndex } from "./round-index.js";
 import type { Snapshot } from "./snapshot.js";
-import { folded, needlesOf } from "./words.js";
+import { findersOf, folded } from "./words.js";
 
 /** A past or present round, as far as the ends of its record tell. */
 export interface ListedRound {
@@ -117,16 +117,16 @@ export class RoundFinder {
 
   private async search(listings: Listing[], words: string[], audience: Audience): Promise<Listing[]> {
     const contents = await this.index.contentsOf(listings);
-    const sought = words.map((word) => ({ word, needles: needlesOf(word) }));
+    const sought = words.map((word) => ({ word, finders: findersOf(word) }));
     return listings.filter((listing, place) => {
       const held = contents[place];
-      const has = (needle: string): boolean | undefined =>
-        held && (held.public.includes(needle) || (audience === "operator" && held.private.includes(needle)));
+      const has = (finds: (haystack: string) => boolean): boolean | undefined =>
+        held && (finds(held.public) || (audience === "operator" && finds(held.private)));
       return sought.every(
-        ({ word, needles }) =>
+        ({ word, finders }) =>
           HEADINGS[audience](listing).includes(word) ||
           this.statusOf(listing).includes(word) ||
-          (needles.length > 0 && needles.every(has)),
+          (finders.length > 0 && finders.every(has)),
       );
     });
   }

@@ -32,9 +32,18 @@ export async function addWords(words: Set<string>, text: string): Promise<void> 
   }
 }
 
-/** Each word after a space, so that a needle can ask for a word's beginning. */
+/** Each word after a space. */
 export const haystackOf = (words: Iterable<string>): string => ["", ...words].join(" ");
 
-/** What a haystack must hold for a folded text to be found. A script without spaces is found anywhere. */
-export const needlesOf = (text: string): string[] =>
-  (text.match(WORD) ?? []).map((word) => (IS_UNSPACED.test(word) ? word : ` ${word}`));
+/** For each word of a folded text, whether it begins a word of a haystack. Unspaced scripts are found anywhere. */
+export const findersOf = (text: string): ((haystack: string) => boolean)[] =>
+  (text.match(WORD) ?? []).map((word) => {
+    const anywhere = IS_UNSPACED.test(word);
+    return (haystack) => {
+      // Looking for the space too would stop at every word, and take several times as long.
+      for (let at = haystack.indexOf(word); at >= 0; at = haystack.indexOf(word, at + 1)) {
+        if (anywhere || haystack[at - 1] === " ") return true;
+      }
+      return false;
+    };
+  });

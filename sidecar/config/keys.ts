@@ -9,9 +9,11 @@ import type { SeatSettings } from "./seats.js";
 
 const joinedSchema = z.object({
   url: z.string(),
-  /** Where that Open WebUI reaches the sidecar, and where the sidecar listens for it, if not on loopback. */
+  /** Where that Open WebUI reaches the sidecar, if not at the sidecar's own address. */
   sidecar_url: z.string().optional(),
+  /** Where the user asked the sidecar to listen for it. */
   host: z.string().optional(),
+  port: z.int().optional(),
 });
 
 const keysFile = z.object({

@@ -33,7 +33,9 @@ export function parseConfig(text: string, fileName: string): Config {
 
   const [broken] = document.errors;
   if (broken) {
-    const mend = "Check the indentation (spaces, not tabs), colons and quotes there.";
+    const mend = text.split("\n")[lineCounter.linePos(broken.pos[0]).line - 1]?.includes("\u00a0")
+      ? "It holds a no-break space, as text copied from a web page can. Type its spaces again."
+      : "Check the indentation (spaces, not tabs), colons and quotes there.";
     throw new Refusal("invalid", `${at(broken.pos[0])}: ${broken.message}. ${mend}`);
   }
 

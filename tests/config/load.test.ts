@@ -12,3 +12,7 @@ it.each([
 ])("gives the mend for %j", (more, mend) => {
   expect(() => parseConfig(SEATS + more, "roundtable.yaml")).toThrow(mend);
 });
+
+it("names a no-break space as the cause", () => {
+  expect(() => parseConfig("version:\u00a01\nseats: {}\n", "file")).toThrow(/line 1: .*no-break space/);
+});

@@ -7,6 +7,8 @@ import { z } from "zod";
 import { type PrivateWebui, startPrivateWebui } from "../../sidecar/adapters/programs/private-webui.js";
 import { keysPath, readJoined } from "../../sidecar/config/keys.js";
 import { configPath } from "../../sidecar/config/load.js";
+import { cockpitLink } from "../../sidecar/doors/http/cockpit/link.js";
+import { serve } from "../../sidecar/doors/http/serve.js";
 import { type Admin, signIn } from "../../sidecar/doors/open-webui/admin.js";
 import { startListingServer } from "../stand-ins/listing-server.js";
 import { speaking } from "../stand-ins/table.js";
@@ -100,6 +102,30 @@ test("one command and six answers put a question to the three models, and a new 
     (await admin.call("/api/models", picker)).data.flatMap(({ name, info }) => (info ? name : []));
   await expect.poll(recorded, patiently).toContain("Round Table: Pair");
 }, 300_000);
+
+test("the settings page signs in to it, lists its models and tests one", async () => {
+  const home = join(user.folder, "paged");
+  const sidecar = await serve({ home, port: 0 });
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close().then(sidecar.stop));
+  const page = await browser.newPage();
+  await page.goto(`${await cockpitLink(sidecar, home)}#/settings/seat`);
+  await page.getByRole("link", { name: /^Open WebUI/ }).click();
+  await page.getByLabel("Address").fill(webui.url);
+  await page.getByLabel("Email").fill(webui.login.email);
+  await page.getByLabel("Password").fill("not the password");
+  await page.screenshot({ path: "test-output/cockpit-settings-webui-sign-in.png", fullPage: true });
+  await page.keyboard.press("Enter");
+  await page.getByText("did not sign you in").waitFor();
+  await page.getByLabel("Password").fill(webui.login.password);
+  await page.keyboard.press("Enter");
+  const models = page.getByRole("combobox", { name: "Model" });
+  await models.selectOption("gpt-4o");
+  expect(await models.locator("option").allInnerTexts()).toEqual(["deepseek-flash", "gpt-4o", "mistral:7b"]);
+  await page.getByRole("button", { name: "Test" }).click();
+  await page.getByText("It works.").waitFor();
+  await page.screenshot({ path: "test-output/cockpit-settings-webui.png", fullPage: true });
+}, 120_000);
 
 test("takes an API key once those are on, and says what to change when Open WebUI cannot reach the sidecar", async () => {
   const settings = await admin.call("/api/v1/auths/admin/config", z.looseObject({}));

@@ -8,7 +8,7 @@ export function readKey(variable: string | undefined, env: SeatEnvironment["env"
   if (!key) {
     throw new SeatError(
       "not_signed_in",
-      `The environment variable ${variable} is not set. Put this seat's key in it and start Round Table again.`,
+      `The environment variable ${variable} is not set. Put this seat's key in it and start Round Table again, or paste the key in the cockpit's Settings.`,
     );
   }
   if (!/^[\x21-\x7e]+$/.test(key)) {

@@ -40,15 +40,15 @@ export async function join(home: string, address: string | undefined, flags: Joi
     throw new Refusal("conflict", `The sidecar is already running at ${found.url}. Stop it, to use --host or --port.`);
   }
   const signedIn = await signIn(home, address, flags.email);
-  const joined = { ...signedIn, host: flags.host ?? signedIn.host };
+  const joined = { ...signedIn, host: flags.host ?? signedIn.host, port: flags.port || signedIn.port };
   storeJoined(home, joined);
   await seatModels(home, joined, before, flags.models);
 
   const config = loadConfig(home);
-  const allowedHosts = [given, joined.sidecar_url].flatMap((url) => (url ? new URL(url).hostname : []));
+  const allowedHosts = given ? [new URL(given).hostname] : [];
   const running: Stoppable[] = [];
   try {
-    const own = found ? undefined : await serve({ home, port: flags.port, host: joined.host, allowedHosts });
+    const own = found ? undefined : await serve({ home, port: flags.port, allowedHosts });
     if (own) running.push(own);
     if (own) running.push(await ensureServices(config));
     const { url = "", token = "" } = own ?? found ?? {};

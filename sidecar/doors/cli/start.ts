@@ -52,6 +52,8 @@ function nextSteps(config: Config, isStarter: boolean): string {
     ["Use the table in a chat", "up"],
     ["Ask your own question", 'ask "YOUR QUESTION"'],
     ...(hasMemory ? [["Give the chair your notes", "memory add FOLDER"]] : []),
+    ["Seat your Open WebUI's models", "join"],
+    ["Change seats and tables", "cockpit"],
     ...(isStarter ? [["Seat ChatGPT, Claude and DeepSeek", "init --force"]] : []),
   ];
   return ["Next:", ...steps.map(([what, args = ""]) => `  ${`${what}:`.padEnd(36)}${typed(args)}`)].join("\n");

@@ -28,7 +28,7 @@ export async function up(home: string, flags: UpFlags): Promise<void> {
   const users = wantsPrivate ? undefined : usersWebui(home);
   const joined = readJoined(home);
   const remembered = joined?.url === users?.url ? joined : undefined;
-  const { port, host = remembered?.host, sidecarUrl = remembered?.sidecar_url, webuiPort } = flags;
+  const { port, host, sidecarUrl = remembered?.sidecar_url, webuiPort } = flags;
   if (sidecarUrl !== undefined && !httpUrl.safeParse(sidecarUrl).success) {
     throw new Refusal("invalid", '--sidecar-url must be an address like "http://host.docker.internal:8787".');
   }

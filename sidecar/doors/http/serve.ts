@@ -7,6 +7,7 @@ import { pino } from "pino";
 import { ensureHome } from "../../../base/paths.js";
 import { messageOf, Refusal } from "../../../base/refusal.js";
 import { openServices, type Services } from "../../app/services.js";
+import { readJoined } from "../../config/keys.js";
 import { loadConfig } from "../../config/load.js";
 import { keepPickerCurrent } from "../open-webui/picker.js";
 import { openTelegram } from "../telegram/open.js";
@@ -33,7 +34,10 @@ export interface Sidecar {
   stop(): Promise<void>;
 }
 
-/** Starts the sidecar. The caller starts the private Ollama, if the config has one. */
+/**
+ * Starts the sidecar, by default where the joined Open WebUI looks for it. The caller starts the private Ollama, if the
+ * config has one.
+ */
 export async function serve(options: ServeOptions): Promise<Sidecar> {
   const lock = await lockHome(ensureHome(options.home));
   return listen(options, lock).catch(async (error: unknown) => {
@@ -42,10 +46,15 @@ export async function serve(options: ServeOptions): Promise<Sidecar> {
   });
 }
 
-async function listen(
-  { home, port = DEFAULT_PORT, host = "127.0.0.1", allowedHosts, webui }: ServeOptions,
-  lock: HomeLock,
-): Promise<Sidecar> {
+async function listen(options: ServeOptions, lock: HomeLock): Promise<Sidecar> {
+  const joined = readJoined(options.home);
+  const {
+    home,
+    port = joined?.port ?? DEFAULT_PORT,
+    host = joined?.host ?? "127.0.0.1",
+    allowedHosts,
+    webui,
+  } = options;
   const config = loadConfig(home);
   const token = readToken(home);
   const log = pino({ base: undefined }, process.stderr);
@@ -64,7 +73,11 @@ async function listen(
     token,
     instance,
     url,
-    allowedHosts: [host, ...(allowedHosts ?? [])],
+    allowedHosts: [
+      host,
+      ...(allowedHosts ?? []),
+      ...(joined?.sidecar_url ? [new URL(joined.sidecar_url).hostname] : []),
+    ],
     listensOnLoopback,
     webui,
   });

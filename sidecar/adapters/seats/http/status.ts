@@ -117,7 +117,7 @@ function requestError({ name, keyVariable }: Peer, status: number, words: string
     const rights = status === 403 ? ", and that its account may use this model from here" : "";
     const mend = keyVariable
       ? `Check the key in ${keyVariable}${rights}.`
-      : "If it needs a key, name the variable that holds it in the seat's key_env.";
+      : "If it needs a key, paste it in the cockpit's Settings, or name the variable that holds it in the seat's key_env.";
     return new SeatError("not_signed_in", `${name} refused access (status ${status}). ${mend}`, { said });
   }
   const mend = status === 404 ? "Check the seat's model and url." : "Check the seat's settings.";

@@ -66,5 +66,7 @@ function stepsFor([key, seat]: [string, Config["seats"][string]]): string[] {
   const provider = seat.kind === "openai" ? providerOf(seat) : undefined;
   const variable = provider?.keyVariable;
   if (!variable || process.env[variable]) return [];
-  return [`Put your ${provider.preset?.name ?? key} key in the environment variable ${variable}`];
+  return [
+    `Put your ${provider.preset?.name ?? key} key in the environment variable ${variable}, or paste it in Settings: ${typed("cockpit")}`,
+  ];
 }

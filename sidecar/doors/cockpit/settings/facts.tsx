@@ -50,10 +50,11 @@ export function useEstimate(entry: Entry | undefined): Loaded<Estimate> {
   return loaded;
 }
 
-export function costWords({ calls, cost, unpriced = [] }: Estimate): string {
+/** The catalogue's prices are in dollars, and the user's own are in whatever they chose. */
+export function costWords({ calls, cost, unpriced = [] }: Estimate, seated: readonly SeatEntry[]): string {
+  const amount = AMOUNTS.format(cost ?? 0);
+  const sum = seated.some(({ fields }) => fields.price) ? `${amount} at your prices` : `US$${amount}`;
   const start = `A short question takes about ${calls} calls`;
-  const unknown = `No price is known for ${NAMES.format(unpriced)}.`;
-  if (unpriced.length === 0)
-    return cost ? `${start}, and costs about ${AMOUNTS.format(cost)}.` : `${start}, and costs nothing.`;
-  return cost ? `${start}, and costs ${AMOUNTS.format(cost)} or more. ${unknown}` : `${start}. ${unknown}`;
+  if (unpriced.length === 0) return `${start}, and costs ${cost ? `about ${sum}` : "nothing"}.`;
+  return `${start}${cost ? `, and costs at least ${sum}` : ""}. No price is known for ${NAMES.format(unpriced)}.`;
 }

@@ -78,7 +78,7 @@ function TableCard({ view, table, makeUsual }: { view: SettingsView; table: Tabl
         ))}
       </ul>
       <p class="soft">
-        {leavingWords(seated)} {estimate && costWords(estimate)}
+        {leavingWords(seated)} {estimate && costWords(estimate, seated)}
       </p>
       <div class="row">
         <a class="button primary" href={`#/new${query({ table: key })}`} aria-label={`Ask ${name}`}>
@@ -150,8 +150,7 @@ export function Overview({ view, notices, reload }: { view: SettingsView; notice
         </div>
       )}
       <p class="soft">
-        All this is kept in <code>{view.file}</code>, which you may edit too. Costs are in US dollars, unless you set
-        prices of your own.
+        All this is kept in <code>{view.file}</code>, which you may edit too.
       </p>
     </div>
   );

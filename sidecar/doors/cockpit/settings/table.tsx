@@ -138,7 +138,7 @@ export function TableForm({ view, saved, onNotices }: TableProps): VNode {
           </Fold>
           <p class="notice" role="status">
             {seated.length < 2 ? "Tick at least two seats." : leavingWords(seated)}{" "}
-            {estimate.value ? costWords(estimate.value) : estimate.problem}
+            {estimate.value ? costWords(estimate.value, seated) : estimate.problem}
           </p>
         </div>
       </EntryForm>

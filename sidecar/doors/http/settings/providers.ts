@@ -41,7 +41,13 @@ function choicesIn({ home, config, env }: Services): ProviderChoice[] {
     fields,
   });
   const hosted = (name: string, address: string, fields: Fields): ProviderChoice => {
-    return { name, group: "With a key", about: new URL(address).host, fields, needsKey: true };
+    return {
+      name,
+      group: "With a key",
+      about: new URL(address).host.split(".").slice(-2).join("."),
+      fields,
+      needsKey: true,
+    };
   };
   const known = [...presets()].map(
     ([

@@ -2,7 +2,7 @@ import { keyVariableOf } from "../../../adapters/seats/secrets.js";
 import { openSeat, storedKeyOf } from "../../../app/seats.js";
 import type { Services } from "../../../app/services.js";
 import { defaultTableOf, tableNameOf } from "../../../clerk/seating.js";
-import { type KnownModel, knownModel, withCatalogue } from "../../../config/catalogue.js";
+import { type KnownModel, knownModel } from "../../../config/catalogue.js";
 import type { Fields } from "../../../config/edit.js";
 import type { Editor } from "../../../config/editor.js";
 import { keyAddressOf, readKeys } from "../../../config/keys.js";
@@ -16,7 +16,6 @@ export interface SeatEntry {
   fields: Fields;
   destination: string;
   local: boolean;
-  price?: { input: number; output: number };
   known?: KnownModel;
   /** Where its key is, never the key. */
   keyIn?: { stored: true } | { variable: string };
@@ -46,7 +45,7 @@ async function seatEntry(services: Services, key: string, settings: SeatSettings
   const isStored = storedKeyOf(settings, readKeys(home), env) !== undefined;
   const keyIn = isStored ? { stored: true as const } : variable && env[variable]?.trim() ? { variable } : undefined;
   const needsKey = keyAddressOf(settings) !== undefined && (variable !== undefined || settings.kind === "open-webui");
-  const facts = { destination, local, price: withCatalogue(settings).price, known: knownModel(settings) };
+  const facts = { destination, local, known: knownModel(settings) };
   return { key, name: settings.name ?? key, fields, ...facts, keyIn, lacksKey: needsKey && !keyIn };
 }
 

@@ -27,7 +27,11 @@ it.each([
   ["r6", "review", "CONSENSUS, 3 of 3 seats", 6],
 ])("rebuilds %s, a %s, as it ended", async (id, procedure, headline, turns) => {
   const view = await withRecords().clerk.view(id, OPERATOR);
-  expect(view).toMatchObject({ status: "ended", procedure, report: { headline } });
+  expect(view).toMatchObject({
+    status: "ended",
+    procedure,
+    minutes: expect.stringContaining(`**Outcome: ${headline}**`),
+  });
   expect(view.turns).toHaveLength(turns);
 });
 

@@ -1,4 +1,6 @@
 import { paragraphs } from "../../base/text.js";
+import { liveDraft } from "../present/draft.js";
+import { turnTitle } from "../present/labels.js";
 import { quoted, shortLine } from "../present/markup.js";
 import { clipped, PRIVATE, type Style, sentence, showBlock } from "../present/style.js";
 import type { RoundView, SeatState, SeatView, TurnView } from "../protocol/view.js";
@@ -41,13 +43,22 @@ export function showLive(view: RoundView, style: Style, now: number): string {
   const rows = view.seats.map((seat) => {
     const turn = turnOf(view, seat);
     const current = seat.state === "queued" ? undefined : turn;
-    return [titleOfSeat(seat), stateOf(seat, turn), current?.kind ?? "", current ? timeOf(current, now) : ""];
+    return [
+      titleOfSeat(seat),
+      stateOf(seat, turn),
+      current ? turnTitle(current) : "",
+      current ? timeOf(current, now) : "",
+    ];
   });
+  const draft = liveDraft(view);
+  // The page follows the foot of a reply, so the draft comes last, where it can be read as it grows.
   return paragraphs(
     `### ${sentence(view.phase, style)}`,
     ...noticesOf(view).map((notice) => `⚠️ ${sentence(notice, style)}`),
     showBlock({ type: "table", head: ["Seat", "State", "Turn", "Time"], rows }, style),
     ...view.turns.slice(-MOST_TURNS).map((turn) => showTurn(view, turn, style)),
+    draft && `---\n\n*${sentence(draft.title, style)}*`,
+    draft && showBlock({ type: "prose", text: draft.text }, style),
   );
 }
 
@@ -67,7 +78,7 @@ function timeOf({ started, ended }: TurnView, now: number): string {
 /** Every turn has its fold from its start, so that one the reader has opened keeps its place. */
 function showTurn(view: RoundView, turn: TurnView, { markup }: Style): string {
   const words = turn.reply?.text ?? turn.failure?.message ?? (turn.live?.answer || "…");
-  const summary = `${nameOfSeat(view, turn.seat)}: ${turn.kind}${turn.pass > 1 && turn.kind !== "minutes" ? ` ${turn.pass}` : ""}`;
+  const summary = `${nameOfSeat(view, turn.seat)}: ${turnTitle(turn)}`;
   const body = view.blind
     ? "Hidden until you have given your own opening."
     : markup.foreign(quoted(clipped(words, MOST_CHARACTERS)));

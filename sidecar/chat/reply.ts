@@ -1,10 +1,9 @@
 import { counted, paragraphs } from "../../base/text.js";
 import { shortLine } from "../present/markup.js";
+import type { Block, Report } from "../present/sections.js";
 import { clipped, clock, type Style, sentence, showSection } from "../present/style.js";
 import { isOpen } from "../protocol/ledger.js";
-import { type Block, labelOf, type Report } from "../protocol/report.js";
-import { HUMAN } from "../protocol/setup.js";
-import { hasEnded } from "../protocol/status.js";
+import { HUMAN, labelOf } from "../protocol/setup.js";
 import type { RoundView, TurnView } from "../protocol/view.js";
 import { showLive, statusLine } from "./live.js";
 import type { Reader, Reply } from "./message.js";
@@ -41,9 +40,10 @@ export function readFooter(reply: string): { round: string; version: number; tur
   return round ? { round, version: Number(version), turns: Number(turns) } : undefined;
 }
 
-function footer({ id, record, turns, version }: RoundView, { caller, style }: Reader): string {
+function footer({ id, record, turns, version, outcome }: RoundView, { caller, style }: Reader): string {
   return [
     `Round \`${id}\` · ${counted(turns.length, "turn")}, ${counted(version, "event")}`,
+    style.brief && outcome,
     caller.role === "operator" && `record: \`${record}\``,
     style.pageOf && `[open its page](${style.pageOf(id)})`,
   ]
@@ -77,7 +77,8 @@ function standing(view: RoundView): string {
 
 function showProgress(view: RoundView, style: Style): string {
   const prompts = view.step && view.commands.includes("go") && showPrompts(view, style);
-  if (view.report) return paragraphs(showReport(view, view.report, style), showPassages(view, style), prompts);
+  if (view.report)
+    return paragraphs(showReport(view, view.report, style), !style.brief && showPassages(view, style), prompts);
   return paragraphs(
     showLatestSpeech(view, style),
     `**${sentence(standing(view), style)}.**`,
@@ -88,17 +89,14 @@ function showProgress(view: RoundView, style: Style): string {
   );
 }
 
-function showReport(view: RoundView, { headline, sections }: Report, style: Style): string {
+/** At a pause, the open items stand numbered for ruling, between what is read and what folds away. */
+function showReport(view: RoundView, { sections }: Report, style: Style): string {
   const pending = waitsForRulings(view);
-  const shown = sections.map((section, index) =>
-    showSection(hasEnded(view.status) || index === 0 ? section : { ...section, folded: true }, style),
-  );
-  return paragraphs(
-    shown[0],
-    `**${pending ? "So far" : "Outcome"}: ${sentence(headline, style)}**`,
-    pending && showOpenItems(view, style),
-    ...shown.slice(1),
-  );
+  const shown = (folded: boolean): string[] =>
+    sections
+      .filter((each) => each.folded === folded && !(pending && each.role === "items"))
+      .map((each) => showSection(each, style));
+  return paragraphs(...shown(false), pending && showOpenItems(view, style), ...shown(true));
 }
 
 function showOpenItems(view: RoundView, style: Style): string | undefined {

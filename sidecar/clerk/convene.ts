@@ -2,12 +2,15 @@ import { LIMITS } from "../../base/limits.js";
 import { isRefusal, messageOf, Refusal } from "../../base/refusal.js";
 import { paragraphs } from "../../base/text.js";
 import type { Table } from "../config/schema.js";
+import { briefMarkdown } from "../present/markdown.js";
+import { reportOf } from "../present/report.js";
 import type { Event } from "../protocol/events.js";
-import { procedureOf, procedures } from "../protocol/procedures/all.js";
+import { procedures } from "../protocol/procedures/all.js";
 import { summonsOf } from "../protocol/procedures/preparation/procedure.js";
 import { shortenedMarker } from "../protocol/prompt.js";
 import {
   type Attachment,
+  type Depth,
   type EarlierRound,
   type Participant,
   type ProcedureName,
@@ -38,8 +41,7 @@ function threadAfter(earlier: State | undefined): EarlierRound[] {
     const shown = head(text, THREAD_LENGTH);
     return shown === text ? text : `${shown}\n${shortenedMarker(shown.length, text.length)}`;
   };
-  const { outcome, answer } = procedureOf(earlier).report(earlier.public);
-  const decree = `${outcome}: ${bounded(answer)}`;
+  const decree = briefMarkdown(reportOf(earlier, "public"));
   return [...thread, { id: earlier.opened.id, question: bounded(agenda), decree }].slice(-THREAD_ROUNDS);
 }
 
@@ -86,6 +88,7 @@ function check(request: CheckedRequest, procedure: ProcedureName, caller: Caller
     [request.motion && request.options !== undefined, "An agenda is a motion or a ballot, not both."],
     [!withChair && request.options !== undefined, "Only a round can hold a ballot."],
     [!withChair && confides, `In a ${procedure} every seat reads the same, so no file can be for the chair only.`],
+    [procedure !== "round" && request.depth !== undefined, `Only a round has a depth, and this is a ${procedure}.`],
     [procedure !== "round" && request.take_seat, "You can take a seat only in a round."],
     [procedure !== "parley" && request.deliverable !== undefined, "Only a parley has a deliverable."],
   ];
@@ -93,6 +96,14 @@ function check(request: CheckedRequest, procedure: ProcedureName, caller: Caller
   if (mistake) throw new Refusal("invalid", mistake[1]);
   if (procedure === "mentor" && caller.role === "guest")
     throw new Refusal("forbidden", "The mentor is for administrators only.");
+}
+
+/** A motion or a ballot is its own answer. A budget that counts the seats' words was set for the stages of `classic`. */
+function depthOf(request: CheckedRequest, table: Table, procedure: ProcedureName): Depth | undefined {
+  if (procedure !== "round") return undefined;
+  if (request.motion || request.options) return "classic";
+  const { tokens, turns, passes } = { ...table.budget, ...request.budget };
+  return request.depth ?? table.depth ?? ((tokens ?? turns ?? passes) === undefined ? "full" : "classic");
 }
 
 function parleyTerms(
@@ -179,6 +190,8 @@ export async function openingEvents(
     table_name: tableNameOf(ports.config, table.key),
     agenda: request.agenda || REVIEW_AGENDA,
     form: request.options ? "ballot" : request.motion ? "motion" : "question",
+    depth: depthOf(request, table, procedure),
+    writer: keys.find((key) => key === table.writer),
     options: request.options ?? [],
     seats: seated.map(({ seat }) => seat),
     chair,

@@ -1,9 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { isPublic, type Recorded } from "../protocol/events.js";
-import { planOf } from "../protocol/plan.js";
+import { isBlind, planOf } from "../protocol/plan.js";
 import type { Audience } from "../protocol/state.js";
 import type { Status } from "../protocol/status.js";
-import { isBlind } from "../protocol/view.js";
 import type { LiveTurn } from "./live-turn.js";
 import type { OpenRounds } from "./open-rounds.js";
 import type { Snapshot } from "./snapshot.js";

@@ -1,8 +1,9 @@
 import { messageOf, Refusal } from "../../base/refusal.js";
 import { paragraphs } from "../../base/text.js";
-import { planOf, reportOf } from "../protocol/plan.js";
+import { briefMarkdown, todoMarkdown } from "../present/markdown.js";
+import { reportOf } from "../present/report.js";
+import { planOf } from "../protocol/plan.js";
 import { quote } from "../protocol/prompt.js";
-import { reportMarkdown, todoMarkdown } from "../protocol/report.js";
 import { actsOf, type State } from "../protocol/state.js";
 import type { RoundView } from "../protocol/view.js";
 import { callSeat, obstacle } from "./call-seat.js";
@@ -22,9 +23,8 @@ export function handoffTargets({ config, handoffs }: Ports, table: string): stri
 
 function handoffOf(state: State): Handoff {
   const report = reportOf(state, "public");
-  const sections = report.sections.filter(({ folded, title }) => !folded && title !== "Actions");
   const todo = report.actions.length > 0 && `## To do\n\n${todoMarkdown(report.actions)}`;
-  const decree = paragraphs(reportMarkdown({ ...report, sections }), todo);
+  const decree = paragraphs(briefMarkdown(report), todo);
   return {
     id: state.opened.id,
     agenda: state.opened.setup.agenda,

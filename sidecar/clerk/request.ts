@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../../base/limits.js";
-import { budgetSchema, PROCEDURES } from "../protocol/setup.js";
+import { budgetSchema, DEPTHS, PROCEDURES } from "../protocol/setup.js";
 
 const MOST_FILES = 50;
 const MOST_OPTIONS = 26;
@@ -22,6 +22,7 @@ export const requestSchema = z.strictObject({
     .max(LIMITS.seats, `is over the limit of ${LIMITS.seats} seats`)
     .optional()
     .describe("Configured seats to sit beside the chair, in place of the table's; for the mentor, the one to ask"),
+  depth: z.enum(DEPTHS, "must be quick, full or classic").optional().describe("Left out, the table's own"),
   motion: z.boolean().optional(),
   options: z
     .array(z.string().trim().min(1).max(2000))

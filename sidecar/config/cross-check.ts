@@ -46,5 +46,13 @@ function* tableMistakes(table: Table): Generator<[keyof Table, string]> {
   if (new Set(table.seats).size < table.seats.length) {
     yield ["seats", "names a seat twice. To seat one model twice, give it two keys under seats."];
   }
+  if (table.writer !== undefined && !rosterOf(table).includes(table.writer)) {
+    yield [
+      "writer",
+      `"${table.writer}" does not sit at this table. Add it to seats, or use one of: ${rosterOf(table).join(", ")}.`,
+    ];
+  } else if (table.memory && table.writer !== undefined && table.writer === table.chair) {
+    yield ["writer", "a chair with memory cannot write the answer, which the other seats read. Name another seat."];
+  }
   if (table.memory && !table.chair) yield ["memory", "only a chair has memory. Name a chair, or set this to false."];
 }

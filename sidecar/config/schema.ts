@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../../base/limits.js";
-import { budgetSchema } from "../protocol/setup.js";
+import { budgetSchema, DEPTHS } from "../protocol/setup.js";
 import { handoffSettings } from "./handoff.js";
 import { memorySettings } from "./memory.js";
 import { stackSettings } from "./private-ollama.js";
@@ -18,6 +18,10 @@ const tableSchema = z.strictObject({
   seats: z.array(key).min(1),
   /** The seat that helps with a preparation and can be handed the decree. It need not sit at the table. */
   bridge: key.optional(),
+  /** Left out, it is `full`, or `classic` under a budget of tokens, turns or passes. */
+  depth: z.enum(DEPTHS, "must be quick, full or classic").optional(),
+  /** The seat that writes the answer. Left out, the one whose statement has most support. */
+  writer: key.optional(),
   memory: z.boolean().default(false),
   anonymous: z.boolean().default(true),
   quorum: z.int().min(1).max(LIMITS.seats).default(2),

@@ -1,9 +1,11 @@
 import { html, raw } from "hono/html";
-import type { Block, Section } from "../protocol/report.js";
-import type { RoundView, SeatView, TurnView } from "../protocol/view.js";
 import { inertHtml } from "./inert-html.js";
+import { STATUS_WORDS } from "./labels.js";
 import { STYLE } from "./page-style.js";
+import type { Block, Section } from "./sections.js";
 import { titleOf } from "./transcript.js";
+import { turnBlocks } from "./turns.js";
+import type { RoundView, SeatView } from "./view.js";
 
 type Html = ReturnType<typeof html>;
 
@@ -16,6 +18,10 @@ function blockHtml(block: Block): Html {
   switch (block.type) {
     case "text":
       return html`<p>${block.text}</p>`;
+    case "heading":
+      return html`<h3>${block.text}</h3>`;
+    case "prose":
+      return html`${raw(inertHtml(block.text))}`;
     case "quote":
       return html`<figure><figcaption>${block.by}</figcaption>${raw(inertHtml(block.text))}</figure>`;
     case "list":
@@ -26,7 +32,9 @@ function blockHtml(block: Block): Html {
   }
 }
 
-function sectionHtml({ title, folded, label, blocks }: Section): Html {
+function sectionHtml({ title, folded, label, blocks, role }: Section): Html {
+  if (role && !folded)
+    return html`<section class="${role}">${label === "private" && PRIVATE}${blocks.map(blockHtml)}</section>\n`;
   const heading = html`<h2>${title}${label === "private" && PRIVATE}</h2>`;
   return folded
     ? html`<details><summary>${heading}</summary>${blocks.map(blockHtml)}</details>\n`
@@ -38,15 +46,6 @@ function seatHtml(view: RoundView, { key, name, chair, model, kind, local, desti
   return html`<li data-disposition="${disposition}"><b>${name}${chair && ", the chair"}</b>
 <small>${model ?? kind}, ${local ? "local" : `at ${destination}`}</small>
 <span>${disposition === "PENDING" ? "" : disposition} ${supports.join(", ")}</span></li>`;
-}
-
-function turnHtml(view: RoundView, { seat, kind, pass, label, reply, failure, status }: TurnView): Html {
-  const name = view.seats.find(({ key }) => key === seat)?.name ?? seat;
-  const words = reply
-    ? raw(inertHtml(reply.text))
-    : html`<p>${failure ? `Failed (${failure.cause}). ${failure.message}` : status}</p>`;
-  return html`<figure><figcaption>${name} · ${kind}${pass > 0 && kind !== "minutes" && ` ${pass}`}${reply?.cut && " · cut short"}
-${label === "private" && PRIVATE}</figcaption>${words}</figure>\n`;
 }
 
 /** One file that needs nothing else and runs nothing. */
@@ -61,10 +60,10 @@ export function pageOf(view: RoundView): string {
 <body><main><header>
 <p class="eyebrow">${[view.table_name, view.procedure, view.opened?.slice(0, 10)].filter(Boolean).join(" · ")}</p>
 <h1>${title}</h1>${title !== view.agenda && blockHtml(agenda)}
-<p class="outcome">${view.report?.headline ?? view.status}</p>
+<p class="outcome">${view.report?.headline ?? STATUS_WORDS[view.status]}</p>
 <ul class="seats">${view.seats.map((seat) => seatHtml(view, seat))}</ul></header>
 ${view.report?.sections.map(sectionHtml)}
-<details${!view.report && " open"}><summary><h2>Every turn</h2></summary>${view.turns.map((turn) => turnHtml(view, turn))}</details>
+<details${!view.report && " open"}><summary><h2>Every turn</h2></summary>${view.turns.flatMap((turn) => turnBlocks(view, turn, view.statements)).map(blockHtml)}</details>
 <footer>Round ${view.id}, ${view.status}. ${view.audience === "public" ? "The public view" : "The operator's view"},
 exported from Round Table.</footer></main></body></html>
 `);

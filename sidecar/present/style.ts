@@ -1,15 +1,18 @@
 import { paragraphs } from "../../base/text.js";
-import { type Block, blockMarkdown, plain, type Section } from "../protocol/report.js";
+import { blockMarkdown, plain, sectionMarkdown } from "./markdown.js";
 import type { Markup } from "./markup.js";
+import type { Block, Section } from "./sections.js";
 
 /** How one door shows a round. */
 export interface Style {
   markup: Markup;
+  /** The door has no folds, so it leaves out the parts of a result that would fold away. */
+  brief?: boolean;
   /** The address of a round's page in the cockpit, if this reader can open it. */
   pageOf?(round: string): string;
 }
 
-export const PRIVATE = "🔒 Private";
+export { listed, PRIVATE } from "./labels.js";
 
 /** A chat page stalls on more than this in one piece. */
 const MOST_CHARACTERS = 200_000;
@@ -20,9 +23,6 @@ export function clipped(text: string, most = MOST_CHARACTERS): string {
 }
 
 export const count = (number: number): string => number.toLocaleString("en-US");
-
-export const listed = (words: readonly string[], type: "conjunction" | "disjunction" = "conjunction"): string =>
-  new Intl.ListFormat("en-GB", { type }).format(words);
 
 export const clock = (time: string): string =>
   new Date(time).toLocaleString("en-GB", {
@@ -35,18 +35,13 @@ export const clock = (time: string): string =>
 /** Plain words that may hold a name or a message from elsewhere. */
 export const sentence = (words: string, { markup }: Style): string => markup.foreign(plain(words));
 
-/** A model's words always stand in a quotation, where they cannot pass for the clerk's. */
-export function showBlock(block: Block, { markup }: Style): string {
-  return markup.foreign(blockMarkdown(block.type === "quote" ? { ...block, text: clipped(block.text) } : block));
-}
+const shortened = (block: Block): Block => ("text" in block ? { ...block, text: clipped(block.text) } : block);
+
+export const showBlock = (block: Block, { markup }: Style): string => markup.foreign(blockMarkdown(shortened(block)));
 
 export function foldBlocks(summary: string, blocks: readonly Block[], style: Style): string {
   return style.markup.fold(summary, paragraphs(...blocks.map((block) => showBlock(block, style))));
 }
 
-/** Private text is always marked. What the operator must read stands open, and the rest of it folds away. */
-export function showSection({ title, folded, label, blocks }: Section, style: Style): string {
-  const heading = label === "private" ? `${PRIVATE}: ${title}` : title;
-  if (folded) return foldBlocks(heading, blocks, style);
-  return paragraphs(`### ${sentence(heading, style)}`, ...blocks.map((block) => showBlock(block, style)));
-}
+export const showSection = (section: Section, { markup, brief }: Style): string =>
+  brief && section.folded ? "" : sectionMarkdown(section, markup, shortened);

@@ -1,14 +1,8 @@
 import { oneLine } from "../../base/text.js";
-import { type Block, blockMarkdown, list, plain, text } from "../protocol/report.js";
-import type { RoundView, TurnView } from "../protocol/view.js";
-
-function turnBlocks(view: RoundView, turn: TurnView): Block[] {
-  const name = view.seats.find(({ key }) => key === turn.seat)?.name ?? turn.seat;
-  const pass = turn.pass > 0 && turn.kind !== "minutes" ? `, pass ${turn.pass}` : "";
-  const by = `${name}: ${turn.kind}${pass}${turn.label === "private" ? " (private)" : ""}`;
-  if (turn.reply) return [{ type: "quote", by, text: turn.reply.text, label: turn.label }];
-  return [text(`${by}: ${turn.failure ? `failed (${turn.failure.cause}). ${turn.failure.message}` : turn.status}`)];
-}
+import { blockMarkdown, plain } from "./markdown.js";
+import { type Block, list, text } from "./sections.js";
+import { turnBlocks } from "./turns.js";
+import type { RoundView } from "./view.js";
 
 /** The round for people to read: the agenda, the minutes, then every turn that the view holds. */
 export function transcriptOf(view: RoundView): string {
@@ -17,7 +11,7 @@ export function transcriptOf(view: RoundView): string {
       `${name}${chair ? ", the chair" : ""}: ${model ?? kind}, ${local ? "local" : `at ${destination}`}`,
   );
   const head: Block[] = [
-    text(`${view.table_name}, ${view.procedure} ${view.id}, ${view.status}.`),
+    text(`${view.table_name}, ${view.procedure} ${view.id}, ${view.status}. ${view.report?.headline ?? ""}`),
     { type: "quote", by: view.form === "motion" ? "The motion" : "The question", text: view.agenda, label: "public" },
     ...list(seats),
   ];
@@ -26,7 +20,7 @@ export function transcriptOf(view: RoundView): string {
     ...head.map(blockMarkdown),
     view.minutes,
     view.turns.length > 0 && "## Every turn",
-    ...view.turns.flatMap((turn) => turnBlocks(view, turn)).map(blockMarkdown),
+    ...view.turns.flatMap((turn) => turnBlocks(view, turn, view.statements)).map(blockMarkdown),
   ]
     .filter(Boolean)
     .join("\n\n")}\n`;

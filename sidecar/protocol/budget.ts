@@ -1,10 +1,11 @@
+import { kindOf } from "./kinds.js";
 import type { Budget, Participant } from "./setup.js";
-import type { PublicView, View } from "./state.js";
+import type { PublicView, Turn, View } from "./state.js";
 
 const DEFAULT_TURN_TOKENS = 500;
 
 export interface Spending {
-  /** What the seat said, in GPT-2 tokens. The minutes are no voice in the debate, so they count only as cost. */
+  /** What the seat said, in GPT-2 tokens. A turn that is no voice in the debate counts only as cost. */
   tokens: number;
   turns: number;
   /** What its provider counted. */
@@ -25,6 +26,15 @@ export function fullTurn(budget: Budget): number | undefined {
   return budget.turn_tokens ?? (bounded ? DEFAULT_TURN_TOKENS : undefined);
 }
 
+/** The same for one kind of turn. The answer has a cap of its own, since it must hold the best of every statement. */
+export function turnCap({ budget, setup }: View, kind?: string): number | undefined {
+  const full = fullTurn(budget);
+  return full && Math.max(full, (kind && kindOf(setup, kind).leastTokens) || 0);
+}
+
+export const debateOf = (view: View): Turn[] =>
+  [...view.turns.values()].filter(({ kind }) => kindOf(view.setup, kind).debate);
+
 export function costOf(seat: Participant, input: number, output: number): number | undefined {
   return seat.price && (input * seat.price.input + output * seat.price.output) / 1_000_000;
 }
@@ -36,7 +46,7 @@ export function spendingOf(view: View, seat: Participant): Spending {
     if (key !== seat.key || !reply) continue;
     spent.input += reply.usage.input;
     spent.output += reply.usage.output;
-    if (kind === "minutes") continue;
+    if (!kindOf(view.setup, kind).debate) continue;
     stages.add(stage);
     spent.tokens += reply.tokens;
   }
@@ -60,7 +70,7 @@ export function shortfall(
   if (budget.passes !== undefined && pass > budget.passes) {
     return { limit: "passes", reason: `The budget of passes, ${budget.passes}, is used up.` };
   }
-  const stages = new Set([...view.turns.values()].filter((turn) => turn.kind !== "minutes").map((turn) => turn.stage));
+  const stages = new Set(debateOf(view).map((turn) => turn.stage));
   if (budget.turns !== undefined && stages.size >= budget.turns) {
     return { limit: "turns", reason: `The budget of turns, ${budget.turns} for each seat, is used up.` };
   }
@@ -79,9 +89,16 @@ export function shortfall(
   return { limit: "cost", reason: `A full pass could take the cost past ${budget.cost}.` };
 }
 
-/** Whether the cost cap has room for a call that no pass has allowed for: the minutes, or a second asking. */
-export function canAfford(view: View, seat: Participant, promptTokens: () => number, replyTokens: number): boolean {
+/** Whether the cost cap has room for a call that no pass has allowed for, with `reserve` left over. */
+export function canAfford(
+  view: View,
+  seat: Participant,
+  promptTokens: () => number,
+  replyTokens: number,
+  reserve: () => number = () => 0,
+): boolean {
   const { cost } = view.budget;
   if (cost === undefined || !seat.price) return true;
-  return totalCost(view) + (costOf(seat, promptTokens(), replyTokens) ?? 0) <= cost;
+  const most = costOf(seat, promptTokens(), replyTokens) ?? 0;
+  return totalCost(view) + most + (most > 0 ? reserve() : 0) <= cost;
 }

@@ -30,6 +30,9 @@ export const commandSchema = z.discriminatedUnion("type", [
   }),
   command("pass", {}),
   command("minutes", {}),
+  command("check", {
+    seat: z.string().optional().describe("A relay seat, or the seated operator, who is to check the answer as well"),
+  }),
   command("retry", {}),
   command("release", {
     what: z

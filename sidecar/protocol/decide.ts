@@ -1,5 +1,5 @@
 import { Refusal } from "../../base/refusal.js";
-import { fullTurn, spendingOf, totalCost } from "./budget.js";
+import { debateOf, fullTurn, spendingOf, totalCost } from "./budget.js";
 import type { Command, CommandOf } from "./commands.js";
 import type { Event } from "./events.js";
 import { planOf } from "./plan.js";
@@ -59,6 +59,8 @@ export function decide(state: State, command: Command, { audience, wakes }: Circ
     case "pass":
     case "minutes":
       return order(state, command.type);
+    case "check":
+      return check(state, command);
     case "retry":
       return retry(state, audience);
     case "remark":
@@ -114,14 +116,30 @@ function go(state: State, { no_pause: unattended = false, wait }: CommandOf<"go"
 }
 
 function order(state: State, what: "pass" | "minutes"): Event[] {
-  if (what === "minutes" && planOf(state).status === "ended") return [];
+  // An order that rewrites is recorded even after the end, or a private pause would decide who is called.
+  const rewrite = what === "minutes" && procedureOf(state).rewrites?.(state.public);
+  if (what === "minutes" && !rewrite && planOf(state).status === "ended") return [];
   mustBeAtRest(state);
   const pass = procedureOf(state).order?.(state.public, what);
   if (pass === undefined) throw new Refusal("invalid", `A ${state.public.setup.procedure} takes no such order.`);
-  const waiting = turnsOf(state.operator, isUnderWay).map((turn) =>
+  const ordered: Event =
+    what === "pass"
+      ? { type: "pass_ordered", label: "public", pass }
+      : { type: "minutes_ordered", label: "public", pass, ...(rewrite ? { rewrite } : {}) };
+  return [...giveUpWaiting(state), ordered];
+}
+
+const giveUpWaiting = (state: State): Event[] =>
+  turnsOf(state.operator, isUnderWay).map((turn) =>
     failed(turn, { cause: "absent", message: "The round went on without this turn." }),
   );
-  return [...waiting, { type: what === "pass" ? "pass_ordered" : "minutes_ordered", label: "public", pass }];
+
+function check(state: State, { seat }: CommandOf<"check">): Event[] {
+  mustBeAtRest(state);
+  const { mustHaveAnswer } = procedureOf(state);
+  if (!mustHaveAnswer) throw new Refusal("invalid", `A ${state.public.setup.procedure} has no answer to check.`);
+  mustHaveAnswer(state.public, seat);
+  return [...giveUpWaiting(state), { type: "check_ordered", label: "public", seat }];
 }
 
 function retry(state: State, audience: Audience): Event[] {
@@ -166,7 +184,7 @@ function renewed(state: State, more: Budget): Budget {
   const used = {
     tokens: Math.max(withheld, ...spent.map(({ tokens }) => tokens)),
     turns,
-    passes: Math.max(0, ...turnsOf(view, ({ kind }) => kind !== "minutes").map(({ pass }) => pass)),
+    passes: Math.max(0, ...debateOf(view).map(({ pass }) => pass)),
     cost: totalCost(view),
     turn_tokens: 0,
   };

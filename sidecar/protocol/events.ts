@@ -17,6 +17,8 @@ export type Outcome =
   | "MIXED"
   | "STOPPED"
   | "TOPIC_DEFERRED_BUDGET"
+  /** A quick round: the seats did not review each other. */
+  | "UNREVIEWED"
   /** A mentor answered. */
   | "ADVICE"
   /** A summons was drafted. */
@@ -29,6 +31,35 @@ export interface Prompt {
   messages: { role: "user" | "assistant"; content: string }[];
   schema?: Record<string, unknown>;
   max_tokens?: number;
+}
+
+/** A fault that a review finds in a statement. */
+export interface Correction {
+  letter: string;
+  /** The statement's own words, if the review quotes them. */
+  words?: string;
+  /** What the seat says is right. */
+  right: string;
+  /** The figure that it replaces, where that is plain. Both are as they were written. */
+  figure?: { from: string; to: string };
+}
+
+export interface Verdict {
+  /** Counted from 1. */
+  point: number;
+  verdict: "AGREE" | "DISAGREE" | "UNSURE";
+  /** With AGREE, the seat's quotation of itself. Otherwise its reason. */
+  words?: string;
+}
+
+/** What a seat made of the writer's answer. */
+export interface Check {
+  verdicts: Verdict[];
+  errors: { words: string; right: string }[];
+  /** It says that it found no error. */
+  clean?: boolean;
+  /** The answer meets what its review held against it. */
+  resolved?: boolean;
 }
 
 /** What code made of a reply. It is recorded, so a later change to a parser cannot rewrite an old ledger. */
@@ -45,6 +76,14 @@ export interface Reading {
   /** An option's number, counted from 1. */
   choice?: number | "ABSTAIN" | "UNREADABLE";
   room_name?: string;
+  /** The letter of the statement that a review calls the best. */
+  best?: string;
+  corrections?: Correction[];
+  /** The motion as an amendment would have it. */
+  wording?: string;
+  /** What a writer puts up for checking. */
+  points?: string[];
+  check?: Check;
 }
 
 /** Which turn: `stage` names the pass that it is part of, in which every seat speaks once. */
@@ -87,7 +126,10 @@ export interface TurnNotes {
 export type Act =
   | { type: "ruled"; item: string; ruling: Ruling; note?: string; wording?: string }
   | { type: "pass_ordered"; pass: number }
-  | { type: "minutes_ordered"; pass: number }
+  /** With `rewrite`, the answer is written again, since something public has changed. */
+  | { type: "minutes_ordered"; pass: number; rewrite?: boolean }
+  /** `seat` is a person or a relay seat who is to check as well. */
+  | { type: "check_ordered"; seat?: string }
   | { type: "released"; turn: string; as: "statement" | "amendment" | "remark" | "minutes" | "summons"; text: string }
   | { type: "remarked"; text: string }
   | { type: "corrected"; item: string; text: string }

@@ -1,7 +1,5 @@
-import type { Disposition, Failure, Outcome, Ruling } from "./events.js";
-import { quoteFiles, textOf } from "./prompt.js";
-import { type Block, labelOf, quoteTurn, type Section, section } from "./report.js";
-import { type Label, type Participant, participant } from "./setup.js";
+import type { Correction, Disposition, Failure, Outcome, Ruling } from "./events.js";
+import { type Label, labelOf, type Participant } from "./setup.js";
 import { actsOf, type Turn, type View } from "./state.js";
 
 /** A seat's controlling position. In the public view a withheld chair's stands as WITHHELD. */
@@ -21,6 +19,11 @@ export interface Position {
   failure?: Failure;
 }
 
+export interface StatementCorrection extends Correction {
+  seat: string;
+  label: Label;
+}
+
 export interface Statement {
   letter: string;
   seat: string;
@@ -30,6 +33,10 @@ export interface Statement {
   /** The seats that endorse it, apart from its author. */
   supporters: string[];
   ownSupport: boolean;
+  /** The other seats that call it the best. */
+  bestBy: string[];
+  /** They stand beside it wherever it is shown. */
+  corrections: StatementCorrection[];
 }
 
 /** Something that waits for the operator's ruling. Public items are numbered 1, 2, and private ones P1, P2. */
@@ -40,6 +47,8 @@ export interface Item {
   kind: string;
   text: string;
   label: Label;
+  /** The motion as this amendment would have it. */
+  wording?: string;
   /** It rests on a quotation that is not in the text, so it is accepted only by its number. */
   unfounded?: boolean;
   ruling?: { ruling: Ruling; note?: string; wording?: string; label: Label };
@@ -105,10 +114,6 @@ export function outcomeOf(
   return voices.length >= 2 && shared && voices.every(isCurrent) ? "CONSENSUS" : "MIXED";
 }
 
-/** The seats whose review could be read and who did not fail afterwards. */
-export const countHeard = (ledger: readonly Position[]): number =>
-  ledger.filter((position) => isReadable(position) && !position.failure).length;
-
 /** Gives each item its latest ruling that this view may see. */
 export function withRulings(view: View, items: readonly Item[]): Item[] {
   const latest = new Map(actsOf(view, "ruled").map((act) => [act.item, act]));
@@ -122,46 +127,3 @@ export function withRulings(view: View, items: readonly Item[]): Item[] {
 
 const RULED = { accept: "accepted", reject: "rejected", answer: "answered", defer: "deferred" } as const;
 export const rulingWord = ({ ruling }: Item): string => (ruling ? RULED[ruling.ruling] : "not ruled on");
-
-/** A prompt after the opening shortens the files if they would crowd the docket out. */
-function sawFilesInPart(view: View, { turn }: Position, quotedFiles: string): boolean {
-  const prompt = view.turns.get(turn ?? "")?.prompt;
-  return prompt !== undefined && quotedFiles !== "" && !textOf(prompt).includes(quotedFiles);
-}
-
-function remarksOn(view: View, position: Position, statements: readonly Statement[], quotedFiles: string): string {
-  const own = statements.find(({ seat, letter }) => seat === position.seat && position.supports.includes(letter));
-  const repeated = position.repeats && view.turns.get(position.repeats);
-  return [
-    own && `${own.letter} is its own`,
-    position.disposition === "SUPPORT" && position.supports.length === 0 && "named nothing, so it endorses nothing",
-    position.disposition === "UNCLASSIFIED" && "no disposition could be read in its reply",
-    position.qualified && "qualified",
-    sawFilesInPart(view, position, quotedFiles) && "was shown only part of the attached text",
-    repeated && `merely repeats the ${repeated.kind} of ${participant(view.setup, repeated.seat).name}`,
-    position.failure && `${position.turn ? "failed in a later pass" : "failed"}: ${position.failure.cause}`,
-  ]
-    .filter(Boolean)
-    .join("; ");
-}
-
-export function ledgerSection(view: View, { ledger, statements }: Pick<Standing, "ledger" | "statements">): Section[] {
-  const quotedFiles = quoteFiles(view.setup.files);
-  const rows = ledger.map((row) => [
-    row.name,
-    row.disposition,
-    row.supports.join(", "),
-    remarksOn(view, row, statements, quotedFiles),
-  ]);
-  const table: Block = { type: "table", head: ["Seat", "Disposition", "Supports", "Remarks"], rows };
-  return section("Ledger", [table], { folded: true, label: labelOf(ledger) });
-}
-
-/** Each seat's own words, never a summary of them. `ballots` are those that were outvoted. */
-export function dissentSection(view: View, dissenters: readonly Position[], ballots: readonly Block[] = []): Section[] {
-  const blocks = dissenters.flatMap(({ turn: id, name, disposition, supports }) => {
-    const turn = view.turns.get(id ?? "");
-    return turn ? [quoteTurn(view, turn, `${name}: ${disposition} ${supports.join(", ")}`.trim())] : [];
-  });
-  return section("Dissent", [...ballots, ...blocks]);
-}

@@ -1,9 +1,10 @@
 import { memoize } from "../../base/memoize.js";
 import { fullTurn, type Shortfall, shortfall } from "./budget.js";
+import type { Outcome } from "./events.js";
+import { kindOf } from "./kinds.js";
 import type { Call } from "./procedure.js";
 import { procedureOf } from "./procedures/all.js";
 import { promptRoom, textOf } from "./prompt.js";
-import { type Report, section, text } from "./report.js";
 import { HUMAN, type Participant } from "./setup.js";
 import { type Audience, isUnderWay, type State } from "./state.js";
 import type { Status } from "./status.js";
@@ -46,12 +47,12 @@ function makePlan(state: State): Plan {
   return { ...plan, status: statusOf(state, plan) };
 }
 
-/** The passes that have not begun and that some seat cannot afford. The minutes are no pass. */
+/** The passes that have not begun and that some seat cannot afford. */
 function lackOf(state: State, due: readonly Call[]): { stages: string[]; lack: Shortfall } | undefined {
   const view = state.public;
   if (Object.keys(view.budget).length === 0) return undefined;
   const begun = new Set([...view.turns.values()].map(({ stage }) => stage));
-  const fresh = due.filter((call) => call.kind !== "minutes" && !begun.has(call.stage));
+  const fresh = due.filter((call) => kindOf(view.setup, call.kind).debate && !begun.has(call.stage));
   const open = fresh.filter((call) => call.label === "public");
   const [first] = open.length > 0 ? open : fresh;
   if (!first) return undefined;
@@ -79,20 +80,13 @@ function statusOf(state: State, plan: Omit<Plan, "status">): Status {
   return state.notBefore ? "waiting" : "gated";
 }
 
-/** The procedure's report, except that a round which halted draws no conclusion. */
-export function reportOf(state: State, audience: Audience): Report {
-  const report = procedureOf(state).report(state[audience]);
+/** The procedure's outcome, except that a round which halted draws no conclusion. */
+export function outcomeFor(state: State, audience: Audience): Outcome {
   const { status, rest, shortfall: lack } = planOf(state);
   const cutOff = status === "halted" || (status === "closed" && rest !== "end");
-  if (!cutOff) return report;
-  const outcome = lack && state.gate !== "stopped" ? "TOPIC_DEFERRED_BUDGET" : "STOPPED";
-  const why =
-    outcome === "STOPPED" ? "The operator stopped this round." : `${lack?.reason} It can go on with a new budget.`;
-  return {
-    outcome,
-    headline: report.headline.replace(report.outcome, outcome),
-    answer: `No conclusion was reached (${outcome}).`,
-    actions: [],
-    sections: [...section("No conclusion", [text(why)]), ...report.sections],
-  };
+  if (!cutOff) return procedureOf(state).outcome(state[audience]);
+  return lack && state.gate !== "stopped" ? "TOPIC_DEFERRED_BUDGET" : "STOPPED";
 }
+
+/** Whether the operator owes a turn that they must give before they see the others'. */
+export const isBlind = (state: State): boolean => procedureOf(state).isBlind?.(state.public) ?? false;

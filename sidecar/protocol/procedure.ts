@@ -1,16 +1,17 @@
 import { canAfford, fullTurn } from "./budget.js";
-import type { Prompt, Reading, TurnName } from "./events.js";
+import type { Outcome, Prompt, Reading, TurnName } from "./events.js";
 import type { Item, Standing } from "./ledger.js";
 import { textOf } from "./prompt.js";
-import type { Report } from "./report.js";
 import type { Label, Participant, Setup } from "./setup.js";
-import { isSettled, type State, type Turn, type View } from "./state.js";
+import { isSettled, type PublicView, type State, type Turn, type View } from "./state.js";
 import { countTokens } from "./tokens.js";
 
 /** A turn that is due. Its prompt is built only when someone is about to send or show it. */
 export interface Call extends TurnName {
   label: Label;
   prompt(): Prompt;
+  /** What a cost cap must still have room for after this call. */
+  reserve?(): number;
 }
 
 /** `phase` is for people, such as "Review, pass 2". `calls` holds every unsettled turn that is due, begun or not. */
@@ -22,10 +23,10 @@ export interface Procedure {
   next(state: State): Step;
   /** Decodes a reply into prose for people, and says what code makes of it. */
   read(view: View, turn: Turn, raw: string): { text: string; reading?: Reading };
-  /** The minutes so far. */
-  report(view: View): Report;
+  /** The outcome so far. */
+  outcome(view: View): Outcome;
   /** How many calls the seat gets if nothing is asked twice, and if known, how many tokens they will carry in all. */
-  forecast(setup: Setup, seat: Participant): { calls: number; input?: number };
+  forecast(setup: Setup, seat: Participant, withheld: boolean): { calls: number; input?: number };
   /** What the preflight must say besides the usual. It throws a Refusal if the procedure cannot be held. */
   notices?(setup: Setup): string[];
   /** Who stands where, in a procedure with dispositions. */
@@ -34,6 +35,12 @@ export interface Procedure {
   items?(view: View): Item[];
   /** The pass that an order for another pass, or for the minutes, refers to. It throws a Refusal if out of order. */
   order?(view: View, what: "pass" | "minutes"): number;
+  /** Whether an order for the minutes must have the answer written again. */
+  rewrites?(view: PublicView): boolean;
+  /** It throws a Refusal unless there is an answer that the seats, and this one as well, can check. */
+  mustHaveAnswer?(view: PublicView, seat?: string): void;
+  /** Whether the operator owes a turn that they must give before they see the others'. */
+  isBlind?(view: PublicView): boolean;
   /** The failed turns that the operator may have taken again. */
   retryable?(view: View): Turn[];
 }

@@ -1,13 +1,15 @@
 import { fence, oneLine, paragraphs } from "../../base/text.js";
-import { fullTurn } from "./budget.js";
+import { turnCap } from "./budget.js";
 import type { Prompt } from "./events.js";
-import type { Attachment, Participant } from "./setup.js";
+import { type Attachment, hasFirstRules, type Participant } from "./setup.js";
 import type { View } from "./state.js";
 import { fitsIn, head, largest } from "./tokens.js";
 
 /** Other tokenizers can need more tokens than GPT-2's, and chat templates add some. */
 const CONTEXT_SHARE = 0.9;
 const REPLY_ROOM = 8192;
+/** Well under what a token holds of English, so that a reply in another language fits too. */
+const WORDS_PER_TOKEN = 0.55;
 
 export const shortenedMarker = (shown: number, held: number): string =>
   `[SHORTENED: ${shown} of ${held} characters shown]`;
@@ -22,12 +24,20 @@ export function quote(title: string, text: string, cap = Number.POSITIVE_INFINIT
 export const quoteFiles = (files: readonly Attachment[], cap?: number): string =>
   paragraphs(...files.map((file) => quote(`Attached file ${JSON.stringify(file.name)}`, file.text, cap)));
 
-const replyRoom = (view: View, seat: Participant): number =>
-  Math.min(fullTurn(view.budget) ?? REPLY_ROOM, Math.floor(seat.context_tokens / 4));
+const replyRoom = (view: View, seat: Participant, kind?: string): number =>
+  Math.min(turnCap(view, kind) ?? REPLY_ROOM, Math.floor(seat.context_tokens / 4));
 
 /** How many tokens of prompt the seat can take and still have room to answer. */
-export const promptRoom = (view: View, seat: Participant): number =>
-  Math.floor(seat.context_tokens * CONTEXT_SHARE) - replyRoom(view, seat);
+export const promptRoom = (view: View, seat: Participant, kind?: string): number =>
+  Math.floor(seat.context_tokens * CONTEXT_SHARE) - replyRoom(view, seat, kind);
+
+/** A seat is told of a cap that the user has set, so that it can finish in time. */
+function lengthNote(view: View, seat: Participant, kind?: string): string | undefined {
+  const caps = [turnCap(view, kind), seat.tuning?.max_tokens].filter((cap) => typeof cap === "number");
+  if (caps.length === 0 || hasFirstRules(view.setup)) return undefined;
+  const words = Math.ceil((Math.min(...caps, replyRoom(view, seat, kind)) * WORDS_PER_TOKEN) / 10) * 10;
+  return `Keep your whole reply under ${words} words: a longer one is cut off.`;
+}
 
 export const textOf = (prompt: Pick<Prompt, "messages">): string =>
   prompt.messages.map((message) => message.content).join("\n\n");
@@ -36,24 +46,27 @@ export const textOf = (prompt: Pick<Prompt, "messages">): string =>
  * Renders with the highest cap on each quotation at which the text fits the seat, so the longest are shortened first
  * and all alike. If nothing fits, the text comes back too long, and the turn fails without a call.
  */
-export function fit(view: View, seat: Participant, render: (cap: number) => string): string {
-  const room = promptRoom(view, seat);
+export function fit(view: View, seat: Participant, render: (cap: number) => string, kind?: string): string {
   const whole = render(Number.POSITIVE_INFINITY);
-  if (fitsIn(whole, room)) return whole;
-  return render(largest(Math.min(whole.length, room * 8), (cap) => fitsIn(render(cap), room)));
+  if (hasRoomFor(view, seat, whole, kind)) return whole;
+  const most = Math.min(whole.length, promptRoom(view, seat, kind) * 8);
+  return render(largest(most, (cap) => hasRoomFor(view, seat, render(cap), kind)));
 }
+
+export const hasRoomFor = (view: View, seat: Participant, content: string, kind?: string): boolean =>
+  fitsIn(paragraphs(content, lengthNote(view, seat, kind)), promptRoom(view, seat, kind));
 
 /** The prompt for one message, after any `earlier` ones. The schema goes only to a seat that can be held to it. */
 export function promptFor(
   view: View,
   seat: Participant,
   content: string,
-  { schema, earlier = [] }: { schema?: Prompt["schema"]; earlier?: Prompt["messages"] } = {},
+  { schema, earlier = [], kind }: { schema?: Prompt["schema"]; earlier?: Prompt["messages"]; kind?: string } = {},
 ): Prompt {
-  const room = replyRoom(view, seat);
-  const capped = fullTurn(view.budget) !== undefined || room < REPLY_ROOM;
+  const room = replyRoom(view, seat, kind);
+  const capped = turnCap(view, kind) !== undefined || room < REPLY_ROOM;
   return {
-    messages: [...earlier, { role: "user", content }],
+    messages: [...earlier, { role: "user", content: paragraphs(content, lengthNote(view, seat, kind)) }],
     ...(schema && seat.constrained ? { schema } : {}),
     ...(capped ? { max_tokens: room } : {}),
   };

@@ -1,6 +1,7 @@
 import { Refusal } from "../../base/refusal.js";
 import type { CommandOf } from "./commands.js";
 import type { Event, Ruling } from "./events.js";
+import { kindOf } from "./kinds.js";
 import { type Item, isOpen, rulingWord } from "./ledger.js";
 import { procedureOf } from "./procedures/all.js";
 import { type Audience, actsOf, isSettled, type State, turnsOf } from "./state.js";
@@ -69,8 +70,6 @@ export function rule(state: State, audience: Audience, command: CommandOf<"rule"
   return chairOnly ? [...confide(state), ...events] : events;
 }
 
-const RELEASED_AS = { opening: "statement", minutes: "minutes", summons: "summons" } as const;
-
 /** Makes one private text public, in the operator's wording if they give one. */
 export function release(state: State, { what, text }: CommandOf<"release">): Event[] {
   const items = itemsOf(state, "operator").filter((item) => item.label === "private");
@@ -93,9 +92,11 @@ export function release(state: State, { what, text }: CommandOf<"release">): Eve
     );
   }
   const raised = items.find((candidate) => candidate.turn === turn.turn);
-  const as = raised && binds(raised) ? "amendment" : (RELEASED_AS[turn.kind as keyof typeof RELEASED_AS] ?? "remark");
+  const as = raised && binds(raised) ? "amendment" : (kindOf(state.public.setup, turn.kind).releasedAs ?? "remark");
   const words =
-    text ?? (as === "amendment" ? (raised?.ruling?.wording ?? raised?.text) : item?.text) ?? turn.reply.text;
+    text ??
+    (as === "amendment" ? (raised?.ruling?.wording ?? raised?.wording ?? raised?.text) : item?.text) ??
+    turn.reply.text;
   const isOut = released.some((act) => act.turn === turn.turn && act.as === as && act.text === words);
   return isOut ? [] : [{ type: "released", label: "public", turn: turn.turn, as, text: words }];
 }

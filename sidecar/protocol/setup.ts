@@ -3,8 +3,14 @@ import { z } from "zod";
 /** Private text reaches only the chair and the operator. */
 export type Label = "public" | "private";
 
+export const labelOf = (parts: readonly { label: Label }[]): Label =>
+  parts.some((part) => part.label === "private") ? "private" : "public";
+
 export const PROCEDURES = ["round", "parley", "mentor", "review", "preparation"] as const;
 export type ProcedureName = (typeof PROCEDURES)[number];
+
+export const DEPTHS = ["quick", "full", "classic"] as const;
+export type Depth = (typeof DEPTHS)[number];
 
 export const budgetSchema = z.strictObject({
   tokens: z.int().positive().optional().describe("What each seat may say in all, in GPT-2 tokens"),
@@ -80,6 +86,10 @@ export interface Setup {
   table_name: string;
   agenda: string;
   form: "question" | "motion" | "ballot";
+  /** Which stages follow the openings of a round. Absent, it is `classic`. */
+  depth?: Depth;
+  /** The seat that writes the answer, if the table names one. */
+  writer?: string;
   /** A ballot's options. */
   options: string[];
   /** The chair comes first. */

@@ -123,6 +123,7 @@ function moveGate(state: State, event: Recorded): void {
       break;
     case "pass_ordered":
     case "minutes_ordered":
+    case "check_ordered":
     case "turn_reopened":
       state.gate = "open";
       state.granted = [];

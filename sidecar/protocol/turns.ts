@@ -1,7 +1,8 @@
 import { splitReasoning } from "../../base/reasoning.js";
-import { canAfford, fullTurn } from "./budget.js";
+import { canAfford, turnCap } from "./budget.js";
 import type { Event, Failure, Prompt, Reply, TurnName, TurnNotes } from "./events.js";
 import type { exitCheck } from "./exit-check.js";
+import { kindOf } from "./kinds.js";
 import { type Call, isSecondAsking } from "./procedure.js";
 import { procedureOf } from "./procedures/all.js";
 import { promptRoom, textOf } from "./prompt.js";
@@ -23,7 +24,7 @@ export const failed = (turn: TurnName & { label: Label }, failure: Failure & Tur
 });
 
 export function fitsSeat(state: State, call: Call, prompt: Prompt): boolean {
-  const room = promptRoom(viewOf(state, call), participant(state.public.setup, call.seat));
+  const room = promptRoom(viewOf(state, call), participant(state.public.setup, call.seat), call.kind);
   return fitsIn(textOf(prompt), room + (isSecondAsking(call) ? REMINDER_TOKENS : 0));
 }
 
@@ -39,14 +40,11 @@ export function started(state: State, call: Call, check: ReturnType<typeof exitC
     const message = `The prompt does not fit its context of ${seat.context_tokens} tokens. Raise context_tokens and ask anew, since a round keeps its seats as they were, or use a document review.`;
     return failed(call, { cause: "too_long", message });
   }
-  if (
-    call.kind === "minutes" &&
-    !canAfford(view, seat, () => countTokens(textOf(prompt)), fullTurn(view.budget) ?? 0)
-  ) {
-    return failed(call, {
-      cause: "budget",
-      message: "The cost cap has no room for the minutes. Raise it, then retry the chair.",
-    });
+  const promptTokens = (): number => countTokens(textOf(prompt));
+  // A pass of the debate was allowed for as a whole before it began.
+  const isAllowed = kindOf(view.setup, call.kind).debate;
+  if (!isAllowed && !canAfford(view, seat, promptTokens, turnCap(view, call.kind) ?? 0, call.reserve)) {
+    return failed(call, { cause: "budget", message: "The cost cap has no room for it. Raise the cap, then retry." });
   }
   return { type: "turn_started", label: call.label, ...nameOf(call), prompt };
 }
@@ -58,7 +56,7 @@ export interface Answered extends TurnNotes, Pick<Reply, "reasoning" | "cut"> {
 
 /** How many tokens this reply may put before the table. A second asking gets what the first left. */
 function allowance(view: View, turn: Turn): number | undefined {
-  const full = turn.seat === HUMAN.key ? undefined : fullTurn(view.budget);
+  const full = turn.seat === HUMAN.key ? undefined : turnCap(view, turn.kind);
   const first = isSecondAsking(turn)
     ? turnsOf(view, ({ seat, stage }) => seat === turn.seat && stage === turn.stage)[0]
     : undefined;

@@ -21,12 +21,12 @@ describe("a round in a chat", () => {
 
     await table.restart();
     const pause = await say("go");
-    expect(pause.text).toMatch(/^### Best-supported statement.*Item 1: bo's change.*Do it in May.*`accept 1`/s);
+    expect(pause.text).toMatch(/^The opening of chair.*Item 1: bo's change.*Do it in May.*`accept 1`/s);
     expect(pause.buttons).toEqual(["accept 1", "reject 1", "defer 1", "minutes", "another pass"]);
 
     await table.restart();
     const minutes = await say("reject 1: too late\nminutes");
-    expect(minutes.text).toMatch(/Item 1 is rejected.*### Recommendation.*Outcome: MIXED, 4 of 4 seats/s);
+    expect(minutes.text).toMatch(/Item 1 is rejected.*Follow statement A.*3 in favour; bo asks for a change/s);
     expect(minutes.text).toContain(minutes.view!.record);
     expect(table.server.calls).toHaveLength(9);
     const [links] = readdirSync(join(table.home, "chats"));
@@ -54,7 +54,7 @@ describe("a round in a chat", () => {
     await table.services.clerk.command(id, { type: "rule", item: "1", ruling: "reject" }, OPERATOR);
     await table.services.clerk.command(id, { type: "minutes" }, OPERATOR);
     await table.services.clerk.atRest(id, OPERATOR);
-    expect((await say("another pass")).text).toMatch(/nothing was sent.*### Recommendation/s);
+    expect((await say("another pass")).text).toMatch(/nothing was sent.*Follow statement A/s);
     expect(table.server.calls).toHaveLength(9);
     expect((await say("another pass")).view!.passes).toHaveLength(2);
   });

@@ -20,7 +20,7 @@ describe("private text", () => {
     const { say } = table.chat();
     const replies = [await say("Which?"), await say("go")];
     expect(replies[0]!.text).toMatch(/Private: the chair's passages.*notes\.md.*marmalade/s);
-    expect(replies[1]!.text).toMatch(/^### 🔒 Private: Recommendation.*Use marmalade/s);
+    expect(replies[1]!.text).toMatch(/^🔒 Private: .*to you alone.*Use marmalade/s);
     expect(outsideFolds(replies[0]!.text)).not.toMatch(/marmalade/i);
     expect(outsideFolds(replies[1]!.text).split("**Outcome")[1]).not.toMatch(/marmalade/i);
 
@@ -138,7 +138,7 @@ describe("the moderator's words", () => {
     const ended = await say("ballot: Which?\n- Go\n- Rust", { confirmed: true });
     expect(ended.buttons.slice(0, 2)).toEqual(["retry chair", "hand off bridge"]);
     table.server.script = speaking();
-    expect((await say("retry chair")).text).toContain("### Recommendation");
+    expect((await say("retry chair")).text).toContain("the chair, recommends");
     const handed = await say("hand off bridge");
     await send(handed.message);
     expect(handed.text).toContain("delivered to bridge");

@@ -42,7 +42,7 @@ test("the whole cycle: Telegram, a preparation with an agent, a council, the dec
   expect(server.calls).toHaveLength(1);
   owner.press(second, "go");
   const decree = await owner.receives("Buy the barn after a survey.");
-  expect(decree.text).toMatch(/MIXED, 3 of 3 seats.*The roof is rotten\./s);
+  expect(decree.text).toMatch(/2 to 1, \w+ against.*The roof is rotten\./s);
   expect(server.callsTo("ann")[0]?.prompt).toContain(SUMMONS);
   expect(server.callsTo("bo")[0]?.prompt).toContain("You are the challenger");
   expect(server.callsTo("ann")[0]?.prompt).not.toContain("You are the challenger");

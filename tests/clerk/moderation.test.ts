@@ -142,7 +142,7 @@ describe("a budget", () => {
     });
     const halted = await world.convene({ budget: { tokens: 600 } });
     expect(halted).toMatchObject({ status: "halted", outcome: "TOPIC_DEFERRED_BUDGET" });
-    expect(halted.minutes).toMatch(/^## No conclusion\n\nann has 200 tokens left/);
+    expect(halted.minutes).toMatch(/^⚠️ No conclusion was reached. ann has 200 tokens left/);
     expect(halted.minutes).toMatch(/\| ann \| 400 \| .* \| 0\.400\d \|/);
     expect(await world.command({ type: "budget", budget: { tokens: 1000 } })).toMatchObject({ outcome: "CONSENSUS" });
     expect(world.calls).toHaveLength(9);
@@ -174,7 +174,7 @@ describe("a sleeping seat", () => {
     expect(await world.command({ type: "go", wait: true })).toMatchObject({ status: "waiting", turns: [] });
     world.restart();
     await world.clerk.recover();
-    expect((await world.wait(3_600_000)).report?.headline).toBe("CONSENSUS, 4 of 4 seats");
+    expect((await world.wait(3_600_000)).report?.headline).toBe("All 4 agree");
   });
 });
 
@@ -188,7 +188,7 @@ describe("the operator's hand", () => {
     expect(world.callsTo("ann")[1]!.prompt).toContain("Statement E:\n```\nTape.");
     const view = await world.command({ type: "speak", text: "OBJECTION\nNo backups." });
     expect(view.ledger.at(-1)).toMatchObject({ seat: "operator", disposition: "OBJECTION" });
-    expect(view.report?.headline).toBe("MIXED, 5 of 5 seats");
+    expect(view.report?.headline).toBe("4 to 1, Operator against");
   });
 
   it("never hangs a round by being absent", async () => {

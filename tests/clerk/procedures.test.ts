@@ -52,8 +52,8 @@ describe("a parley", () => {
 
   it("ends without a quorum when one of two fails, and can be retried", async () => {
     const world = new World({ keys, script: inOrder("One.", DEAD, "PASS") });
-    expect((await world.convene({ procedure: "parley" })).report?.headline).toBe("NO_QUORUM, 1 of 2 seats");
-    expect((await world.command("retry")).report?.headline).toBe("MIXED, 2 of 2 seats");
+    expect((await world.convene({ procedure: "parley" })).minutes).toContain("NO_QUORUM, 1 of 2 seats");
+    expect((await world.command("retry")).minutes).toContain("MIXED, 2 of 2 seats");
   });
 });
 
@@ -94,8 +94,8 @@ describe("a ballot", () => {
       bo: { ballot: "CHOICE: 2\nIt is in the kernel." },
     });
     const { report } = await new World({ script }).convene({ options });
-    expect(report?.sections.find(({ title }) => title === "Dissent")?.blocks).toMatchObject([
-      { by: 'bo: voted for "Btrfs"', text: "CHOICE: 2\nIt is in the kernel." },
+    expect(report?.sections.find(({ title }) => title === "Outvoted")?.blocks).toMatchObject([
+      { by: 'bo voted for "Btrfs"', text: "CHOICE: 2\nIt is in the kernel." },
     ]);
   });
 
@@ -135,7 +135,7 @@ describe("a thread", () => {
       await world.convene({ agenda: `Question ${number}?`, follows: world.id || undefined });
     const { thread, upcoming } = await world.convene({ follows: world.id, go: false });
     expect(thread.map(({ question }) => question)).toEqual(["Question 2?", "Question 3?", "Question 4?"]);
-    expect(upcoming[1]!.prompt.messages[0]!.content).toContain("[SHORTENED: 2000 of 4999 characters shown]");
+    expect(upcoming[1]!.prompt.messages[0]!.content).toContain(thread[2]!.decree);
     expect(JSON.stringify(thread)).not.toContain("ZEBRA");
   });
 });

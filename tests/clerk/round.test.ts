@@ -30,7 +30,7 @@ describe("the outcome", () => {
   it("says so when the consensus on a motion is for a statement, which may be against it", async () => {
     const view = await table({ chair: { opening: "Reject it.", minutes: DEAD } }).convene({ motion: true });
     expect(view).toMatchObject({ outcome: "CONSENSUS", report: { answer: "Reject it." } });
-    expect(view.minutes).toContain("The consensus is on statement A. It is no vote for the motion.");
+    expect(view.minutes).toContain("All 4 agree on this answer by chair. That is no vote for the motion.");
   });
 
   it("takes nine calls at a table of four, and shows a seat's support for itself apart", async () => {
@@ -38,12 +38,12 @@ describe("the outcome", () => {
     const view = await world.convene();
     expect(world.calls).toHaveLength(9);
     expect(view.statements[0]).toMatchObject({ letter: "A", ownSupport: true, supporters: ["ann", "bo", "cy"] });
-    expect(view.minutes).toMatch(/^## Recommendation[\s\S]*CONSENSUS, 4 of 4 seats[\s\S]*The opening of chair/);
+    expect(view.minutes).toMatch(/^Follow statement A[\s\S]*The opening of chair[\s\S]*CONSENSUS, 4 of 4 seats/);
   });
 
   it.each([2, 16])("is reached by a table of %i", async (size) => {
     const view = await table({}, { keys: Array.from({ length: size }, (_, index) => `s${index}`) }).convene();
-    expect(view.report?.headline).toBe(`CONSENSUS, ${size} of ${size} seats`);
+    expect(view.minutes).toContain(`CONSENSUS, ${size} of ${size} seats`);
   });
 });
 
@@ -72,7 +72,7 @@ describe("a review", () => {
     const { schema } = world.callsTo("ann")[1]!.request as {
       schema: { properties: { disposition: { enum: string[] } } };
     };
-    expect(Object.keys(schema.properties)).toEqual(["disposition", "reason"]);
+    expect(Object.keys(schema.properties)).toEqual(["disposition", "reason", "best", "corrections"]);
     expect(schema.properties.disposition.enum).toEqual(expect.arrayContaining(["SUPPORT A, D", "PASS"]));
     expect(schema.properties.disposition.enum).not.toContain("SUPPORT");
     expect(view.minutes).toContain("> Too dear.");
@@ -112,7 +112,7 @@ describe("the docket", () => {
     );
     const long = "Mirrors 鏡 rebuild 😀 in 12345 s. ".repeat(120);
     const world = table({ "*": { opening: long } }, { keys, traits });
-    expect((await world.convene()).report?.headline).toBe("CONSENSUS, 9 of 9 seats");
+    expect((await world.convene()).report?.headline).toBe("All 9 agree");
     for (const { seat, request } of world.calls) {
       const tokens = countTokens(request.messages.map(({ content }) => content).join(""));
       expect(tokens + (request.maxTokens ?? 0)).toBeLessThanOrEqual(traits[seat]!.contextTokens);
@@ -165,7 +165,7 @@ describe("rulings", () => {
     });
     const paused = await world.convene();
     expect(paused).toMatchObject({ status: "paused", items: [{ id: "1", text: "Use ZFS instead." }] });
-    expect(paused.minutes).toMatch(/^## Best-supported statement\n\n\*\*Statement B/);
+    expect(paused.minutes).toMatch(/^The opening of ann.\n\n---\n\nThis is ann's own answer, not checked/);
     world.restart();
     const view = await world.command({ type: "rule", item: "1", ruling: "accept" }, "pass");
     expect(view).toMatchObject({ status: "ended", outcome: "CONSENSUS" });
@@ -181,11 +181,11 @@ describe("rulings", () => {
     expect(positions(amended)[0]).toBe("SUPPORT motion v1");
     expect(amended.minutes).toContain("An amendment was accepted after the last review.");
     expect(amended.report?.sections.find(({ title }) => title === "Dissent")?.blocks).toMatchObject([
-      { by: "bo: AMENDMENT" },
+      { by: "bo asks for a change (accepted)" },
     ]);
     const thinned = await world.command("pass");
     expect([amended.amended, thinned.amended]).toEqual([true, false]);
-    expect(thinned.report?.headline).toBe("MIXED, 3 of 4 seats");
+    expect(thinned.minutes).toMatch(/^⚠️ bo gave no review 2.*3 in favour; bo asks for a change/s);
     expect(positions(thinned)[2]).toBe("AMENDMENT");
     expect(await world.command("pass")).toMatchObject({ outcome: "CONSENSUS" });
   });
@@ -255,7 +255,9 @@ describe("a seat's failure", () => {
 
   it("lets the chair's part alone be retried, after the seal", async () => {
     const world = table({ chair: { minutes: inOrder(DEAD, "Buy mirrors.") } });
-    expect((await world.convene()).minutes).toMatch(/^## Best-supported statement/);
+    expect((await world.convene()).minutes).toMatch(
+      /^⚠️ chair, the chair, did not write its part.*This is chair's own answer/s,
+    );
     expect((await world.command("retry")).report?.answer).toBe("Buy mirrors.");
     expect(world.calls).toHaveLength(10);
     expect(world.record().filter(({ type }) => type === "sealed")).toHaveLength(2);
@@ -271,7 +273,7 @@ describe("a seat's failure", () => {
       world.open[0]!.answer("SUPPORT A");
       view = await world.settle();
     }
-    expect(view.report?.headline).toBe("CONSENSUS, 4 of 4 seats");
+    expect(view.report?.headline).toBe("All 4 agree");
   });
 
   it("flags a seat that acted, and marks an answer that was cut", async () => {
@@ -279,7 +281,7 @@ describe("a seat's failure", () => {
       ann: { opening: { ok: true, text: "Half", cut: true, actions: ["ran ls"] } },
     }).convene();
     expect(view.minutes).toContain("FLAGGED: ann acted during its opening: ran ls");
-    expect(view.minutes).toContain("by ann, cut short by a length cap");
+    expect(view.minutes).toContain("ann: opening (statement B) (cut short by a length cap)");
   });
 });
 
@@ -319,15 +321,13 @@ describe("the minutes", () => {
     async (recommendation) => {
       const minutes = JSON.stringify({ recommendation, agreement: ['{ "answer": ""', "On cost"], actions: [] });
       const { report } = await table({ chair: { minutes } }).convene();
-      expect(report?.sections.slice(0, 2).map(({ title }) => title)).toEqual([
-        "Best-supported statement",
-        "The chair's recommendation, which does not stand alone",
-      ]);
-      expect(report?.sections[0]?.blocks[0]).toMatchObject({ text: report?.answer });
-      expect(report?.sections[1]?.blocks[0]).toMatchObject({ text: recommendation });
-      expect(report?.sections.find(({ title }) => title.startsWith("Agreement"))?.blocks).toMatchObject([
-        { items: ["On cost"] },
-      ]);
+      expect(report?.answer).toBe("The opening of chair.");
+      expect(report?.sections.at(-1)?.blocks).toEqual(
+        expect.arrayContaining([
+          expect.objectContaining({ text: recommendation }),
+          { type: "list", items: ["On cost"] },
+        ]),
+      );
     },
   );
 

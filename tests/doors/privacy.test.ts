@@ -130,7 +130,7 @@ test("a round begun at Telegram, MCP or /v1 never searches memory", async () => 
   search.mockResolvedValue([]);
   owner.say("Tea or coffee?");
   owner.press(await owner.receives("Preflight"), "go");
-  await owner.receives("CONSENSUS, 4 of 4 seats");
+  await owner.receives("4 agree");
   owner.say("prepare: something about cake");
   await owner.receives("Preflight");
   const { id, version } = await call("convene", { question: "Tea or coffee?" });

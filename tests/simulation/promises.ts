@@ -1,10 +1,12 @@
 // The five promises, checked from what seats were sent and what the disk holds. Nothing here asks the protocol.
+
 import { isDeepStrictEqual } from "node:util";
 import { openArchive } from "../../audit/archive.js";
 import { verifyRecord } from "../../audit/verify.js";
 import { agent } from "../../sidecar/clerk/callers.js";
 import { readSnapshot } from "../../sidecar/clerk/open-rounds.js";
 import { stateView } from "../../sidecar/clerk/snapshot.js";
+import { briefMarkdown } from "../../sidecar/present/markdown.js";
 import type { RoundView } from "../../sidecar/protocol/view.js";
 import { HOME, type SeatCall, type World } from "../support/world.js";
 import { CANARY } from "./scenario.js";
@@ -119,7 +121,7 @@ export class Checker {
     const failed = view.seats.filter(
       ({ key }) => view.turns.findLast(({ seat, kind }) => seat === key && kind !== "minutes")?.failure,
     );
-    const looksFull = view.report.headline.includes(`${view.seats.length} of ${view.seats.length}`);
+    const looksFull = !/ is missing| gave no /.test(briefMarkdown(view.report));
     const unheard = failed.some(({ key }) => !latest.some(({ seat }) => seat === key));
     hold("failure", !(unheard && looksFull), "a thinned table looks full");
   }

@@ -44,7 +44,7 @@ const FAULTS: [keyof typeof PROMISES, string, Edit][] = [
   [
     "failure",
     "the minutes keep quiet about a failed seat",
-    { file: "sidecar/protocol/report.ts", from: "...(failure ? [", to: "...(false ? [" },
+    { file: "sidecar/present/accounts.ts", from: "...failures(view),", to: "" },
   ],
 ];
 

@@ -1,16 +1,20 @@
 // A home with a four-seat table whose seats are all one stand-in server. Each seat's model is its key.
+// The table is `classic` unless a test gives its `depth`.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { type Call, type Reply, type Script, startModelServer } from "./model-server.js";
 
-export type TurnKind = "opening" | "review" | "ballot" | "minutes";
+export type TurnKind = "opening" | "review" | "ballot" | "synthesis" | "check" | "revision" | "minutes";
 
 /** Which of a round's turns a prompt is for. */
 export function kindOf({ prompt }: { prompt: string }): TurnKind {
   const task = prompt.slice(-1500);
   if (task.includes("write your part of the minutes")) return "minutes";
+  if (task.includes("write the table's one answer")) return "synthesis";
+  if (task.includes("Check the answer above")) return "check";
+  if (task.includes("have checked your answer")) return "revision";
   if (task.includes("Choose again")) return "ballot";
   return task.includes("Take exactly one disposition") ? "review" : "opening";
 }
@@ -20,6 +24,9 @@ export const usualLine = (kind: TurnKind, seat: string): string =>
     opening: `The opening of ${seat}.`,
     review: `SUPPORT A\nSo says ${seat}.`,
     ballot: "CHOICE: 1",
+    synthesis: `The answer of ${seat}.\n\nCLAIMS TO CHECK\n1. The first point.`,
+    check: "1 AGREE",
+    revision: "UNCHANGED",
     minutes: "## Recommendation\nFollow statement A.",
   })[kind];
 
@@ -45,7 +52,7 @@ export async function tableHome(
   const seatOf = (key: string) => ({ ...server.seat("openai", key), ...(seats as Record<string, object>)[key] });
   const text = stringify({
     seats: { ...seats, ...Object.fromEntries(keys.map((key) => [key, seatOf(key)])) },
-    tables: { main: { chair: "chair", seats: keys.slice(1), ...table } },
+    tables: { main: { chair: "chair", seats: keys.slice(1), depth: "classic", ...table } },
     ...config,
   });
   writeFileSync(join(home, "roundtable.yaml"), text);

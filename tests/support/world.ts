@@ -112,8 +112,8 @@ export class World {
     const seats = new Map(keys.map((key) => [key, this.seat(key)]));
     this.clerk = new Clerk({
       config: configSchema.parse({
-        seats: Object.fromEntries(keys.map((key) => [key, { kind: "relay", ...options.seats?.[key] }])),
-        tables: { main: { chair: keys[0], seats: keys.slice(1), ...options.table } },
+        seats: Object.fromEntries(keys.map((key) => [key, { kind: "ollama", model: key, ...options.seats?.[key] }])),
+        tables: { main: { chair: keys[0], seats: keys.slice(1), depth: "classic", ...options.table } },
       }),
       archive: openArchive({ home: HOME, disk: this.disk, now: () => new Date(clock.now()) }),
       seat: async (key) => seats.get(key),

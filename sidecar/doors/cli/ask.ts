@@ -3,7 +3,7 @@ import { LIMITS } from "../../../base/limits.js";
 import { homePath } from "../../../base/paths.js";
 import { Refusal } from "../../../base/refusal.js";
 import type { RoundRequest } from "../../clerk/request.js";
-import type { Budget } from "../../protocol/setup.js";
+import type { Budget, Depth } from "../../protocol/setup.js";
 import { withClient } from "./open-client.js";
 import { attend, holdRound, printResult, type RunOptions, resumeRound } from "./run-round.js";
 import { runSeries } from "./series.js";
@@ -21,6 +21,7 @@ export interface BudgetFlags {
 export interface AskFlags extends RunOptions, BudgetFlags {
   table?: string;
   seat?: string[];
+  depth?: Depth;
   motion?: boolean;
   option?: string[];
   file?: string[];
@@ -74,6 +75,7 @@ export async function ask(procedure: RoundRequest["procedure"], text: string, fl
     agenda: await textOrInput(text),
     table: flags.table,
     seats: flags.seat,
+    depth: flags.depth,
     motion: flags.motion,
     options: flags.option,
     files: await filesOf(flags),

@@ -3,10 +3,12 @@ import { oneLine } from "../../../base/text.js";
 import { statusLine } from "../../chat/live.js";
 import { titleOfSeat } from "../../chat/preflight.js";
 import type { ClerkClient } from "../../clerk/client.js";
+import { liveDraft } from "../../present/draft.js";
 import type { RoundView, SeatView } from "../../protocol/view.js";
 import { printable, say } from "./terminal.js";
 
 const REDRAW_MS = 100;
+const DRAFT_LINES = 8;
 
 function seatRow(view: RoundView, seat: SeatView, width: number): string {
   const turn = view.turns.find(({ turn: id }) => id === seat.turn);
@@ -21,7 +23,15 @@ function seatRow(view: RoundView, seat: SeatView, width: number): string {
 
 function board(view: RoundView): string {
   const width = Math.max(...view.seats.map((seat) => titleOfSeat(seat).length));
-  return printable([view.phase, ...view.seats.map((seat) => seatRow(view, seat, width))].join("\n"));
+  const rows = view.seats.map((seat) => seatRow(view, seat, width));
+  const draft = liveDraft(view);
+  // A board taller than the window cannot be redrawn, so it shows the end of the draft.
+  const tail =
+    draft?.text
+      .slice(-DRAFT_LINES * (process.stderr.columns || 80))
+      .split("\n")
+      .slice(-DRAFT_LINES) ?? [];
+  return printable([view.phase, ...rows, ...(draft ? ["", `${draft.title}:`, ...tail] : [])].join("\n"));
 }
 
 /** Follows a round until it needs the operator or ends: a live board in a terminal, else a line for each change. */

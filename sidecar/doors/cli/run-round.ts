@@ -1,3 +1,4 @@
+import { typed } from "../../../base/invocation.js";
 import { isRefusal } from "../../../base/refusal.js";
 import { onSignal } from "../../../base/signals.js";
 import { paragraphs } from "../../../base/text.js";
@@ -6,8 +7,8 @@ import { openItemBlocks } from "../../chat/open-items.js";
 import { nameOfSeat, promptText, showPreflight, showPrompts } from "../../chat/preflight.js";
 import type { ClerkClient } from "../../clerk/client.js";
 import type { RoundRequest } from "../../clerk/request.js";
+import { blockMarkdown, briefMarkdown } from "../../present/markdown.js";
 import { plainMarkup } from "../../present/markup.js";
-import { blockMarkdown } from "../../protocol/report.js";
 import { hasEnded } from "../../protocol/status.js";
 import type { RoundView } from "../../protocol/view.js";
 import { showUntilRest } from "./progress.js";
@@ -25,6 +26,8 @@ export interface RunOptions {
   /** False leaves open items deferred. */
   pause?: boolean;
   json?: boolean;
+  /** Only the answer with its disputes is printed. That is the default in a terminal; a file or a pipe gets it all. */
+  brief?: boolean;
 }
 
 /** What the operator must read before they can answer. Minutes that are printed already hold the answer so far. */
@@ -38,7 +41,8 @@ function situation(view: RoundView, afterMinutes = false): string {
     ),
   );
   const cutOff = view.turns.filter(({ status }) => status === "interrupted").map(({ seat }) => nameOfSeat(view, seat));
-  const soFar = [...(view.report?.sections[0]?.blocks ?? []).map(blockMarkdown), `So far: ${view.report?.headline}`];
+  const sections = view.report?.sections.filter(({ role }) => role !== "items") ?? [];
+  const soFar = [view.report && briefMarkdown({ sections })];
   const lead = afterMinutes ? ["The round is paused, so these minutes are not final."] : soFar;
   return paragraphs(
     ...(waitsForRulings(view) ? [...lead, ...items] : []),
@@ -125,7 +129,10 @@ export function printResult(view: RoundView, options: RunOptions): void {
   const waitsForGo = ["preflight", "gated", "interrupted"].includes(view.status) && !options.dryRun;
   if (options.json) printJson(view);
   else if (view.status === "preflight" && options.dryRun) print(situation(view));
-  else if (view.minutes) print(view.minutes);
+  else if (view.report && (options.brief ?? process.stdout.isTTY)) {
+    print(briefMarkdown(view.report));
+    say(`\nEach model's own words, the cost and the minutes: ${typed(`show ${view.id}`)}`);
+  } else if (view.minutes) print(view.minutes);
   if (!isAttended() && !isOver(view) && !(options.dryRun && !options.json)) say(`\n${situation(view, !options.json)}`);
   say(`\n${paragraphs(`Round ${view.id} (${view.status}). Record: ${view.record}`, whatNext(view))}`);
   if (waitsForGo) process.exitCode ||= UNCONFIRMED;

@@ -12,7 +12,7 @@ import { askOperator, isAttended, say } from "./terminal.js";
 const EXAMPLE = "What is the best way for a beginner to learn to cook?";
 
 /** A first round reaches its minutes without the newcomer having to learn how to rule. */
-const OPTIONS = { pause: false };
+const OPTIONS = { pause: false, brief: true };
 
 export async function start(home: string, given: string): Promise<void> {
   const { config, stop } = await prepareTable(home, say);

@@ -2,12 +2,14 @@ import { z } from "zod";
 import { paragraphs } from "../../../base/text.js";
 import { statusLine } from "../../chat/live.js";
 import { waitsForRulings } from "../../chat/next-steps.js";
-import { nameOfSeat, showPreflight, showPrompts } from "../../chat/preflight.js";
+import { showPreflight, showPrompts } from "../../chat/preflight.js";
+import { liveDraft } from "../../present/draft.js";
+import { blockMarkdown } from "../../present/markdown.js";
 import { plainMarkup } from "../../present/markup.js";
 import { clipped } from "../../present/style.js";
+import { turnBlocks } from "../../present/turns.js";
 import { withoutHome } from "../../present/without-home.js";
 import { isOpen } from "../../protocol/ledger.js";
-import { blockMarkdown } from "../../protocol/report.js";
 import type { RoundView } from "../../protocol/view.js";
 import { type AgentDoor, operatorsWord } from "./door.js";
 
@@ -22,6 +24,7 @@ export const accountSchema = z.object({
   status: z.string(),
   version: z.int().describe("Give it to confirm, and to follow"),
   outcome: z.string().nullable(),
+  answer: z.string().nullable().describe("The table's one answer, as Markdown. Its disputes follow it in `text`"),
   next: z.string().describe("What can be done now"),
   ledger: z.array(z.object({ seat: z.string(), disposition: z.string(), supports: z.array(z.string()) })),
   open_items: z.array(z.object({ id: z.string(), seat: z.string(), kind: z.string(), text: z.string() })),
@@ -50,6 +53,7 @@ export function accountOf(view: RoundView, door: AgentDoor, { part, offset = 0 }
     status: view.status,
     version: view.version,
     outcome: view.outcome,
+    answer: view.answer && withoutHome(clipped(view.answer, PAGE_CHARACTERS), door.home),
     next: nextFor(view, door.mayConfirm(view.table)),
     ledger: view.ledger.map(({ seat, disposition, supports }) => ({ seat, disposition, supports })),
     open_items: view.items
@@ -63,14 +67,16 @@ export function accountOf(view: RoundView, door: AgentDoor, { part, offset = 0 }
 
 function standingOf(view: RoundView): string {
   if (view.status === "preflight") return showPreflight(view, STYLE);
-  return paragraphs(view.minutes || statusLine(view), view.status === "gated" && showPrompts(view, STYLE));
+  const draft = liveDraft(view);
+  return paragraphs(
+    view.minutes || statusLine(view),
+    draft && `${draft.title}:\n\n${draft.text}`,
+    view.status === "gated" && showPrompts(view, STYLE),
+  );
 }
 
 function turnsOf(view: RoundView): string {
-  const quotations = view.turns.flatMap(({ seat, kind, label, reply }) => {
-    const by = `${nameOfSeat(view, seat)}: ${kind}${reply?.cut ? " (cut short by a length cap)" : ""}`;
-    return reply ? blockMarkdown({ type: "quote", by, text: reply.text, label }) : [];
-  });
+  const quotations = view.turns.flatMap((turn) => turnBlocks(view, turn, view.statements)).map(blockMarkdown);
   return paragraphs(...quotations) || "No seat has spoken yet.";
 }
 

@@ -8,8 +8,8 @@ const KEEP_ALIVE_MS = 10_000;
 
 export interface Completion {
   model: string;
-  /** `onStatus` gets each new status line. The signal ends the following, never the round. */
-  answer(signal: AbortSignal, onStatus?: (line: string) => Promise<void>): Promise<Reply>;
+  /** `onStatus` gets the progress as it grows. The signal ends the following, never the round. */
+  answer(signal: AbortSignal, onStatus?: (news: string) => Promise<void>): Promise<Reply>;
   /** The body for an error that comes after the status has gone out. */
   failure(error: unknown): object;
 }
@@ -65,7 +65,7 @@ export async function completeWhole(context: Context, { model, answer, failure }
   });
 }
 
-/** Progress goes out as reasoning, so that the content is the same as without streaming. */
+/** Progress and drafts go out as reasoning, so that the content is the same as without streaming. */
 export function completeStreaming(
   context: Context,
   { model, answer, failure }: Completion,
@@ -82,7 +82,7 @@ export function completeStreaming(
     });
     await send(chunk({ role: "assistant", content: "" }));
     try {
-      const answering = answer(gone.signal, (line) => send(chunk({ reasoning_content: `${line}\n` })));
+      const answering = answer(gone.signal, (news) => send(chunk({ reasoning_content: news })));
       const reply = await keepingAlive(answering, () => out.write(": keep-alive\n\n"));
       await send(chunk({ content: reply.text }));
       await send({ ...chunk({}, "stop"), round: roundOf(reply) });

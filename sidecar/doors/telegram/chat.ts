@@ -46,7 +46,7 @@ export class Chat {
     private readonly door: Door,
     private readonly user: number,
   ) {
-    this.reader = { caller: agent(`telegram:${user}`), style: { markup: telegramMarkup } };
+    this.reader = { caller: agent(`telegram:${user}`), style: { markup: telegramMarkup, brief: true } };
   }
 
   /** Resolves once the update is acted on and its reply is owed on disk, so that Telegram may forget it. */

@@ -56,7 +56,7 @@ describe("the command", () => {
     sidecar.services.onCall((_, seat) => void told.push(seat.key));
     const { stdout } = await run("tell", id, "reject 1, then minutes");
     expect([status, told]).toEqual(["paused", ["chair"]]);
-    expect(stdout).toContain("MIXED, 4 of 4 seats");
+    expect(stdout).toContain("MIXED: 3 ");
     expect(stdout).not.toContain("\u001b");
   });
 

@@ -91,7 +91,7 @@ test('"go" confirms only a preflight that had arrived, and an old button only it
   owner.say("new topic: The second question?");
   await owner.receives("The second question?");
   owner.say("go", first);
-  await owner.receives("Outcome");
+  await owner.receives("4 agree");
   expect(server.calls.map(({ raw }) => /The \w+ question/.exec(raw)?.[0])).toEqual(Array(9).fill("The first question"));
 });
 
@@ -131,7 +131,7 @@ test("a restart neither loses nor repeats a command", async () => {
   // After a quiet week, Telegram may number its updates from lower down.
   telegram.nextUpdate = 7;
   await bridged.restart(() => owner.say("go"));
-  await owner.receives("Outcome: CONSENSUS");
+  await owner.receives("4 agree");
   expect(server.callsTo("ann")).toHaveLength(2);
   expect(owner.inbox().filter(({ text }) => text.includes("Preflight"))).toHaveLength(1);
 
@@ -140,7 +140,7 @@ test("a restart neither loses nor repeats a command", async () => {
     writeFileSync(join(home, "telegram.json"), '{"version":1,"bo');
     telegram.again(telegram.updates.slice(0, 2));
   });
-  await owner.receives("Outcome: CONSENSUS");
+  await owner.receives("4 agree");
   await until(() => expect(telegram.waiting).toEqual([]));
   expect(server.calls).toHaveLength(calls);
   expect((await bridged.services.clerk.list(OPERATOR)).total).toBe(1);

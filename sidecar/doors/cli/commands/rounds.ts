@@ -36,6 +36,7 @@ export function register(program: Command): void {
   procedure(program, "ask", "Hold a round")
     .argument("[text]", text[1], "")
     .option(...chairFile)
+    .option("--depth <depth>", "quick, full or classic: how much the answer is reviewed and checked")
     .option("--option <text>", "hold a ballot; repeat for each option", many)
     .option("--take-seat", "sit at the table yourself")
     .option("--follows <id>", "continue that round's thread")

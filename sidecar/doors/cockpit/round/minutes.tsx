@@ -9,6 +9,10 @@ function BlockView({ block, title }: { block: Block; title: string }): VNode {
   switch (block.type) {
     case "text":
       return <p>{block.text}</p>;
+    case "heading":
+      return <h3>{block.text}</h3>;
+    case "prose":
+      return <Prose text={block.text} />;
     case "quote":
       return (
         <figure>
@@ -95,7 +99,7 @@ export function Minutes(): VNode {
   return (
     <div class="minutes stack loose">
       {report.sections.map((section, index) => (
-        <SectionView key={section.title} section={section} leads={index === 0} />
+        <SectionView key={index} section={section} leads={section.role === "answer"} />
       ))}
     </div>
   );

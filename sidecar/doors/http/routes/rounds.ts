@@ -19,6 +19,22 @@ export const roundSchema = z.looseObject({
   outcome: z.string().nullable(),
   record: z.string().describe("The record's path"),
   minutes: z.string().describe("Markdown"),
+  answer: z.string().nullable().describe("The one answer, as Markdown"),
+  writer: z.string().nullable().describe("The seat whose words it is"),
+  note: z.string().nullish().describe("What a chair with private notes adds. Only in the operator's view"),
+  points: z.array(
+    z.looseObject({
+      text: z.string(),
+      stances: z.array(
+        z.object({
+          seat: z.string(),
+          stance: z.enum(["said", "accepted", "disputed", "unsure"]),
+          words: z.string().optional(),
+        }),
+      ),
+    }),
+  ),
+  errors: z.array(z.looseObject({ seat: z.string(), words: z.string(), right: z.string() })),
   ledger: z.array(z.looseObject({ seat: z.string(), disposition: z.string() })),
   items: z.array(z.looseObject({ id: z.string(), kind: z.string(), text: z.string() })),
   upcoming: z

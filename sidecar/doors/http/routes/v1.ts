@@ -3,7 +3,6 @@ import { isRefusal, messageOf, Refusal } from "../../../../base/refusal.js";
 import { validate } from "../../../../base/validate.js";
 import type { Services } from "../../../app/services.js";
 import { Conversation } from "../../../chat/conversation.js";
-import { statusLine } from "../../../chat/live.js";
 import { agent } from "../../../clerk/callers.js";
 import { tableNameOf, tableOf } from "../../../clerk/seating.js";
 import { plainMarkup } from "../../../present/markup.js";
@@ -11,10 +10,11 @@ import { withoutHome } from "../../../present/without-home.js";
 import type { RoundView } from "../../../protocol/view.js";
 import { type Completion, completeStreaming, completeWhole } from "../../openai-api/completion.js";
 import { placeOf } from "../../openai-api/history.js";
+import { Progress } from "../../openai-api/progress.js";
 import { completionSchema, contentOf, type Entry } from "../../openai-api/request.js";
 import { jsonBody } from "../route.js";
 
-const READER = { caller: agent("v1"), style: { markup: plainMarkup } };
+const READER = { caller: agent("v1"), style: { markup: plainMarkup, brief: true } };
 
 /** The tables as models, for any OpenAI-compatible client. */
 export function v1Routes(services: Services): Hono {
@@ -69,12 +69,11 @@ async function answerTo(
   const message = { ...ids, ...content, table, confirmed: confirming.includes("v1") };
 
   return async (signal, onStatus) => {
-    let told = "";
+    const progress = new Progress();
     const onChange = async (view: RoundView): Promise<void> => {
       await cameTo?.(view.id);
-      const line = withoutHome(statusLine(view), services.home);
-      if (line !== told) await onStatus?.(line);
-      told = line;
+      const news = withoutHome(progress.since(view), services.home);
+      if (news) await onStatus?.(news);
     };
     const reply = await conversation.answer(message, READER, { signal, onChange });
     if (reply.view) await cameTo?.(reply.view.id);

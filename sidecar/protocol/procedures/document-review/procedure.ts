@@ -9,9 +9,8 @@ import type { Packet } from "./packets.js";
 import { expectedInput, reviewNotices, reviewPlan } from "./plan.js";
 import { checkPrompt, readingPrompt } from "./prompts.js";
 import { CROSS_CHECK, evidenceWords, READING, readReply } from "./readings.js";
-import { reviewReport } from "./report.js";
 import { checkersOf, firstTurn, packetsBegun, readersOf } from "./stages.js";
-import { standingOf } from "./standing.js";
+import { reviewOutcome, standingOf } from "./standing.js";
 import { REMINDER } from "./wording.js";
 
 const reminder = ({ disposition }: Reading): string | undefined =>
@@ -99,7 +98,7 @@ export const review: Procedure = {
   items,
   notices: reviewNotices,
   read: readReply,
-  report: reviewReport,
+  outcome: reviewOutcome,
   standing: standingOf,
   forecast: (setup, seat) => ({ calls: 2 * reviewPlan(setup).packets.length, input: expectedInput(setup, seat) }),
 };

@@ -2,24 +2,15 @@ import { Refusal } from "../../../../base/refusal.js";
 import { oneLine, paragraphs } from "../../../../base/text.js";
 import { readDisposition } from "../../disposition.js";
 import type { Outcome, Reading } from "../../events.js";
-import {
-  countHeard,
-  dissentSection,
-  isDissent,
-  ledgerSection,
-  outcomeOf,
-  positionOf,
-  type Standing,
-} from "../../ledger.js";
+import { isReadable, outcomeOf, positionOf, type Standing } from "../../ledger.js";
 import { type Asking, ask, type Call, type Procedure, type Step, standingTurn, turnId } from "../../procedure.js";
 import { briefOf, fit, objectSchema, promptFor, quote, quoteFiles, WORDS_SCHEMA } from "../../prompt.js";
 import { afterReasoning, jsonReply, wordsIn } from "../../reply.js";
-import { accounts, type Block, headlineOf, incidents, quoteTurn, type Report, section, text } from "../../report.js";
 import { type Participant, participant } from "../../setup.js";
 import { actsOf, isSettled, type State, type Turn, turnsOf, type View } from "../../state.js";
 import { isPass } from "./pass.js";
 
-const DRAFT = "the draft";
+export const DRAFT = "the draft";
 const NAME_LENGTH = 40;
 const NAMING_SCHEMA = objectSchema({ name: { ...WORDS_SCHEMA, maxLength: NAME_LENGTH }, review: WORDS_SCHEMA });
 const CONFIRMATION_SCHEMA = objectSchema({
@@ -28,7 +19,7 @@ const CONFIRMATION_SCHEMA = objectSchema({
 });
 
 const speeches = (view: View): Turn[] => turnsOf(view, (turn) => turn.kind === "speech" && turn.status === "finished");
-const draftOf = (view: View): Turn | undefined => turnsOf(view, (turn) => turn.kind === "draft")[0];
+export const draftOf = (view: View): Turn | undefined => turnsOf(view, (turn) => turn.kind === "draft")[0];
 
 /** A seat whose turn failed has left the room. */
 function present(view: View): Participant[] {
@@ -45,7 +36,7 @@ const roomName = (view: View, seat: string): string =>
   view.turns.get(turnId("naming", 0, seat))?.reply?.reading?.room_name ?? givenName(view, seat);
 
 /** Everything said so far, in order. */
-function conversation(view: View): { by: string; words: string; turn?: Turn }[] {
+export function conversation(view: View): { by: string; words: string; turn?: Turn }[] {
   const said = turnsOf(view, (turn) => turn.reply !== undefined && turn.kind !== "confirmation").map((turn) => ({
     order: turn.order,
     by: turn.kind === "draft" ? `The draft, by ${roomName(view, turn.seat)}` : roomName(view, turn.seat),
@@ -91,7 +82,7 @@ function naming(state: State): Call[] {
   });
 }
 
-function allPassed(view: View): boolean {
+export function allPassed(view: View): boolean {
   const since = actsOf(view, "remarked").at(-1)?.order ?? 0;
   const last = speeches(view)
     .filter(({ order }) => order > since)
@@ -172,7 +163,7 @@ function read(view: View, turn: Turn, raw: string): { text: string; reading?: Re
   return { text: reply, reading: isPass(reply) ? { disposition: "PASS" } : undefined };
 }
 
-function standing(view: View): Standing {
+export function standing(view: View): Standing {
   const draft = draftOf(view);
   const ledger = view.setup.seats.map((seat) => {
     const verdict = draft?.seat === seat.key ? draft : standingTurn(view, "confirmation", draft?.pass ?? 0, seat.key);
@@ -182,42 +173,22 @@ function standing(view: View): Standing {
   return { ledger, passes: [], statements: [], versions: [] };
 }
 
-function report(view: View): Report {
-  const { quorum, seats, deliverable: wanted } = view.setup;
+/** The seats whose word on the draft could be read or, with no draft, those still in the room. */
+export const heardIn = (view: View): number =>
+  (draftOf(view)?.reply ? standing(view).ledger.filter((each) => isReadable(each) && !each.failure) : present(view))
+    .length;
+
+function outcome(view: View): Outcome {
+  const { quorum } = view.setup;
   const draft = draftOf(view);
-  const stands = standing(view);
-  const heard = draft?.reply ? countHeard(stands.ledger) : present(view).length;
-  const unvoted: Outcome = heard < Math.max(2, quorum) || draft?.failure ? "NO_QUORUM" : "MIXED";
-  const outcome = draft?.reply ? outcomeOf(quorum, stands.ledger, []) : unvoted;
-  const talk = conversation(view)
-    .filter(({ turn }) => turn?.kind !== "draft")
-    .map(
-      ({ by, words, turn }): Block =>
-        turn ? quoteTurn(view, turn, by) : { type: "quote", by, text: words, label: "public" },
-    );
-  const ending = `${allPassed(view) ? "Every seat passed in a row. " : ""}Nothing was put to a vote.`;
-  return {
-    outcome,
-    headline: headlineOf(outcome, heard, seats.length),
-    answer: draft?.reply?.text ?? ending,
-    actions: [],
-    sections: [
-      ...section("Deliverable", draft?.reply ? [text(wanted?.text ?? ""), quoteTurn(view, draft)] : []),
-      ...dissentSection(view, stands.ledger.filter(isDissent)),
-      ...section("The conversation", draft?.reply ? talk : [...talk, text(ending)], {
-        folded: draft?.reply !== undefined,
-      }),
-      ...incidents(view),
-      ...(draft?.reply ? ledgerSection(view, stands) : []),
-      ...accounts(view),
-    ],
-  };
+  if (draft?.reply) return outcomeOf(quorum, standing(view).ledger, []);
+  return heardIn(view) < Math.max(2, quorum) || draft?.failure ? "NO_QUORUM" : "MIXED";
 }
 
 export const parley: Procedure = {
   next,
   read,
-  report,
+  outcome,
   standing,
   forecast: ({ budget, charter, deliverable: wanted }) => ({
     calls: (budget.passes ?? 1) + Number(charter?.naming ?? false) + Number(wanted !== undefined),

@@ -1,7 +1,6 @@
 import { paragraphs } from "../../../../base/text.js";
 import { ask, type Call, type Procedure } from "../../procedure.js";
 import { fit, promptFor, quote } from "../../prompt.js";
-import { accounts, type Block, headlineOf, incidents, quoteTurn, section, text } from "../../report.js";
 import type { Participant } from "../../setup.js";
 import { actsOf, type State, type Turn, turnsOf, type View } from "../../state.js";
 import { background } from "../round/prompts.js";
@@ -18,7 +17,7 @@ const TASKS = {
     'under the headings "Context", "Question", "Files" and "Before the meeting". Write nothing but the summons.',
 };
 
-const turnOfKind = (view: View, kind: keyof typeof TASKS): Turn | undefined =>
+export const turnOfKind = (view: View, kind: keyof typeof TASKS): Turn | undefined =>
   turnsOf(view, (turn) => turn.kind === kind && turn.reply !== undefined)[0];
 
 function asked(state: State, seat: Participant): Call[] {
@@ -57,35 +56,7 @@ export const preparation: Procedure = {
       : { phase: "Preparation", rest: "end" };
   },
   read: (_view, _turn, raw) => ({ text: raw.trim() }),
-  report(view) {
-    const summons = summonsOf(view);
-    const draft = turnOfKind(view, "summons");
-    const briefing = turnOfKind(view, "briefing");
-    const outcome = summons === undefined ? "NO_QUORUM" : "PREPARED";
-    const released = actsOf(view, "released").some((act) => act.as === "summons");
-    const missing = text(
-      view.withheld && view.audience === "public"
-        ? "The summons is WITHHELD until it is released."
-        : "No summons was written.",
-    );
-    const shown: Block = released
-      ? { type: "quote", by: "As released", text: summons ?? "", label: "public" }
-      : draft
-        ? quoteTurn(view, draft)
-        : missing;
-    return {
-      outcome,
-      headline: headlineOf(outcome, turnsOf(view, (turn) => turn.reply !== undefined).length, view.setup.seats.length),
-      answer: summons ?? "",
-      actions: [],
-      sections: [
-        ...section("Summons", [shown]),
-        ...section("The bridge's briefing", briefing ? [quoteTurn(view, briefing)] : [], { folded: true }),
-        ...incidents(view),
-        ...accounts(view),
-      ],
-    };
-  },
+  outcome: (view) => (summonsOf(view) === undefined ? "NO_QUORUM" : "PREPARED"),
   forecast: () => ({ calls: 1 }),
   retryable: (view) => turnsOf(view, (turn) => turn.kind === "summons" && turn.status === "failed"),
 };

@@ -3,8 +3,7 @@ import type { Outcome, Reading } from "../../events.js";
 import { type Item, isOpen, type Standing, type Tally } from "../../ledger.js";
 import { standingTurn } from "../../procedure.js";
 import { objectSchema, WORDS_SCHEMA } from "../../prompt.js";
-import { type Block, list, quoteTurn, type Section, section, text } from "../../report.js";
-import { type Participant, participant, type Setup } from "../../setup.js";
+import { hasFirstRules, type Participant, type Setup } from "../../setup.js";
 import { isSettled, type View } from "../../state.js";
 import { currentPass, seatsOf } from "./statements.js";
 
@@ -21,10 +20,15 @@ export function choiceSchema(setup: Setup): Record<string, unknown> {
   return objectSchema({ choice: { type: "string", enum: choices }, reason: WORDS_SCHEMA });
 }
 
-export const choiceReminder = (reading: Reading): string | undefined =>
-  reading.choice === "UNREADABLE"
-    ? "Your choice could not be read. Give the number of exactly one option first."
-    : undefined;
+/** Where the options are themselves numbers, a bare number can mean two of them, so the words are asked for too. */
+export const choiceReminder =
+  (setup: Setup) =>
+  (reading: Reading): string | undefined => {
+    const what = hasFirstRules(setup) ? "the number" : "the number and the words";
+    return reading.choice === "UNREADABLE"
+      ? `Your choice could not be read. Give ${what} of exactly one option first.`
+      : undefined;
+  };
 
 function tally(view: View, kind: string, pass: number): Tally {
   const choices = seatsOf(view).flatMap(({ key }): Tally["choices"] => {
@@ -59,35 +63,4 @@ export function resultOf(setup: Setup, { leaders, counts, choices }: Tally): str
   return names.length > 1
     ? `A tie between ${names.join(" and ")}, each with ${votes}.`
     : `${names[0]} leads with ${votes}.`;
-}
-
-/** The second ballots that no sole leader won, in their seats' own words. In a tie, that is every vote. */
-export function outvoted(view: View, { choices, leaders }: Tally): Block[] {
-  const winner = leaders.length === 1 ? leaders[0] : undefined;
-  return choices.flatMap(({ seat, choice }) => {
-    const turn = standingTurn(view, "ballot", currentPass(view), seat);
-    if (!turn || choice === winner || choice === "ABSTAIN" || choice === "UNAVAILABLE") return [];
-    const vote = choice === "UNREADABLE" ? "an unreadable ballot" : `voted for "${view.setup.options[choice - 1]}"`;
-    return [quoteTurn(view, turn, `${participant(view.setup, seat).name}: ${vote}`)];
-  });
-}
-
-export function ballotSection(view: View, { first, second }: NonNullable<Standing["ballots"]>): Section[] {
-  const { setup } = view;
-  const word = (choice: number | string | undefined): string =>
-    typeof choice === "number" ? (setup.options[choice - 1] ?? "") : (choice ?? "");
-  const rows = seatsOf(view).flatMap(({ key }) => {
-    const [before, after] = [first, second].map((ballot) => ballot?.choices.find(({ seat }) => seat === key)?.choice);
-    const moved = typeof before === "number" && typeof after === "number" && before !== after;
-    return before || after ? [[participant(setup, key).name, word(before), word(after), moved ? "moved" : ""]] : [];
-  });
-  const counts = setup.options.map(
-    (option, index) => `${option}: ${first.counts[index]}, then ${second?.counts[index] ?? "not yet cast"}`,
-  );
-  const blocks: Block[] = [
-    text(`${second ? "Second" : "First"} ballot: ${resultOf(setup, second ?? first)}`),
-    ...list(counts),
-    { type: "table", head: ["Seat", "First ballot", "Second ballot", "Change"], rows },
-  ];
-  return section("Ballot", blocks, { label: view.audience === "operator" && view.withheld ? "private" : "public" });
 }

@@ -1,10 +1,12 @@
 import { oneLine, paragraphs } from "../../../../base/text.js";
+import { joined, type Line, linesOf } from "../../fences.js";
 import { objectSchema, WORDS_SCHEMA } from "../../prompt.js";
 import { afterReasoning, jsonReply, proseOf, wordsIn } from "../../reply.js";
 import type { Participant } from "../../setup.js";
 
 /** The chair's part of the minutes, as the chair wrote it and before code has checked it. */
 export interface ChairDraft {
+  /** Its own answer or, where another seat wrote the answer, its private note. */
   recommendation: string;
   agreement: string[];
   questions: string[];
@@ -13,31 +15,65 @@ export interface ChairDraft {
 
 const listOf = (items: unknown): unknown => ({ type: "array", items, maxItems: 5 });
 
-export const MINUTES_SCHEMA = objectSchema({
-  recommendation: WORDS_SCHEMA,
-  agreement: listOf(WORDS_SCHEMA),
-  open_questions: listOf(WORDS_SCHEMA),
-  actions: listOf(objectSchema({ action: WORDS_SCHEMA, owner: { type: "string" }, quotation: { type: "string" } })),
-});
+/** What the chair writes besides open questions and actions. */
+type Lead = "recommendation" | "note" | "none";
 
-export function minutesForm(chair: Participant): string {
-  const task =
-    "As the chair, write your part of the minutes. The recommendation is a complete answer to the question. Invent " +
-    "no name, date, vote or figure. Give an action an owner only with the exact words above that assign it.";
-  const inFull =
-    "Write the recommendation out in full sentences: its reader has not seen the statements or their letters.";
-  return chair.constrained
-    ? `${task} Reply in JSON: "recommendation", "agreement", "open_questions" and "actions". ${inFull}`
-    : `${task} ${inFull} Use the headings "Recommendation", "Agreement", "Open questions" and "Actions". Write each ` +
-        'action on one line: - what to do | owner: who | quotation: "the exact words"';
+export function minutesSchema(lead: Lead): Record<string, unknown> {
+  const leads = {
+    recommendation: { recommendation: WORDS_SCHEMA, agreement: listOf(WORDS_SCHEMA) },
+    note: { verdict: { type: "string", enum: ["SAME", "DIFFERENT"] }, note: { type: "string" } },
+    none: {},
+  };
+  return objectSchema({
+    ...leads[lead],
+    open_questions: listOf(WORDS_SCHEMA),
+    actions: listOf(objectSchema({ action: WORDS_SCHEMA, owner: { type: "string" }, quotation: { type: "string" } })),
+  });
 }
+
+const TASK = "As the chair, write your part of the minutes.";
+const NO_INVENTIONS =
+  "Invent no name, date, vote or figure. Give an action an owner only with the exact words above that assign it.";
+const ACTION_FORM = 'Write each action on one line: - what to do | owner: who | quotation: "the exact words"';
+
+export function minutesForm({ constrained }: Participant, lead: Lead): string {
+  if (lead === "recommendation") {
+    const task = `${TASK} The recommendation is a complete answer to the question. ${NO_INVENTIONS}`;
+    const inFull =
+      "Write the recommendation out in full sentences: its reader has not seen the statements or their letters.";
+    return constrained
+      ? `${task} Reply in JSON: "recommendation", "agreement", "open_questions" and "actions". ${inFull}`
+      : `${task} ${inFull} Use the headings "Recommendation", "Agreement", "Open questions" and "Actions". ${ACTION_FORM}`;
+  }
+  const note =
+    "Only you have read the operator's private notes and words. Say SAME if they neither change the table's answer " +
+    "nor add to it. Otherwise say DIFFERENT, and tell the operator in a few sentences what they add or change.";
+  const form = constrained
+    ? `Reply in JSON: ${lead === "note" ? '"verdict", "note", ' : ""}"open_questions" and "actions". A list may be empty.`
+    : `${lead === "note" ? "Begin with that word. Then use" : "Use"} the headings "Open questions" and "Actions". ${ACTION_FORM}`;
+  return paragraphs(
+    `${TASK} The answer is written: write no second one.`,
+    lead === "note" && note,
+    `${NO_INVENTIONS} ${form}`,
+  );
+}
+
+/** Whether a note says that the operator's notes change nothing. Any doubt counts as DIFFERENT. */
+export const isSame = (note: string): boolean =>
+  /^[#*_\s]{0,8}(?:[Nn]ote:?[*\s]{0,4})?SAME[*_]{0,2}(?:[.:–—]|\s-|[ \t]*(?:\n|$))(?![\s*]*(?:[Bb]ut|[Ee]xcept|[Hh]owever)\b)/.test(
+    note,
+  ) && !note.includes("DIFFERENT");
+
+/** A note without the word that begins it. */
+export const noteWords = (note: string): string =>
+  note.replace(/^[#*_\s]{0,8}(?:[Nn]ote:?[*\s]{0,4})?DIFFERENT[*_]{0,2}[\s.:–—-]*(?:\*\*\s)?/, "");
 
 type Part = keyof ChairDraft;
 const HEADINGS: [RegExp, Part][] = [
   [/^(?:final )?recommendations?$/, "recommendation"],
   [/^(?:(?:points|areas) of )?agreements?$/, "agreement"],
   [/^(?:open|unresolved)(?: questions?)?$/, "questions"],
-  [/^(?:actions?(?: items?)?|next steps)$/, "actions"],
+  [/^actions?(?: items?)?$/, "actions"],
 ];
 
 const partNamed = (name: string): Part | undefined =>
@@ -71,24 +107,44 @@ function readAction(line: string): ChairDraft["actions"][number] {
   };
 }
 
-/** Words under no known heading belong to the recommendation, so a chair that ignores the form loses nothing. */
-export function readDraft(prose: string): ChairDraft {
-  const parts: Record<Part, string[]> = { recommendation: [], agreement: [], questions: [], actions: [] };
-  let part: Part = "recommendation";
-  for (const line of prose.replace(/\n{3,}/g, "\n\n").split(/\r?\n/)) {
-    const [lead = "", name = ""] = /^[#*\d. ]{0,8}([A-Za-z _]{4,24})\*{0,2}(?::\*{0,2}|$)/.exec(line) ?? [];
-    const named = partNamed(name);
-    part = named ?? (/^#{1,6} /.test(line) ? "recommendation" : part);
-    const words = named ? line.slice(lead.length).trim() : line;
-    if (words || !named) parts[part].push(words);
+/** One of the form's headings, and any words after it. A key in lower case, as in YAML, is none. */
+function headingIn({ text, code }: Line): { part: Part; words: string } | undefined {
+  const [lead = "", name = ""] = /^(?! )[#*\d. ]{0,8}([A-Za-z _]{4,24})\*{0,2}(?::\*{0,2}|\s*$)/.exec(text) ?? [];
+  const part = code || /^[a-z]/.test(text) ? undefined : partNamed(name);
+  return part && { part, words: text.slice(lead.length).trim() };
+}
+
+/** Takes from the end each list that stands under one of the form's headings, and gives the lines above them. */
+function withoutLists(lines: Line[], lists: Map<Part, string[]>): Line[] {
+  let end = lines.length;
+  for (const [at, line] of [...lines.entries()].reverse()) {
+    const heading = headingIn(line);
+    if (heading && !lists.has(heading.part) && heading.part !== "recommendation") {
+      lists.set(heading.part, [heading.words, ...lines.slice(at + 1, end).map(({ text }) => text)]);
+      end = at;
+    } else if (heading || line.code || /^(?:#{1,6} |\|)/.test(line.text)) break;
   }
-  const entries = (lines: string[]): string[] =>
-    lines.map((line) => line.trim().replace(/^(?:[-*•]|\d+[.)])\s+/, "")).filter(isSomething);
+  return lines.slice(0, end);
+}
+
+/**
+ * The lists are taken only from around the recommendation, so it stays whole whatever headings or code it holds, and
+ * a chair that ignores the form loses nothing.
+ */
+export function readDraft(prose: string): ChairDraft {
+  const lines = linesOf(prose.replace(/\r\n/g, "\n"));
+  const lists = new Map<Part, string[]>();
+  const at = lines.findIndex((line) => headingIn(line)?.part === "recommendation");
+  const above = at > 0 ? withoutLists(lines.slice(0, at), lists) : [];
+  const words = lines[at] && headingIn(lines[at])?.words;
+  const below = withoutLists(lines.slice(at + 1), lists);
+  const entries = (part: Part): string[] =>
+    (lists.get(part) ?? []).map((line) => line.trim().replace(/^(?:[-*•]|\d+[.)])\s+/, "")).filter(isSomething);
   return {
-    recommendation: parts.recommendation.join("\n").trim(),
-    agreement: entries(parts.agreement),
-    questions: entries(parts.questions),
-    actions: entries(parts.actions).map(readAction),
+    recommendation: joined([...above, ...(words ? [{ text: words, code: false }] : []), ...below]).trim(),
+    agreement: entries("agreement"),
+    questions: entries("questions"),
+    actions: entries("actions").map(readAction),
   };
 }
 
@@ -116,5 +172,6 @@ export function draftProse(raw: string): string {
     listed("Open questions", wordsIn(valuesOf("questions"))),
     listed("Actions", valuesOf("actions").map(actionLine).filter(Boolean)),
   );
-  return prose || reply;
+  const isBare = fields.length > 0 && fields.every(([, value]) => Array.isArray(value));
+  return prose || (isBare ? "## Open questions\nNone." : reply);
 }

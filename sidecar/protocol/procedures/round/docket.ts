@@ -4,6 +4,8 @@ import { standingTurn } from "../../procedure.js";
 import { quote } from "../../prompt.js";
 import { participant } from "../../setup.js";
 import { actsOf, type Turn, type View } from "../../state.js";
+import { mendsOf } from "./mends.js";
+import { standingOf } from "./standing.js";
 import { itemsOf, type Lettered, seatsOf, statementsOf, versionsOf } from "./statements.js";
 
 /** The same bytes whatever the chair said, and whatever it did or did not recall. */
@@ -13,10 +15,12 @@ export const WITHHELD_MARKER = "[The chair's statement is WITHHELD: the chair ma
 export interface Quotation {
   title: string;
   text: string;
+  /** It is what the turn is about, so it is shortened only when shortening the rest is not enough. */
+  keep?: boolean;
 }
 
-export const quoteAll = (quotations: readonly Quotation[], cap: number): string =>
-  paragraphs(...quotations.map(({ title, text }) => quote(title, text, cap)));
+export const quoteAll = (quotations: readonly Quotation[], cap: number, keptCap = cap): string =>
+  paragraphs(...quotations.map(({ title, text, keep }) => quote(title, text, keep ? keptCap : cap)));
 
 /** Each reviewer starts from a different place, so that no statement always has the lead. */
 function rotated<T>(view: View, reviewer: string, things: readonly T[]): T[] {
@@ -31,12 +35,12 @@ function authorOf(view: View, statements: readonly Lettered[], seat: string): st
   return letter ? `the author of ${letter}` : "a seat with no statement";
 }
 
-export function quotedStatements(view: View, reviewer: string): Quotation[] {
+export function quotedStatements(view: View, reviewer: string, kept?: string): Quotation[] {
   const statements = rotated(view, reviewer, statementsOf(view)).map(({ letter, seat, text, turn }) => {
     const by = view.setup.anonymous ? "" : `, by ${participant(view.setup, seat).name}`;
     const amendment = turn.startsWith("review/") ? " (an amendment that the operator accepted)" : "";
     const cut = view.turns.get(turn)?.reply?.cut ? " (cut short by a length cap)" : "";
-    return { title: `Statement ${letter}${by}${amendment}${cut}`, text };
+    return { title: `Statement ${letter}${by}${amendment}${cut}`, text, keep: letter === kept };
   });
   const versions = versionsOf(view);
   const motion = versions
@@ -59,6 +63,25 @@ export function quotedDebate(view: View, reviewer: string, lastPass: number): Qu
     const turn = latestReview(key);
     return turn?.reply ? [{ title: `Review by ${author(key)}, pass ${turn.pass}`, text: turn.reply.text }] : [];
   });
+  return [...reviews, ...quotedRulings(view)];
+}
+
+/** The figures that the reviews replace, which a long review makes easy to miss. */
+export function quotedCorrections(view: View): Quotation[] {
+  return standingOf(view).statements.flatMap(({ letter, corrections }) => {
+    const lines = mendsOf(corrections).map(({ from, to, isFigure }) =>
+      isFigure ? `${to}, not ${from}` : `"${from}": ${to}`,
+    );
+    return lines.length > 0
+      ? [{ title: `What the reviews correct in statement ${letter}`, text: lines.join("\n") }]
+      : [];
+  });
+}
+
+/** Everything that the operator has ruled and said. */
+export function quotedRulings(view: View): Quotation[] {
+  const statements = statementsOf(view);
+  const author = (seat: string): string => authorOf(view, statements, seat);
   const rulings = itemsOf(view)
     .filter((item) => item.ruling)
     .flatMap((item) => [
@@ -76,5 +99,5 @@ export function quotedDebate(view: View, reviewer: string, lastPass: number): Qu
     if (act.type === "remarked") return [{ title: "A note from the operator", text: act.text }];
     return act.as === "remark" ? [{ title: "From the chair, released by the operator", text: act.text }] : [];
   });
-  return [...reviews, ...rulings, ...remarks];
+  return [...rulings, ...remarks];
 }

@@ -1,6 +1,6 @@
 import type { Outcome } from "../../events.js";
+import { joined, linesOf } from "../../fences.js";
 import { folded } from "../../reply.js";
-import type { Action } from "../../report.js";
 import { participant } from "../../setup.js";
 import { actsOf, turnsOf, type View } from "../../state.js";
 import type { ChairDraft } from "./chair-draft.js";
@@ -36,15 +36,36 @@ const NAME = new RegExp(
 );
 const PROTOCOL_WORDS = "statement statements operator chair seat seats round table recommendation option item motion";
 
+/** Where more than this share of the words inside sentences have a capital, as in German, a capital marks no name. */
+const NOUN_CAPITALS = 0.18;
+
+export interface Action {
+  action: string;
+  /** `UNASSIGNED` unless a quotation from the record supports the owner. */
+  owner: string;
+  quotation?: string;
+}
+
+function capitalisesNouns(text: string): boolean {
+  const initials = text.slice(0, 20_000).match(/(?<=[\p{Ll},] )\p{L}(?=\p{Ll})/gu) ?? [];
+  const capitals = initials.filter((initial) => /\p{Lu}/u.test(initial));
+  return initials.length >= 20 && capitals.length > initials.length * NOUN_CAPITALS;
+}
+
 /** What the chair's minutes are checked against: everything in the round but the chair's own words. */
 export interface Evidence {
   holds(words: string): boolean;
   said(name: string, words: string): boolean;
+  /** In the round's language, a capital inside a sentence marks a name. */
+  capitalsAreNames: boolean;
 }
 
 export function evidenceOf(view: View): Evidence {
   const { setup } = view;
-  const turns = turnsOf(view, (turn) => turn.seat !== setup.chair && turn.reply !== undefined);
+  const turns = turnsOf(
+    view,
+    (turn) => (turn.seat !== setup.chair || turn.kind === "synthesis") && turn.reply !== undefined,
+  );
   const confided = view.audience === "operator" ? [...view.chairFiles, ...view.passages] : [];
   const texts = [
     PROTOCOL_WORDS,
@@ -59,6 +80,7 @@ export function evidenceOf(view: View): Evidence {
   const key = (words: string): string => ` ${folded(words.replace(/(?<=\d),(?=\d{3})/g, ""))} `;
   const all = texts.map(key).join("|");
   return {
+    capitalsAreNames: !capitalisesNouns([setup.agenda, ...turns.map(({ reply }) => reply?.text)].join("\n")),
     holds: (words) => all.includes(key(words)),
     said: (name, words) =>
       turns.some(
@@ -90,6 +112,7 @@ export function inventionsIn(draft: ChairDraft, evidence: Evidence, outcome: Out
     ...draft.questions,
     ...draft.actions.map(({ action }) => action),
   ]
+    .map((part) => joined(linesOf(part).filter(({ code }) => !code)))
     .join("\n")
     .replace(/^ {0,8}(?:\d+[.)] |#.*)/gm, "");
   const finds = new Map(owners.map((owner) => [owner, "name"]));
@@ -99,7 +122,7 @@ export function inventionsIn(draft: ChairDraft, evidence: Evidence, outcome: Out
     ["figure", FIGURE],
     ["name", NAME],
   ];
-  for (const [kind, pattern] of patterns) {
+  for (const [kind, pattern] of patterns.filter(([kind]) => kind !== "name" || evidence.capitalsAreNames)) {
     // What one pattern finds is taken out, so that a date is not flagged again as two figures and a name.
     words = words.replace(pattern, (found) => {
       if (finds.size < MOST_CHECKS) finds.set(found.replace(/,$/, ""), kind);

@@ -1,18 +1,26 @@
 import { LIMITS } from "../../../../base/limits.js";
 import { Refusal } from "../../../../base/refusal.js";
+import { paragraphs } from "../../../../base/text.js";
 import { readDisposition } from "../../disposition.js";
-import type { Reading } from "../../events.js";
-import { ask, type Call, type Procedure, type Step, viewFor } from "../../procedure.js";
-import { HUMAN, type Participant, participant } from "../../setup.js";
-import { actsOf, type PublicView, type State, type Turn, turnsOf, type View } from "../../state.js";
+import { ask, type Call, type Procedure, type Step, turnId, viewFor } from "../../procedure.js";
+import { jsonReply } from "../../reply.js";
+import { HUMAN, hasFirstRules, type Participant, participant, type Setup } from "../../setup.js";
+import { actsOf, isSettled, type PublicView, type State, type Turn, turnsOf, type View } from "../../state.js";
 import { choiceReminder } from "./ballot.js";
 import { draftProse } from "./chair-draft.js";
+import { readCheck } from "./check.js";
 import { readChoice } from "./choice.js";
-import { editionOf, minutesTurn, roundReport } from "./minutes.js";
+import { readRemarks, remarkLines } from "./corrections.js";
+import { splitDraft } from "./draft.js";
+import { attemptsAt, draftOf, editionOf, hasWriter, isOutdated, textSeenBy, textsOf } from "./editions.js";
+import type { ROUND_KINDS } from "./kinds.js";
+import { minutesNumber, minutesTurn } from "./minutes.js";
 import { ballotPrompt, minutesPrompt, openingPrompt, reviewPrompt, reviewReminder } from "./prompts.js";
 import { repeatedTurn } from "./repeats.js";
-import { standingOf } from "./standing.js";
-import { currentPass, humanIsSeated, itemsOf, reviewsAreIn, sitsOut, statementsOf } from "./statements.js";
+import { ranked, roundOutcome, standingOf } from "./standing.js";
+import { currentPass, humanIsSeated, itemsOf, reviewsAreIn, seatsOf, sitsOut, statementsOf } from "./statements.js";
+import { wordingIn } from "./wording.js";
+import { checks, isModel, revision, synthesis } from "./writing.js";
 
 const hasBegun = (view: View, stage: string): boolean => turnsOf(view, (turn) => turn.stage === stage).length > 0;
 
@@ -36,7 +44,8 @@ function speakers(view: PublicView): Participant[] {
 
 function openings(state: State): Call[] {
   // Someone who sits down after the docket has gone out has no opening: they could not give it unseen.
-  const tooLate = (seat: Participant): boolean => seat === HUMAN && hasBegun(state.public, "review/1");
+  const tooLate = (seat: Participant): boolean =>
+    seat === HUMAN && (hasBegun(state.public, "review/1") || hasBegun(state.public, "synthesis/1"));
   return speakers(state.public)
     .filter((seat) => !tooLate(seat))
     .flatMap((seat) =>
@@ -44,7 +53,7 @@ function openings(state: State): Call[] {
         kind: "opening",
         pass: 0,
         prompt: (view) => openingPrompt(view, seat),
-        reminder: choiceReminder,
+        reminder: choiceReminder(state.public.setup),
       }),
     );
 }
@@ -71,19 +80,23 @@ function secondBallot(state: State, pass: number): Call[] {
       kind: "ballot",
       pass,
       prompt: (view) => ballotPrompt(view, seat, pass),
-      reminder: choiceReminder,
+      reminder: choiceReminder(state.public.setup),
     }),
   );
 }
 
+/** Where the table has a writer the chair writes no answer, and at `quick` it speaks only to give its private note. */
 function minutes(state: State): Call[] {
-  const { setup } = state.public;
-  if (!setup.chair || statementsOf(state.operator).length === 0) return [];
+  const { setup, withheld } = state.public;
+  if (!setup.chair || statementsOf(state.operator).length === 0 || (setup.depth === "quick" && !withheld)) return [];
   const chair = participant(setup, setup.chair);
+  const answer = hasWriter(state.public)
+    ? (textsOf(state.public).at(-1) ?? ranked(standingOf(state.public).statements).best)?.text
+    : undefined;
   return ask(state, chair, {
     kind: "minutes",
-    pass: editionOf(viewFor(state, chair.key)),
-    prompt: (view) => minutesPrompt(view, chair),
+    pass: minutesNumber(viewFor(state, chair.key)),
+    prompt: (view) => minutesPrompt(view, chair, answer),
   });
 }
 
@@ -94,6 +107,9 @@ function next(state: State): Step {
     ["Openings", () => openings(state)],
     [pass > 1 ? `Review, pass ${pass}` : "Review", () => reviews(state, pass)],
     ["Second ballot", () => secondBallot(state, pass)],
+    ["Writing the answer", () => synthesis(state)],
+    ["Checking the answer", () => checks(state)],
+    ["Revising the answer", () => revision(state)],
   ];
   let chair: { phase: string; calls: Call[] } | undefined;
   for (const [phase, due] of stages) {
@@ -109,15 +125,47 @@ function next(state: State): Step {
   return calls.length > 0 ? { phase: "Minutes", calls } : { phase: "Minutes", rest: "end" };
 }
 
-function read(view: View, turn: Turn, raw: string): { text: string; reading?: Reading } {
-  if (turn.kind === "minutes") return { text: draftProse(raw) };
-  if (turn.kind !== "review")
-    return view.setup.form === "ballot" ? readChoice(view.setup.options, raw) : { text: raw.trim() };
+type Read = ReturnType<Procedure["read"]>;
+
+function readReview(view: View, turn: Turn, raw: string): Read {
+  const lines = remarkLines(jsonReply(raw) ?? {});
   const { text, reading } = readDisposition(raw);
-  const letters = statementsOf(view).map(({ letter }) => letter);
-  const endorses = reading.endorses?.filter((letter) => letters.includes(letter));
-  return { text, reading: { ...reading, endorses, repeats: repeatedTurn(view, turn, reading.reason ?? text) } };
+  const statements = statementsOf(view);
+  const { agenda, form } = view.setup;
+  const words = reading.reason ?? text;
+  const amendsMotion = reading.disposition === "AMENDMENT" && form === "motion" && !hasFirstRules(view.setup);
+  return {
+    text: paragraphs(text, lines),
+    reading: {
+      ...reading,
+      ...readRemarks(paragraphs(text, lines), statements, agenda),
+      endorses: reading.endorses?.filter((letter) => statements.some((statement) => statement.letter === letter)),
+      repeats: repeatedTurn(view, turn, words),
+      wording: amendsMotion ? wordingIn(words) : undefined,
+    },
+  };
 }
+
+const readOpening = (view: View, _turn: Turn, raw: string): Read =>
+  view.setup.form === "ballot" ? readChoice(view.setup.options, raw) : { text: raw.trim() };
+
+function readAnswer(_view: View, _turn: Turn, raw: string): Read {
+  const { text, points } = splitDraft(raw);
+  return { text, reading: { points } };
+}
+
+const READERS: Record<string, Procedure["read"]> = {
+  opening: readOpening,
+  review: readReview,
+  ballot: readOpening,
+  synthesis: readAnswer,
+  check(view, turn, raw) {
+    const { text, check } = readCheck(raw.trim(), textSeenBy(view, turn)?.points.length ?? 0);
+    return { text, reading: { check } };
+  },
+  revision: readAnswer,
+  minutes: (_view, _turn, raw) => ({ text: draftProse(raw) }),
+} satisfies Record<keyof typeof ROUND_KINDS, Procedure["read"]>;
 
 function order(view: View, what: "pass" | "minutes"): number {
   const pass = currentPass(view);
@@ -137,19 +185,57 @@ function order(view: View, what: "pass" | "minutes"): number {
   return pass + 1;
 }
 
-/** The chair's part of the minutes, or the openings if the review never began for want of any. */
+/** The openings if there is none, the writers if none wrote, and the chair's part of the minutes. */
 function retryable(view: View): Turn[] {
-  const turns = hasStatements(view) ? [minutesTurn(view)] : turnsOf(view, (turn) => turn.kind === "opening");
+  const edition = editionOf(view).number;
+  const writers = draftOf(view, edition) ? [] : attemptsAt(view, edition);
+  const turns = hasStatements(view)
+    ? [...writers, minutesTurn(view)]
+    : turnsOf(view, (turn) => turn.kind === "opening");
   return turns.filter((turn): turn is Turn => turn?.status === "failed");
+}
+
+function mustHaveAnswer(view: PublicView, seat?: string): void {
+  const draft = draftOf(view, editionOf(view).number);
+  if (!draft)
+    throw new Refusal("conflict", 'No seat has written an answer to check. Ask the question with "full:" before it.');
+  const byHand = seatsOf(view).filter((each) => !isModel(each) && each.key !== draft.turn.seat);
+  if (seat !== undefined && !byHand.some(({ key }) => key === seat))
+    throw new Refusal(
+      "invalid",
+      `Only a relay seat or the seated operator checks on request, and "${seat}" is neither.`,
+    );
+}
+
+function forecast(
+  { depth, form, chair, seats, writer }: Setup,
+  seat: Participant,
+  withheld: boolean,
+): { calls: number } {
+  const isPublic = (each: Participant): boolean => !(withheld && each.key === chair);
+  const models = seats.filter((each) => isPublic(each) && isModel(each));
+  const merges = seats.filter(isPublic).length > 1;
+  if (depth === "quick") {
+    const writes = merges && seat.key === (writer ?? (models.find(({ key }) => key !== chair) ?? models[0])?.key);
+    return { calls: 1 + Number(writes || !isPublic(seat)) };
+  }
+  const writesOrChecks = depth === "full" && merges && (models.includes(seat) || seat.key === writer);
+  return { calls: 2 + Number(form === "ballot" || writesOrChecks) + Number(seat.key === chair) };
 }
 
 export const round: Procedure = {
   next,
-  read,
+  read: (view, turn, raw) => (READERS[turn.kind] ?? readOpening)(view, turn, raw),
   order,
   retryable,
-  report: roundReport,
+  mustHaveAnswer,
+  forecast,
+  outcome: roundOutcome,
   standing: standingOf,
   items: itemsOf,
-  forecast: (setup, seat) => ({ calls: 2 + Number(setup.form === "ballot") + Number(seat.key === setup.chair) }),
+  rewrites: isOutdated,
+  isBlind: (view) =>
+    humanIsSeated(view) &&
+    turnsOf(view, ({ kind }) => kind !== "opening").length === 0 &&
+    !isSettled(view.turns.get(turnId("opening", 0, HUMAN.key))),
 };

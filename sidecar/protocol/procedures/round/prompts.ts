@@ -1,8 +1,10 @@
 import { paragraphs } from "../../../../base/text.js";
 import { DISPOSITIONS, type Prompt, type Reading } from "../../events.js";
+import { kindOf } from "../../kinds.js";
 import {
   briefOf,
   fit,
+  hasRoomFor,
   objectSchema,
   promptFor,
   promptRoom,
@@ -11,14 +13,21 @@ import {
   textOf,
   WORDS_SCHEMA,
 } from "../../prompt.js";
-import type { Participant } from "../../setup.js";
+import { hasFirstRules, type Participant } from "../../setup.js";
 import { type Turn, turnsOf, type View } from "../../state.js";
 import { fitsIn } from "../../tokens.js";
 import { choiceForm, choiceSchema, optionsList, resultOf } from "./ballot.js";
-import { MINUTES_SCHEMA, minutesForm } from "./chair-draft.js";
-import { type Quotation, quoteAll, quotedDebate, quotedStatements, WITHHELD_MARKER } from "./docket.js";
+import { minutesForm, minutesSchema } from "./chair-draft.js";
+import {
+  type Quotation,
+  quoteAll,
+  quotedCorrections,
+  quotedDebate,
+  quotedStatements,
+  WITHHELD_MARKER,
+} from "./docket.js";
 import { roundOutcome, standingOf } from "./standing.js";
-import { currentPass, itemsOf, statementsOf } from "./statements.js";
+import { currentPass, statementsOf } from "./statements.js";
 
 const WHOLE = Number.POSITIVE_INFINITY;
 /** Files are shortened only when they would leave less than this many characters of each statement. */
@@ -73,55 +82,62 @@ export function openingPrompt(view: View, seat: Participant): Prompt {
 }
 
 interface Sequel {
+  kind: string;
+  /** It does not carry the chair's conversation on, since its seat must not read the others' words. */
+  alone?: boolean;
   /** Left out where the conversation so far has already shown them. */
   statements: Quotation[];
   debate: Quotation[];
   task: string;
-  schema: Prompt["schema"];
+  schema?: Prompt["schema"];
 }
 
 /** A prompt after the opening. The chair's extends its last one while that fits; any other stands alone. */
-function laterPrompt(view: View, seat: Participant, { statements, debate, task, schema }: Sequel): Prompt {
-  const hidesChair = view.withheld && view.audience === "public";
-  const docket = (quotations: Quotation[], cap: number): string =>
-    paragraphs(quoteAll(quotations, cap), hidesChair && WITHHELD_MARKER, task);
-  const room = promptRoom(view, seat);
+export function laterPrompt(view: View, seat: Participant, sequel: Sequel): Prompt {
+  const { kind, alone, statements, debate, task, schema } = sequel;
+  const hidesChair = view.withheld && view.audience === "public" && !alone;
+  const docket = (quotations: Quotation[], cap: number, keptCap = cap): string =>
+    paragraphs(quoteAll(quotations, cap, keptCap), hidesChair && WITHHELD_MARKER, task);
 
-  const last = seat.key === view.setup.chair && seat.conversation ? lastSpoken(view, seat) : undefined;
+  const last = seat.key === view.setup.chair && seat.conversation && !alone ? lastSpoken(view, seat) : undefined;
   if (last?.prompt && last.reply) {
     const earlier = [...last.prompt.messages, { role: "assistant" as const, content: last.reply.raw }];
     const shown = textOf(last.prompt);
     const unseen = statements.filter(({ title, text }) => !shown.includes(quote(title, text)));
-    const prompt = promptFor(view, seat, docket([...unseen, ...debate], WHOLE), { schema, earlier });
-    if (fitsIn(textOf(prompt), room)) return prompt;
+    const prompt = promptFor(view, seat, docket([...unseen, ...debate], WHOLE), { schema, earlier, kind });
+    if (fitsIn(textOf(prompt), promptRoom(view, seat, kind))) return prompt;
   }
 
-  const render = (cap: number, fileCap: number): string =>
-    paragraphs(PREAMBLE, background(view, seat, cap, fileCap), docket([...statements, ...debate], cap));
-  const filesStayWhole = fitsIn(render(LEAST_EXCERPT, WHOLE), room);
-  return promptFor(
-    view,
-    seat,
-    fit(view, seat, (cap) => render(cap, filesStayWhole ? WHOLE : cap)),
-    { schema },
-  );
+  const all = [...statements, ...debate];
+  const render = (cap: number, fileCap: number, keptCap: number): string =>
+    paragraphs(PREAMBLE, background(view, seat, cap, fileCap), docket(all, cap, keptCap));
+  const staysWhole = (fileCap: number): boolean => hasRoomFor(view, seat, render(LEAST_EXCERPT, fileCap, WHOLE), kind);
+  const filesStayWhole = staysWhole(WHOLE);
+  const keptStaysWhole = filesStayWhole || staysWhole(LEAST_EXCERPT);
+  const fitted = (cap: number): string => render(cap, filesStayWhole ? WHOLE : cap, keptStaysWhole ? WHOLE : cap);
+  return promptFor(view, seat, fit(view, seat, fitted, kind), { schema, kind });
 }
 
 const lastSpoken = (view: View, seat: Participant): Turn | undefined =>
-  turnsOf(view, (turn) => turn.seat === seat.key && turn.status === "finished" && turn.kind !== "minutes").at(-1);
+  turnsOf(
+    view,
+    (turn) => turn.seat === seat.key && turn.status === "finished" && kindOf(view.setup, turn.kind).debate,
+  ).at(-1);
 
 /** One field holds the disposition with its letters, so no other disposition can come with any, nor SUPPORT without. */
 function dispositionSchema(letters: readonly string[]): Record<string, unknown> {
   const others = DISPOSITIONS.filter((disposition) => disposition !== "SUPPORT");
   if (letters.length > LISTED_LETTERS) {
     const letter = `(${letters.join("|")})`;
-    const pattern = `^(SUPPORT ${letter}(, ${letter}){0,${letters.length - 1}}|${others.join("|")})$`;
-    return objectSchema({ disposition: { type: "string", pattern }, reason: WORDS_SCHEMA });
+    return {
+      type: "string",
+      pattern: `^(SUPPORT ${letter}(, ${letter}){0,${letters.length - 1}}|${others.join("|")})$`,
+    };
   }
   const sets: string[][] = [[]];
   for (const letter of letters) sets.push(...sets.map((set) => [...set, letter]));
   const supports = letters.length > 0 ? sets.slice(1).map((set) => `SUPPORT ${set.join(", ")}`) : ["SUPPORT"];
-  return objectSchema({ disposition: { type: "string", enum: [...supports, ...others] }, reason: WORDS_SCHEMA });
+  return { type: "string", enum: [...supports, ...others] };
 }
 
 function dispositionForm(seat: Participant, support: string): string {
@@ -133,17 +149,38 @@ function dispositionForm(seat: Participant, support: string): string {
   );
 }
 
+/** What a review may add to its disposition, and the schema's fields for it. */
+function remarksForm(view: View, seat: Participant, letters: string[]): { form?: string; fields?: object } {
+  if (hasFirstRules(view.setup)) return {};
+  if (view.setup.form === "motion")
+    return { form: 'In an AMENDMENT, end your reasons with "New wording:" and the whole motion as you would have it.' };
+  const letter = { type: "string", enum: letters };
+  const correction = objectSchema({ statement: letter, words: WORDS_SCHEMA, right: WORDS_SCHEMA });
+  const lead = "You can support a conclusion and still fault a figure, a fact or a line of code.";
+  return {
+    form: seat.constrained
+      ? `${lead} "best" is the letter of the best statement. "corrections" lists each such fault: its "statement", ` +
+        'its "words", copied exactly, and what is "right". Leave it empty if there is none.'
+      : `${lead} Last, name the best statement, and each such fault, in lines of these forms:\nBEST X\n` +
+        'CORRECTION X: "its exact words" what is right\nX is a letter. Keep the keywords in English, and write all ' +
+        "else in the question's language.",
+    fields: { best: letter, corrections: { type: "array", items: correction, maxItems: 3 } },
+  };
+}
+
 export function reviewPrompt(view: View, seat: Participant, pass: number): Prompt {
   const isMotion = view.setup.form === "motion";
   const letters = isMotion ? [] : statementsOf(view).map(({ letter }) => letter);
   const support = isMotion
     ? "SUPPORT, with no letter after it, if the motion should be adopted as it now stands."
     : `SUPPORT and the letter of every statement whose conclusion you endorse, from ${letters.join(", ")}.`;
+  const { form, fields } = remarksForm(view, seat, letters);
   return laterPrompt(view, seat, {
+    kind: "review",
     statements: quotedStatements(view, seat.key),
     debate: quotedDebate(view, seat.key, pass - 1),
-    task: paragraphs("Review the statements above. Do not repeat them.", dispositionForm(seat, support)),
-    schema: dispositionSchema(letters),
+    task: paragraphs("Review the statements above. Do not repeat them.", dispositionForm(seat, support), form),
+    schema: objectSchema({ disposition: dispositionSchema(letters), reason: WORDS_SCHEMA, ...fields }),
   });
 }
 
@@ -158,6 +195,7 @@ export function reviewReminder(view: View, reading: Reading): string | undefined
 
 export function ballotPrompt(view: View, seat: Participant, pass: number): Prompt {
   return laterPrompt(view, seat, {
+    kind: "ballot",
     statements: quotedStatements(view, seat.key),
     debate: quotedDebate(view, seat.key, pass),
     task: paragraphs(
@@ -168,14 +206,22 @@ export function ballotPrompt(view: View, seat: Participant, pass: number): Promp
   });
 }
 
-export function minutesPrompt(view: View, chair: Participant): Prompt {
-  const standing = standingOf(view);
-  const ballot = standing.ballots?.second && resultOf(view.setup, standing.ballots.second);
-  const outcome = `Code has counted the positions, and the outcome is ${roundOutcome(view, standing, itemsOf(view))}.`;
+/** `answer` is the table's, if the chair is to write none of its own. */
+export function minutesPrompt(view: View, chair: Participant, answer?: string): Prompt {
+  const { ballots } = standingOf(view);
+  const ballot = ballots?.second && resultOf(view.setup, ballots.second);
+  const outcome = `Code has counted the positions, and the outcome is ${roundOutcome(view)}.`;
+  const isPrivate = view.audience === "operator";
+  const part = answer === undefined ? "recommendation" : isPrivate ? "note" : "none";
   return laterPrompt(view, chair, {
+    kind: "minutes",
     statements: quotedStatements(view, chair.key),
-    debate: quotedDebate(view, chair.key, currentPass(view)),
-    task: paragraphs(ballot, `${outcome} ${minutesForm(chair)}`),
-    schema: MINUTES_SCHEMA,
+    debate: [
+      ...quotedDebate(view, chair.key, currentPass(view)),
+      ...(hasFirstRules(view.setup) ? [] : quotedCorrections(view)),
+      ...(answer === undefined ? [] : [{ title: "The table's answer", text: answer, keep: true }]),
+    ],
+    task: paragraphs(ballot, `${outcome} ${minutesForm(chair, part)}`),
+    schema: minutesSchema(part),
   });
 }

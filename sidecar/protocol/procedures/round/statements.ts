@@ -9,7 +9,7 @@ export const PRIVATE_LETTER = "Z";
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXY";
 const RAISES_ITEM: readonly string[] = ["AMENDMENT", "REQUEST FOR CLARIFICATION", "POINT OF ORDER"];
 
-export type Lettered = Omit<Statement, "supporters" | "ownSupport"> & { order: number };
+export type Lettered = Omit<Statement, "supporters" | "ownSupport" | "bestBy" | "corrections"> & { order: number };
 
 function letterAt(index: number): string {
   const prefix = index < LETTERS.length ? "" : letterAt(Math.floor(index / LETTERS.length) - 1);
@@ -26,13 +26,14 @@ export function seatsOf(view: View): Participant[] {
 }
 
 /** The models whose turns the public view waits for. */
-const publicSeats = (view: View): Participant[] =>
+export const publicSeats = (view: View): Participant[] =>
   view.setup.seats.filter((seat) => !(view.withheld && seat.key === view.setup.chair));
 
 export const openingOf = (view: View, seat: string): Turn | undefined => standingTurn(view, "opening", 0, seat);
 
-/** The review pass that is under way or was last held. It is 0 if the minutes were ordered before any. */
-export const currentPass = (view: View): number => actsOf(view, "pass_ordered", "minutes_ordered").at(-1)?.pass ?? 1;
+/** The review pass that is under way or was last held. It is 0 at `quick`, or if the minutes were ordered before any. */
+export const currentPass = (view: View): number =>
+  actsOf(view, "pass_ordered", "minutes_ordered").at(-1)?.pass ?? (view.setup.depth === "quick" ? 0 : 1);
 
 /** A seat with no opening sits out the first pass, so that a hung seat costs one deadline and not two. */
 export const sitsOut = (view: View, seat: string, pass: number): boolean =>
@@ -59,11 +60,19 @@ export function itemsOf(view: View): Item[] {
     if (pass === last && !reviewsAreIn(view, pass)) break;
     for (const seat of seats) {
       const turn = standingTurn(view, "review", pass, seat.key);
-      const { disposition = "", reason } = turn?.reply?.reading ?? {};
+      const { disposition = "", reason, wording } = turn?.reply?.reading ?? {};
       if (!turn?.reply || !RAISES_ITEM.includes(disposition)) continue;
       const { label } = turn;
       const id = `${label === "private" ? "P" : ""}${++counts[label]}`;
-      items.push({ id, seat: seat.key, turn: turn.turn, kind: disposition, text: reason || turn.reply.text, label });
+      items.push({
+        id,
+        seat: seat.key,
+        turn: turn.turn,
+        kind: disposition,
+        text: reason || turn.reply.text,
+        label,
+        wording,
+      });
     }
   }
   return withRulings(view, items);
@@ -84,8 +93,9 @@ function additions(view: View): Addition[] {
     }
     const item = items.find(({ id }) => id === act.item);
     if (act.ruling !== "accept" || item?.kind !== "AMENDMENT") return [];
-    const text = act.wording ?? item.text;
-    return [{ ...shared, seat: item.seat, turn: item.turn, text, amends: true, replaces: act.wording !== undefined }];
+    const wording = act.wording ?? item.wording;
+    const text = wording ?? item.text;
+    return [{ ...shared, seat: item.seat, turn: item.turn, text, amends: true, replaces: wording !== undefined }];
   });
 }
 
@@ -95,7 +105,7 @@ export function isAmendedSinceReview(view: View): boolean {
   return turnsOf(view, (turn) => turn.kind === "review" && turn.order > amendment.order).length === 0;
 }
 
-/** The motion as put, then each version. An amendment is added to the wording unless the operator rewrote the whole. */
+/** The motion as put, then each version. An amendment that gives no whole new wording is added to the old. */
 export function versionsOf(view: View): { text: string; order: number }[] {
   if (view.setup.form !== "motion") return [];
   const versions = [{ text: view.setup.agenda, order: 0 }];

@@ -56,7 +56,7 @@ describe("the pipe's routes", () => {
 
     const rejoined = turn(2, "go");
     release();
-    expect((await rejoined).at(-1)).toMatchObject({ type: "reply", status: "CONSENSUS, 4 of 4 seats" });
+    expect((await rejoined).at(-1)).toMatchObject({ type: "reply", status: "All 4 agree" });
     expect(server.calls).toHaveLength(9);
   });
 

@@ -201,7 +201,7 @@ describe("a thinned table", () => {
   test("says which seat missed which paragraphs, and shows a reply that could not be read", () => {
     const table = sit({ "reading/2/c": null, "reading/3/a": "Lovely.", "reading/3/a/again": "Truly." });
     const { minutes, report } = table.say({ type: "go" });
-    expect(report.headline).toBe("MIXED, 1 of 3 seats");
+    expect(report.headline).toBe("Read to the end by 1 of 3 seats");
     expect(minutes).toContain("| A | ¶1–3 | ¶4 |  |  |\n| B | ¶1–4 |  |  |  |\n| C | ¶1–2, ¶4 |  | ¶3 |  |");
     expect(minutes).toContain("> Lovely.");
   });
@@ -216,7 +216,7 @@ describe("a thinned table", () => {
     const view = table.say({ type: "go" });
     expect(view).toMatchObject({ outcome: "NO_QUORUM", minutes: expect.stringContaining("NOT read from ¶3 (Flood)") });
     table.script = {};
-    expect(table.say({ type: "retry" }).report.headline).toBe("CONSENSUS, 3 of 3 seats");
+    expect(table.say({ type: "retry" }).report.headline).toBe("Read to the end by 3 of 3 seats");
   });
 });
 

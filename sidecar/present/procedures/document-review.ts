@@ -1,39 +1,32 @@
-import { counted } from "../../../../base/text.js";
-import { rulingWord } from "../../ledger.js";
-import { standingTurn } from "../../procedure.js";
-import {
-  accounts,
-  type Block,
-  headlineOf,
-  incidents,
-  list,
-  quoteTurn,
-  type Report,
-  type Section,
-  section,
-  text,
-} from "../../report.js";
-import { type Participant, participant } from "../../setup.js";
-import { turnsOf, type View } from "../../state.js";
-import { type Claim, claimsLedger, type Step } from "./claims.js";
-import { spanOf } from "./packets.js";
-import { reviewPlan, setAsideNotice } from "./plan.js";
-import { evidenceWords, readingOf } from "./readings.js";
-import { MOST_FAILURES, packetsBegun, readersOf } from "./stages.js";
-import { readAll, reviewOutcome, type Sight, sightOf } from "./standing.js";
+import { counted } from "../../../base/text.js";
+import { rulingWord } from "../../protocol/ledger.js";
+import { standingTurn } from "../../protocol/procedure.js";
+import { type Claim, claimsLedger, type Step } from "../../protocol/procedures/document-review/claims.js";
+import { spanOf } from "../../protocol/procedures/document-review/packets.js";
+import { reviewPlan, setAsideNotice } from "../../protocol/procedures/document-review/plan.js";
+import { evidenceWords, readingOf } from "../../protocol/procedures/document-review/readings.js";
+import { MOST_FAILURES, packetsBegun, readersOf } from "../../protocol/procedures/document-review/stages.js";
+import { readAll, type Sight, sightOf } from "../../protocol/procedures/document-review/standing.js";
+import { type Participant, participant } from "../../protocol/setup.js";
+import { turnsOf, type View } from "../../protocol/state.js";
+import { accounts, heardOf, outcomeLine, outcomeSection, RECORD_FOLD, warnings } from "../accounts.js";
+import type { Reporter } from "../report.js";
+import { type Block, foldOf, list, type Section, section, text } from "../sections.js";
+import { quoteTurn } from "../turns.js";
 
 type Shelf = "upheld" | "disputed" | "unconfirmed" | "unfounded" | "dropped";
 
 /** Assembled by code alone: no model sums the review up, so none can smooth a disagreement away. */
-export function reviewReport(view: View): Report {
+export const reviewReport: Reporter = (view, outcome) => {
   const { claims, threads } = claimsLedger(view);
   const on = (shelf: Shelf): Claim[] => claims.filter((claim) => shelfOf(claim) === shelf);
   const lines = (shelf: Shelf): string[] => on(shelf).map((claim) => claimLine(view, claim));
-  const outcome = reviewOutcome(view);
+  const readers = view.setup.seats.filter((seat) => readAll(view, seat)).length;
   const { seats } = view.setup;
   const summary = [progressOf(view), tallyOf(claims.length, (shelf) => on(shelf).length)].join(" ");
   const open = threads.filter(({ closedIn }) => closedIn === undefined);
   const sections = [
+    ...warnings(view),
     ...section("Findings", [text(summary), ...list(lines("upheld"))]),
     ...section(
       "Disagreements",
@@ -41,7 +34,6 @@ export function reviewReport(view: View): Report {
     ),
     ...section("Claims that no second seat confirmed", list(lines("unconfirmed"))),
     ...section("Claims whose quotation is not in the text", list(lines("unfounded")), { folded: true }),
-    ...incidents(view),
     ...section("Who saw what", coverage(view), { folded: seats.every((seat) => readAll(view, seat)) }),
     ...section("Claims ledger", ledgerTable(view, claims), { folded: true }),
     ...corrections(view, claims),
@@ -49,16 +41,15 @@ export function reviewReport(view: View): Report {
       folded: true,
     }),
     ...unreadable(view),
-    ...accounts(view),
+    ...foldOf(RECORD_FOLD, [...outcomeSection(outcomeLine(outcome, readers, seats.length)), ...accounts(view)]),
   ];
   return {
-    outcome,
-    headline: headlineOf(outcome, seats.filter((seat) => readAll(view, seat)).length, seats.length),
+    headline: `Read to the end by ${heardOf(readers, seats.length)}`,
     answer: [summary, ...lines("upheld"), ...lines("disputed")].join("\n\n"),
     sections,
     actions: [],
   };
-}
+};
 
 /** The operator's ruling outweighs the seats, and a quotation that is not there outweighs their agreement. */
 function shelfOf({ status, evidence, ruling }: Claim): Shelf {
@@ -218,7 +209,7 @@ function unreadable(view: View): Section[] {
     (turn) => standingTurn(view, turn.kind, turn.pass, turn.seat) === turn,
   );
   const blocks = stands.map((turn) =>
-    quoteTurn(view, turn, `${namesOf(view, [turn.seat])}, ${turn.kind} of ${titleOf(view, turn.pass)}`),
+    quoteTurn(turn, `${namesOf(view, [turn.seat])}, ${turn.kind} of ${titleOf(view, turn.pass)}`),
   );
   return section("Replies that could not be read", blocks, { folded: true });
 }

@@ -1,0 +1,39 @@
+import type { Outcome } from "../protocol/events.js";
+import { outcomeFor, planOf } from "../protocol/plan.js";
+import type { ProcedureName } from "../protocol/setup.js";
+import type { Audience, State, View } from "../protocol/state.js";
+import { reviewReport } from "./procedures/document-review.js";
+import { mentorReport } from "./procedures/mentor.js";
+import { parleyReport } from "./procedures/parley.js";
+import { preparationReport } from "./procedures/preparation.js";
+import { roundReport } from "./procedures/round.js";
+import { notices, type Report } from "./sections.js";
+
+/** `view` is the audience's. The answer to a question comes from the state's public view, whoever reads it. */
+export type Reporter = (view: View, outcome: Outcome, state: State) => Omit<Report, "outcome">;
+
+const REPORTERS: Record<ProcedureName, Reporter> = {
+  round: roundReport,
+  parley: parleyReport,
+  mentor: mentorReport,
+  review: reviewReport,
+  preparation: preparationReport,
+};
+
+/** The round as sections. One that halted draws no conclusion, and shows what had been said. */
+export function reportOf(state: State, audience: Audience): Report {
+  const outcome = outcomeFor(state, audience);
+  const report = { ...REPORTERS[state.public.setup.procedure](state[audience], outcome, state), outcome };
+  if (outcome !== "STOPPED" && outcome !== "TOPIC_DEFERRED_BUDGET") return report;
+  const stopped = outcome === "STOPPED";
+  const why = stopped
+    ? "The operator stopped this round."
+    : `${planOf(state).shortfall?.reason} It can go on with a new budget.`;
+  return {
+    outcome,
+    headline: stopped ? "Stopped" : "Out of budget",
+    answer: `No conclusion was reached (${outcome}).`,
+    actions: [],
+    sections: [...notices([`No conclusion was reached. ${why}`]), ...report.sections],
+  };
+}

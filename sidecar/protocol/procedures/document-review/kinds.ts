@@ -1,0 +1,6 @@
+import type { TurnKind } from "../../kinds.js";
+
+export const DOCUMENT_REVIEW_KINDS = {
+  reading: { debate: true },
+  "cross-check": { debate: true },
+} satisfies Record<string, TurnKind>;

@@ -1,0 +1,97 @@
+import { paragraphs } from "../../../../base/text.js";
+import type { Prompt } from "../../events.js";
+import { standingTurn } from "../../procedure.js";
+import type { Participant } from "../../setup.js";
+import { type PublicView, type Turn, turnsOf } from "../../state.js";
+import { checkForm, checkSchema } from "./check.js";
+import { type Quotation, quotedCorrections, quotedDebate, quotedRulings, quotedStatements } from "./docket.js";
+import { type Draft, MOST_POINTS, POINTS_LINE, UNCHANGED } from "./draft.js";
+import { textsOf } from "./editions.js";
+import { laterPrompt } from "./prompts.js";
+import { dissentersOf, ranked, standingOf } from "./standing.js";
+import { currentPass, openingOf } from "./statements.js";
+
+const FOR_THE_READER =
+  "Its reader asked the question and has seen nothing else, so never mention statements, letters, reviews or seats. " +
+  "Write in the question's language, in Markdown, with the conclusion first.";
+
+const ENDING =
+  `After the answer, write the line ${POINTS_LINE}, and under it a numbered list of at most ${MOST_POINTS} ` +
+  "one-sentence claims that the answer rests on, the contested ones first. Write nothing after that list.";
+
+const numbered = ({ points }: Draft): string => points.map((point, index) => `${index + 1}. ${point}`).join("\n");
+
+function quotedDraft(title: string, draft: Draft): Quotation[] {
+  const points = draft.points.length > 0 ? [{ title: "Its numbered points", text: numbered(draft), keep: true }] : [];
+  return [{ title, text: draft.text, keep: true }, ...points];
+}
+
+/** A merge can be worse than its best input, so the writer mends one statement rather than blend them all. */
+export function synthesisPrompt(view: PublicView, seat: Participant): Prompt {
+  const { statements } = standingOf(view);
+  const own = statements.filter((statement) => statement.seat === seat.key);
+  const base = ranked(own.length > 0 ? own : statements).best?.letter;
+  const reviewed = currentPass(view) > 0;
+  const task = [
+    `You now write the table's one answer. Start from statement ${base}${own.length > 0 ? ", which is yours" : ""}, and improve it:`,
+    reviewed && "- Apply each correction in the reviews that is right, and leave out what it corrects.",
+    reviewed && "- You may adopt an amendment that is right. Follow the operator's rulings and notes.",
+    "- Change its conclusion only for an error that you can name.",
+    "- Add what the other statements rightly add, such as a step, a warning, a template or a test.",
+    "- Keep its tables, and give any code whole.",
+    "- Where the statements truly disagree, say so, and give both sides.",
+  ];
+  return laterPrompt(view, seat, {
+    kind: "synthesis",
+    statements: quotedStatements(view, seat.key, base),
+    debate: [...quotedDebate(view, seat.key, currentPass(view)), ...quotedCorrections(view)],
+    task: paragraphs(task.filter(Boolean).join("\n"), FOR_THE_READER, ENDING),
+  });
+}
+
+export function checkPrompt(view: PublicView, seat: Participant): Prompt {
+  const answer = textsOf(view).at(-1) ?? { text: "", points: [] };
+  const reviewed = turnsOf(view, (turn) => turn.seat === seat.key && turn.kind === "review" && Boolean(turn.reply)).at(
+    -1,
+  );
+  const own = {
+    "Your own opening": openingOf(view, seat.key),
+    "Your own review": reviewed && standingTurn(view, "review", reviewed.pass, seat.key),
+  };
+  const dissented = dissentersOf(view).some((position) => position.seat === seat.key);
+  const task =
+    "Check the answer above, which another seat wrote. Agreeing is no help unless it is right: compare each figure " +
+    "with your own, work it out again where they differ, and read any code for faults.";
+  return laterPrompt(view, seat, {
+    kind: "check",
+    alone: true,
+    statements: Object.entries(own).flatMap(([title, turn]) => (turn?.reply ? [{ title, text: turn.reply.text }] : [])),
+    debate: [...quotedRulings(view), ...quotedDraft("The answer to check", answer)],
+    task: paragraphs(task, checkForm(seat, answer.points.length, dissented)),
+    schema: checkSchema(answer.points.length, dissented),
+  });
+}
+
+export function revisionPrompt(view: PublicView, seat: Participant, draft: Draft, checks: readonly Turn[]): Prompt {
+  const faults = checks.map(({ reply }, index) => {
+    const { verdicts = [], errors = [] } = reply?.reading?.check ?? {};
+    const lines = [
+      ...verdicts.flatMap(({ point, verdict, words = "" }) =>
+        verdict === "DISAGREE" ? [`Disputes "${draft.points[point - 1]}": ${words}`] : [],
+      ),
+      ...errors.map(({ words, right }) => `Error${words && ` in "${words}"`}: ${right}`),
+    ];
+    return { title: `Check ${index + 1}`, text: lines.join("\n") };
+  });
+  const task =
+    "Other seats have checked your answer. Weigh each fault on its merits: a checker can be wrong. If none is right, " +
+    `reply with the one word ${UNCHANGED}. Otherwise write the whole answer again, with those faults mended and all ` +
+    "else word for word as it was.";
+  return laterPrompt(view, seat, {
+    kind: "revision",
+    alone: true,
+    statements: quotedRulings(view),
+    debate: [...quotedDraft("Your answer", draft), ...faults],
+    task: paragraphs(task, FOR_THE_READER, ENDING),
+  });
+}

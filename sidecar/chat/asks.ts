@@ -1,4 +1,6 @@
 // The chat's own short questions and remarks. None of them calls a seat or changes a round.
+import { shortLine } from "../present/markup.js";
+import { REMOVAL_WARNING } from "../present/removal.js";
 import { type Item, isOpen, rulingWord } from "../protocol/ledger.js";
 import type { RoundView } from "../protocol/view.js";
 import type { Held } from "./held.js";
@@ -22,11 +24,11 @@ const NEW_QUESTION = { say: "new question", does: "to ask it as a new question" 
 export function replyToCourtesy(courtesy: Courtesy, view: RoundView | undefined, held: Held | undefined): Ask {
   const waits = view !== undefined && view.status !== "ended" && view.status !== "closed";
   const steps = waits ? nextSteps(view, []) : [];
+  if (courtesy === "no" && held) return { text: "Nothing was done with it.", steps };
   if (courtesy === "no" && view?.status === "preflight") {
     const others = [...step(view.files.length > 0, "new topic", "to drop its files"), ...step(true, "go", "after all")];
     return { text: "Nothing was sent. You can reword your question.", steps: others, withdraws: true };
   }
-  if (courtesy === "no" && held) return { text: "Nothing was done with it.", steps };
   const [opening, invitation] = {
     greeting: ["Hello.", "Type a question, and several models will answer it and check each other."],
     thanks: ["You are welcome.", ""],
@@ -56,6 +58,13 @@ export function askAboutPrivate(message: Words, mayRemember: boolean): Ask {
     withdraws: true,
   };
 }
+
+export const askBeforeRemoving = ({ agenda }: RoundView): Ask => ({
+  text: `Remove the round on “${shortLine(agenda, 80)}”? ${REMOVAL_WARNING}`,
+  steps: [...step(true, "no", "to keep it"), ...step(true, "yes, remove it", "to erase it")],
+  held: { onYes: { type: "remove_confirmed" } },
+  withdraws: true,
+});
 
 /** A chat's box for an answer is its next message. */
 export function askForAnswer(view: RoundView, item: Item, chairOnly: boolean): Ask {

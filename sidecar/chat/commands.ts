@@ -20,6 +20,8 @@ type Bare =
   | "new_question"
   | "always_go"
   | "ask_first"
+  | "remove"
+  | "remove_confirmed"
   /** These two take up the words of the message before. */
   | "remember_it"
   | "ask_everyone";
@@ -62,6 +64,8 @@ const BARE: readonly [Bare, RegExp][] = [
   ["new_question", /^(?:it is |it's )?(?:a )?new question$/],
   ["always_go", /^(?:always go|(?:(?:go|yes),? (?:and )?)?(?:don'?t|do not) ask(?: me)? again)$/],
   ["ask_first", /^(?:always )?ask (?:me )?first$/],
+  ["remove", /^(?:remove|delete|erase)(?: (?:this|that|the))?(?: last)? round$/],
+  ["remove_confirmed", /^yes,? remove it$/],
   ["remember_it", /^remember (?:it|that|this)$/],
   ["ask_everyone", /^ask everyone$/],
 ];

@@ -1,13 +1,16 @@
 import { redactionNotice } from "../../base/redaction/redact.js";
 import { isRefusal, Refusal } from "../../base/refusal.js";
+import { minutesSource } from "../clerk/ports/recall.js";
 import type { RoundRequest } from "../clerk/request.js";
-import { listed, sentence } from "../present/style.js";
+import { shortLine } from "../present/markup.js";
+import { afterRemoval } from "../present/removal.js";
+import { listed, sentence, showBlock } from "../present/style.js";
 import type { Command } from "../protocol/commands.js";
 import { hasEnded } from "../protocol/status.js";
 import type { RoundView } from "../protocol/view.js";
 import { acknowledgement, foldedQuotation } from "./acknowledge.js";
 import { isCovered, termsOf } from "./agreement.js";
-import { type Ask, askAboutPrivate } from "./asks.js";
+import { type Ask, askAboutPrivate, askBeforeRemoving } from "./asks.js";
 import type { ChatCommand } from "./commands.js";
 import type { Held } from "./held.js";
 import { HELP } from "./help.js";
@@ -127,6 +130,7 @@ export class Exchange {
   private async obeyInRound(command: ChatCommand, view: RoundView): Promise<void> {
     if (command.type === "hand_off") return this.handOff(view, command.target);
     if (command.type === "remember_minutes") return this.rememberMinutes(view);
+    if (command.type === "remove" || command.type === "remove_confirmed") return this.remove(view, command.type);
     if (command.type === "always_go") return this.agree(view);
     if (command.type === "go" && view.procedure === "preparation" && view.status === "ended")
       return void (await this.convene({ from: view.id }));
@@ -217,19 +221,36 @@ export class Exchange {
     return before?.agenda === view.agenda && before.table === view.table && before.turns.length > 0;
   }
 
+  /** Only the reply to the question removes, so a stray button or a pasted command erases nothing. */
+  private async remove(view: RoundView, said: "remove" | "remove_confirmed"): Promise<void> {
+    const { services, reader, held } = this.setting;
+    if (said === "remove" || held?.onYes?.type !== said) {
+      this.ask = askBeforeRemoving(view);
+      return;
+    }
+    const removal = await services.clerk.remove(view.id, reader.caller);
+    [this.round, this.view, this.agreed, this.shows, this.acted] = [undefined, undefined, undefined, false, true];
+    const [, ...leftovers] = afterRemoval(removal);
+    this.note(["The round is removed.", ...leftovers].join(" "));
+    const items = removal.rounds.map(({ agenda }) => shortLine(agenda, 80));
+    if (items.length > 0) this.notes.push(showBlock({ type: "list", items }, reader.style));
+  }
+
   private async rememberMinutes({ status, id, agenda, minutes }: RoundView): Promise<void> {
     if (!hasEnded(status)) throw new Refusal("conflict", "This round has no minutes yet.");
     this.shows = false;
-    await this.remember(`# ${agenda}\n\n${minutes}`, `minutes of round ${id}`);
+    await this.remember(`# ${agenda}\n\n${minutes}`, id);
   }
 
-  private async remember(text: string, source = `chat, ${new Date().toISOString().slice(0, 10)}`): Promise<void> {
+  /** Each note gets a source of its own, so that it can be forgotten alone. A round's minutes replace its earlier ones. */
+  private async remember(text: string, round?: string): Promise<void> {
     const { services, reader } = this.setting;
     if (reader.caller.role !== "operator")
       throw new Refusal("forbidden", "The chair's memory is the operator's alone.");
     if (!text) throw new Refusal("invalid", 'Put what to keep after the colon, as in "remember: we ship on Fridays".');
+    const source = round ? minutesSource(round) : `chat, ${new Date().toISOString().slice(0, 10)}`;
     const { text: kept, count } = services.redactor.redact(text);
-    await services.memory.remember(kept, source);
+    await services.memory.remember(kept, source, round ? "replace" : "rename");
     this.acted = true;
     this.note("Remembered. Only the chair will read it.");
     if (count > 0) this.note(redactionNotice(count, "this note"));

@@ -12,6 +12,7 @@ Type a question. You see who will get it, and nothing is sent until you say **go
 | Share a private text | \`release\`, \`release opening\`, \`release P1: your wording\` |
 | Take part | \`take a seat\`, \`say: …\`, \`leave\` |
 | Use memory | \`remember: …\`, \`remember minutes\` |
+| Erase a round | \`remove this round\` |
 | Follow up | another question, \`new topic\`, \`take up ID\`, \`hand off TARGET\` |
 
 | To open | Begin with |

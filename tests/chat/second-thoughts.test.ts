@@ -175,6 +175,19 @@ describe("the preflight", () => {
   });
 });
 
+it("removes a round only in reply to its own question, and then starts clean", async () => {
+  const table = await chatTable();
+  const { say } = table.chat();
+  const total = async () => (await table.services.clerk.list(OPERATOR)).total;
+  await say("Which?");
+  for (const text of ["yes, remove it", "no", "delete this round"]) await say(text);
+  expect(await total()).toBe(1);
+  expect((await say("yes")).text).toBe("The round is removed.");
+  expect(await total()).toBe(0);
+  expect((await say("go")).text).toContain("There is no round here yet");
+  expect(table.server.calls).toEqual([]);
+});
+
 describe("a branch of the chat", () => {
   it("goes on from its own reply after a clone or an edit, for the round's owner alone", async () => {
     const table = await chatTable();

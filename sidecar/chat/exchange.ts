@@ -232,7 +232,7 @@ export class Exchange {
     [this.round, this.view, this.agreed, this.shows, this.acted] = [undefined, undefined, undefined, false, true];
     const [, ...leftovers] = afterRemoval(removal);
     this.note(["The round is removed.", ...leftovers].join(" "));
-    const items = removal.rounds.map(({ agenda }) => shortLine(agenda, 80));
+    const items = removal.rounds.map(({ title }) => shortLine(title, 80));
     if (items.length > 0) this.notes.push(showBlock({ type: "list", items }, reader.style));
   }
 

@@ -28,10 +28,11 @@ export function readPauseReply(message: string, listed: readonly Listed[], byNam
   const text = message.trim();
   const reply = new PauseReply(listed, byName);
   if (text.length > LONGEST_REPLY || !reply.read(text)) return undefined;
-  const chairOnly = isMarkedPrivate(text);
-  const rulings = reply.ruled.map(
-    ({ item, ruling, note }): ChatCommand => ({ type: "rule", ruling, items: [item.id], note, chairOnly }),
-  );
+  // The mark covers all of the person's own words in the reply. A bare yes or no beside them holds none.
+  const isPrivate = isMarkedPrivate(text);
+  const rulings = reply.ruled.map(({ item, ruling, note }): ChatCommand => {
+    return { type: "rule", ruling, items: [item.id], note, chairOnly: isPrivate && note !== undefined };
+  });
   const commands = reply.order ? [...rulings, { type: reply.order }] : rulings;
   const rulesTwice = new Set(reply.ruled.map(({ item }) => item)).size < rulings.length;
   // "Accept it?" wonders, but "Can they look again?" asks for something.

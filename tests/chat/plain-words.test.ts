@@ -75,7 +75,7 @@ describe("replies to a pause, as people type them", () => {
     const reply = fc.array(fc.constantFrom(...pieces), { maxLength: 7 }).map((words) => words.join(" "));
     const property = fc.property(reply, fc.constantFrom(...Object.keys(pauses)), (words, at) => {
       const { commands = [] } = readPlainWords({ text: `${words}. Keep this private.` }, { view: pausedAt(at) });
-      expect(commands.filter(({ type, chairOnly }) => type !== "rule" || !chairOnly)).toEqual([]);
+      expect(commands.filter(({ note, chairOnly }) => note && !chairOnly)).toEqual([]);
       const plain = readPlainWords({ text: words }, { view: pausedAt(at) }).commands ?? [];
       expect(plain.filter(({ type }) => type !== "rule")).toEqual([]);
     });

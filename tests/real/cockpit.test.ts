@@ -100,6 +100,23 @@ test.each([
   expect(hall.errors).toEqual([]);
 });
 
+test("Back keeps the new-round form's text, from another page and from its preflight", async () => {
+  const page = await (await hallWith({})).visit("#/new");
+  const agenda = page.getByLabel("Agenda", { exact: true });
+  await agenda.fill("Where shall we feast?");
+  await page.getByRole("link", { name: "Round Table" }).click();
+  await agenda.waitFor({ state: "detached" });
+  await page.goBack();
+  await button(page, "See the preflight").click();
+  await reached(page, "preflight");
+  await page.goBack();
+  expect(await agenda.inputValue()).toBe("Where shall we feast?");
+  await page.goForward();
+  await reached(page, "preflight");
+  await tab(page, "New round").click();
+  expect(await agenda.inputValue()).toBe("");
+});
+
 test("a reload and a restart in mid-round come back to the same view, with nothing missing or doubled", async () => {
   const words = Array.from({ length: 30 }, (_, index) => `word${index} `);
   const gawain = { opening: { chunks: [...words, "and the end"], chunkDelayMs: 20, hang: true, reasoning: "Hmm." } };

@@ -1,15 +1,17 @@
 // What real Open WebUI adds, repeats and renders. The seats are stand-ins, so that every byte they get can be seen.
 
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { execa } from "execa";
-import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
+import { shippedPath } from "../../base/paths.js";
 import { inspectWebui } from "../../sidecar/doors/open-webui/install.js";
 import { webuiMarkup } from "../../sidecar/doors/open-webui/markup.js";
 import { quoted } from "../../sidecar/present/markup.js";
 import { serveOnLoopback } from "../stand-ins/loopback.js";
-import { speaking, tableHome } from "../stand-ins/table.js";
+import { kindOf, speaking, tableHome } from "../stand-ins/table.js";
 import { pdfOf } from "../support/made-documents.js";
 import { ROUNDTABLE, startStack } from "./support/stack.js";
 import { launchBrowser, type Person, signInTo } from "./support/webui-page.js";
@@ -18,7 +20,7 @@ const MODEL = "round_table.main";
 const ECHO_PIPE = "class Pipe:\n    async def pipe(self, body):\n        return str(body['messages'])\n";
 
 const stops: (() => unknown)[] = [];
-let server, stack, person: Person;
+let server, stack, browser, person: Person;
 
 const callsBySeat = () => ["chair", "ann", "bo", "cy"].map((seat) => server.callsTo(seat).length);
 
@@ -34,7 +36,7 @@ beforeAll(async () => {
   stops.push(table.close);
   stack = await startStack({ home: table.home });
   stops.push(stack.stop);
-  const browser = await launchBrowser();
+  browser = await launchBrowser();
   stops.push(() => browser.close());
   person = await signInTo(browser, stack.webui.url, stack.webui.login);
 });
@@ -185,6 +187,95 @@ it("brings a PDF to the seats whole, and a chair-only file to the chair alone", 
   }
 });
 
+it("holds a conversation in plain words, and pays for none of its small talk or double clicks", async () => {
+  server.script = speaking({
+    ann: { review: "AMENDMENT\nAsk for a cap on rises." },
+    bo: { review: "REQUEST FOR CLARIFICATION\nHow many people will live there?" },
+  });
+  await person.newChat("main");
+  await person.type("hi");
+  await person.reads("Hello.");
+  await person.attach("lease.txt", "text/plain", Buffer.from("The rent is nine hundred."));
+  await person.type("Fair?");
+  await person.reads("Preflight");
+  await person.type("no");
+  await person.reads("Nothing was sent");
+  await person.type("Is this rent fair?");
+  expect(await person.reads("Preflight")).toContain("Every seat also gets lease.txt.");
+  expect(server.calls).toEqual([]);
+
+  await person.type("yes please");
+  await person.reads("How many people will live there?");
+  expect(server.callsTo("ann")[0].prompt).toContain("The rent is nine hundred.");
+  await person.type("1. yes / 2. five adults, but keep that private");
+  await person.reads("Only the chair will read your words.");
+  server.script = speaking();
+  const reviews = () => server.callsTo("cy").filter((call) => kindOf(call) === "review").length;
+  await person.sending(() => person.button("another pass").dblclick());
+  await person.button("new topic").waitFor();
+  const calls = server.calls.length;
+  await person.type("thanks!");
+  await person.reads("You are welcome.");
+  expect([reviews(), server.calls.length]).toEqual([2, calls]);
+  expect(new Set(server.calls.filter(({ raw }) => raw.includes("five adults")).map(({ model }) => model))).toEqual(
+    new Set(["chair"]),
+  );
+});
+
+it("goes on from the branch that is cloned or edited, and opens a round's page for its operator alone", async () => {
+  const { page } = person;
+  await person.newChat("main");
+  await person.type("Which pump?");
+  await person.press("go, and don't ask again");
+  await person.button("new topic").waitFor();
+  await person.type("Which hose?");
+  await person.button("new topic").waitFor();
+
+  const clone = await (await person.api(`/api/v1/chats/${page.url().split("/").at(-1)}/clone`, {})).json();
+  await page.goto(`${stack.webui.url}/c/${clone.id}`);
+  await person.button("new topic").waitFor();
+  server.calls.length = 0;
+  await person.type("Which valve?");
+  await person.button("new topic").waitFor();
+  expect(server.callsTo("ann")[0].prompt).toMatch(/Which pump\?.*Which hose\?.*Which valve\?/s);
+
+  server.calls.length = 0;
+  await person.edit("Which hose?", "Which pipe?");
+  await person.button("new topic").waitFor();
+  expect(server.callsTo("ann")[0].prompt.match(/Which \w+\?/g)).toEqual(["Which pump?", "Which pipe?"]);
+
+  const link = person.reply.getByRole("link", { name: "open its page" });
+  const address = await link.getAttribute("href");
+  const [opened] = await Promise.all([page.waitForEvent("popup"), link.click()]);
+  await opened.getByText("Which pipe?").first().waitFor();
+  await opened.close();
+  const login = { email: "guest@example.com", password: "a guest's password" };
+  await person.api("/api/v1/auths/add", { ...login, name: "Guest", role: "user" });
+  const guest = await signInTo(browser, stack.webui.url, login);
+  expect((await guest.page.goto(address!))!.status()).toBe(401);
+  await guest.page.getByText("This browser is not signed in").waitFor();
+  await guest.page.close();
+});
+
+it("answers through the first release's pipe", async () => {
+  const install = (...path: string[]) =>
+    person.api("/api/v1/functions/id/round_table/update", {
+      ...{ id: "round_table", name: "Round Table", meta: {} },
+      content: readFileSync(shippedPath(...path, "round_table.py"), "utf8"),
+    });
+  expect((await install("tests", "samples", "release-1", "pipe")).ok).toBe(true);
+  onTestFinished(async () => void (await install("pipe")));
+  server.script = speaking({ ann: { review: "AMENDMENT\nAsk for a cap on rises." } });
+  await person.newChat("main");
+  await person.attach("lease.txt", "text/plain", Buffer.from("The rent is nine hundred."));
+  await person.type("Fair?");
+  await person.press("go");
+  await person.press("reject 1");
+  await person.press("minutes");
+  await person.button("new topic").waitFor();
+  expect(server.callsTo("cy")[0].prompt).toContain("The rent is nine hundred.");
+});
+
 it("keeps Open WebUI's memory and system prompt from every seat, even without the opt-outs", async () => {
   await person.api("/api/v1/models/model/update", { id: MODEL, name: "Round Table", meta: {}, params: {} });
   await person.api("/api/v1/users/user/settings/update", {
@@ -262,4 +353,29 @@ it("rejoins its round when the line to the sidecar drops, and says how to mend o
   cut();
   await person.type("status");
   await person.reads("The Round Table sidecar does not answer");
+});
+
+it("says how to go on after Ctrl-C in the middle of a round, and goes on", async () => {
+  await person.api("/api/v1/functions/id/round_table/valves/user/update", { skip_confirmation: true });
+  await person.api("/api/v1/functions/id/round_table/valves/update", {
+    sidecar_url: stack.sidecar.url,
+    token: stack.sidecar.token,
+  });
+  server.script = speaking({ cy: { opening: { hang: true } } });
+  await person.newChat("main");
+  await person.type("Which?");
+  await person.status.getByText(/cy speaking · .* done/).waitFor();
+  const chat = new URL(person.page.url()).pathname;
+  await stack.stop();
+
+  stack = await startStack({ home: stack.home });
+  stops.push(stack.stop);
+  person = await signInTo(browser, stack.webui.url, stack.webui.login);
+  await person.page.goto(stack.webui.url + chat);
+  await person.reads("When it runs again, say go to go on.");
+  await person.screenshot("restarted");
+  server.script = speaking();
+  await person.type("go");
+  await person.button("new topic").waitFor();
+  expect(server.callsTo("ann").filter((call) => kindOf(call) === "opening")).toHaveLength(1);
 });

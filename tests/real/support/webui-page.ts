@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
+import { vi } from "vitest";
 import { findBrowser } from "../../../sidecar/adapters/seats/browser/find-browser.js";
 
 const PATIENCE_MS = 180_000;
@@ -49,9 +50,11 @@ export async function signInTo(browser: Browser, url: string, login: Login) {
     },
     /** Does what sends a message, and waits until its reply has begun. */
     async sending(action: () => Promise<unknown>) {
-      const before = await replies.count();
+      // Open WebUI draws only the latest few messages, so their number tells nothing.
+      const latest = () => replies.evaluateAll((all) => all.at(-1)?.closest("[id^=message-]")?.id);
+      const before = await latest();
       await action();
-      await replies.nth(before).waitFor({ state: "attached" });
+      await vi.waitUntil(async () => (await latest()) !== before, PATIENCE_MS);
     },
     type: (text: string) =>
       person.sending(async () => {
@@ -59,6 +62,15 @@ export async function signInTo(browser: Browser, url: string, login: Login) {
         await page.click("#send-message-button");
       }),
     press: (words: string) => person.sending(() => button(words).click()),
+    /** Sends an earlier message again in other words, which starts a branch of the chat. */
+    async edit(old: string, text: string) {
+      const message = page.locator(".user-message", { hasText: old });
+      await message.hover();
+      await message.getByLabel("Edit").click();
+      await page.locator("textarea[id^=message-edit-]").fill(text);
+      await page.click("#confirm-edit-message-button");
+      await page.getByText("2/2").waitFor();
+    },
     /** Waits until the latest reply holds the words and its turn is over. */
     async reads(words: string | RegExp) {
       await person.reply.getByText(words).first().waitFor();

@@ -15,3 +15,10 @@ export function withLowerKeys(value: unknown): unknown {
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.trim().toLowerCase(), field]));
 }
+
+/** The strings of at least this length in a JSON value, at any depth. */
+export function longTextsIn(value: unknown, length: number): string[] {
+  if (typeof value === "string") return value.length >= length ? [value] : [];
+  if (typeof value !== "object" || value === null) return [];
+  return Object.values(value).flatMap((inner) => longTextsIn(inner, length));
+}

@@ -12,7 +12,7 @@ export interface Redactor {
   /** `count` is the number of secrets removed. Redacting the result again changes nothing. */
   redact(text: string): { text: string; count: number };
   /** However a text is cut into deltas, the pieces returned add up to what `redact` gives for the whole. */
-  stream(): { push(delta: string): string; end(): string };
+  stream(): { push(delta: string): string; end(): string; readonly count: number };
 }
 
 /** Shorter values, and the stand-in keys that local servers suggest, are words that ordinary text uses too. */

@@ -22,7 +22,7 @@ import { head } from "../protocol/tokens.js";
 import type { Caller } from "./callers.js";
 import { within } from "./clock.js";
 import type { Ports } from "./ports/ports.js";
-import { redacted } from "./redaction.js";
+import { redacted, redactedInTurns } from "./redaction.js";
 import type { CheckedRequest } from "./request.js";
 import { rosterFor, seatFor, tableNameOf, tableOf } from "./seating.js";
 
@@ -169,7 +169,7 @@ export async function openingEvents(
   given: CheckedRequest,
   earlier: Earlier,
 ): Promise<Event[]> {
-  const { value: request, count: secrets } = redacted(ports.redactor, inherit(given, earlier.from));
+  const { value: request, count: secrets } = await redactedInTurns(ports.redactor, inherit(given, earlier.from));
   const table = tableOf(ports.config, request.table);
   const procedure = request.procedure ?? table.procedure;
   check(request, procedure, caller);

@@ -1,4 +1,5 @@
 import type { Archive, Line, Listing, RecordWriter } from "../../audit/types.js";
+import { longTextsIn } from "../../base/json.js";
 import { isRefusal, messageOf, Refusal } from "../../base/refusal.js";
 import { transcriptOf } from "../present/transcript.js";
 import type { Event } from "../protocol/events.js";
@@ -38,7 +39,7 @@ export class OpenRounds {
     let round: OpenRound | undefined;
     try {
       return await this.hold(id, first, async () => {
-        const writer = await this.ports.archive.create(id, summaryOf(state), longTextsIn(events));
+        const writer = await this.ports.archive.create(id, summaryOf(state), longTextsIn(events, LONG_TEXT));
         round = await this.roundFor(state, writer, false);
         return round;
       });
@@ -185,11 +186,6 @@ export async function readSnapshot(
   const { path, lines, beingWritten, lacksTranscript } = await archive.read(id, passphrase);
   const state = stateOf(id, eventsOf(lines));
   return { path, lacksTranscript, state: beingWritten ? state : evolve(state, crashEvents(state)) };
-}
-
-function longTextsIn(value: unknown): string[] {
-  if (typeof value === "string") return value.length >= LONG_TEXT ? [value] : [];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(longTextsIn) : [];
 }
 
 function stateOf(id: string, events: ReturnType<typeof eventsOf>): State {

@@ -3,6 +3,25 @@ import { countTokens as countPiece } from "gpt-tokenizer/encoding/gpt2";
 const PLAIN = { disallowedSpecial: new Set<string>() };
 /** BPE is quadratic in the length of an unbroken run, so text is counted a piece at a time. */
 const PIECE_LENGTH = 1000;
+/** No token runs from a word into the space after it, so the words' counts add up to the text's. */
+const WORD = /\s*\S+|\s+/g;
+/** V8 copies a slice this short. A longer one would keep its whole text alive. */
+const LONGEST_KNOWN_WORD = 12;
+const MOST_KNOWN_WORDS = 100_000;
+
+/** The same words are counted for every seat and at every step of fitting. Looking them up is three times as fast. */
+const knownWords = new Map<string, number>();
+
+function countWord(word: string): number {
+  if (word.length > LONGEST_KNOWN_WORD) return countPiece(word, PLAIN);
+  let count = knownWords.get(word);
+  if (count === undefined) {
+    if (knownWords.size >= MOST_KNOWN_WORDS) knownWords.clear();
+    count = countPiece(word, PLAIN);
+    knownWords.set(word, count);
+  }
+  return count;
+}
 
 function* pieces(text: string): Generator<string> {
   for (let start = 0; start < text.length; ) {
@@ -24,7 +43,7 @@ export function head(text: string, length: number): string {
 export function countTokens(text: string, most = Number.POSITIVE_INFINITY): number {
   let count = 0;
   for (const piece of pieces(text)) {
-    count += countPiece(piece, PLAIN);
+    for (const word of piece.match(WORD) ?? []) count += countWord(word);
     if (count > most) break;
   }
   return count;

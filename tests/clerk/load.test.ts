@@ -1,8 +1,10 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { initVault } from "../../audit/vault.js";
 import { verifyRecord } from "../../audit/verify.js";
+import { createRedactor } from "../../base/redaction/redact.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import { systemClock, within } from "../../sidecar/clerk/clock.js";
+import { redacted, redactedInTurns } from "../../sidecar/clerk/redaction.js";
 import { serveOnLoopback } from "../stand-ins/loopback.js";
 import { HOME, saying, World } from "../support/world.js";
 
@@ -68,4 +70,16 @@ it("blames no seat for a deadline that passed while the sidecar itself stood sti
   expect(await reply).toBe("In time.");
   vi.advanceTimersByTime(3000);
   expect(await silence).toBe("Too late.");
+});
+
+it("redacts a long text in turns just as it would at once, secrets across the seams included", async () => {
+  const redactor = createRedactor(["my-own-long-secret"]);
+  const filler = "Plain words. ".repeat(50_000);
+  const texts = [filler, `${filler.slice(0, 2 ** 19 - 5)} my-own-long-secret ${filler} my-own-long-secret`];
+  let turns = 0;
+  const counting = setInterval(() => turns++, 0);
+  const result = await redactedInTurns(redactor, { texts, short: "my-own-long-secret" });
+  clearInterval(counting);
+  expect(result).toEqual(redacted(redactor, { texts, short: "my-own-long-secret" }));
+  expect([result.count, turns > 0]).toEqual([3, true]);
 });

@@ -134,9 +134,10 @@ it("gives a model's code to the Copy button byte for byte, in a fold and out of 
     "all:\n\tcc -o a a.c",
     "if (a<b) {\n  return {{ x }};\n}",
   ];
-  const span = "Vec<T> <iframe> ![a](b) {{ x }} &amp; $$";
+  const span = "Vec<T> <iframe> ![a](b) {{ x }} &amp;";
   const answer = [
-    `Use \`${span}\`, where $$a<b$$.`,
+    `Use \`${span}\`.`,
+    "It holds if $$a<b$$, whatever `$$` is.",
     `\`\`\`sh\n${codes[0]}\n\`\`\``,
     `\`\`\`\`html\n${codes[1]}\n\`\`\`\``,
     `1. Build:\n${`\`\`\`make\n${codes[2]}\n\`\`\``.replace(/^/gm, "   ")}`,
@@ -154,7 +155,7 @@ it("gives a model's code to the Copy button byte for byte, in a fold and out of 
   await person.type("Show me.");
   await person.reads("The end.");
   await person.openFold("Its own words");
-  await reply.locator(".codespan").nth(1).waitFor();
+  await reply.locator(".codespan").nth(3).waitFor();
 
   const copied: string[] = [];
   for (const control of await reply.locator(".codespan, .copy-code-button").all()) {
@@ -162,7 +163,7 @@ it("gives a model's code to the Copy button byte for byte, in a fold and out of 
     copied.push(await page.evaluate(() => navigator.clipboard.readText()));
   }
   await person.screenshot("code");
-  expect(copied).toEqual([span, ...codes, span, ...codes]);
+  expect(copied).toEqual([span, "$$", ...codes, span, "$$", ...codes]);
   expect(await page.locator("iframe, #response-content-container img").count()).toBe(0);
 });
 

@@ -4,25 +4,38 @@ import markdownIt, { type Token } from "markdown-it";
 import { fence } from "../../../base/text.js";
 
 const LIVE_LANGUAGE = /^(?:html|svg|xml|mermaid|vega)/i;
-/** What would load or draw something, or open a block, if it were read as prose. */
-const LIVE = String.raw`<(?=/?(?:video|audio|iframe|status|file|details)|[@#$]\w)|!(?=\[)|\{(?=\{\w+_FILE_ID)|:(?=::)|\$(?=\$)`;
+/** The gap inside whatever would load or draw something, if it were read as prose. */
+export const LIVE =
+  /(?<=<)(?=\/?(?:video|audio|iframe|status|file|details)|[@#$]\w)|(?<=!)(?=\[)|(?<=\{)(?=\{\w+_FILE_ID)/gi;
 /** Open WebUI finds fences in lists and quotations loosely, and there it rewrites tabs and lines of dashes. */
-const UNSAFE_WHEN_NESTED = new RegExp(`${LIVE}|\`\`\`|~~~|\\t|^ *[-=]+ *$|\\\\\\[|\\\\begin`, "im");
-/** It decodes entities in inline code, both to show and to copy it. */
-const ENCODED_INLINE = new RegExp(`${LIVE}|&(?=#?\\w)|\\\\(?=\\[|begin)`, "gi");
+const UNSAFE_WHEN_NESTED = /```|~~~|:::|\$\$|\\\[|\\begin|\t|^ *[-=]+ *$/m;
+const LEADING_TAB = /^ *\t/m;
+/** Matches a language and its code: a Makefile, named as one or not, tab-separated values, or a here-document. */
+const TABS_MATTER = /^(?:(?:make|makefile|mk|tsv)\n|(?:|sh|bash)\n[\s\S]*?(?:<<-|:\n\t))/i;
+
+export const WORD_JOINER = "\u2060";
 
 const parser = markdownIt({ maxNesting: 20 }).disable(["reference", "table", "lheading"]);
 
-export const entity = (character: string): string => `&#${character.charCodeAt(0)};`;
-
-export const inlineCode = (span: string): string => span.replace(ENCODED_INLINE, entity);
+/**
+ * Open WebUI turns the tabs that begin a line into spaces, which breaks a Makefile. But from each line of an indented
+ * fence it takes one blank of any kind, so a no-break space shields them. Other parsers keep that space, so this is
+ * only for code that would break without it. The joiner keeps the indent from being trimmed off a reply.
+ */
+function keepingTabs(block: string): string {
+  const lines = block.split("\n").map((line) => (LEADING_TAB.test(line) ? "\u00a0" : " ") + line);
+  return [WORD_JOINER, "", ...lines].join("\n");
+}
 
 /** A block stays in its list or quotation where that is safe. Otherwise it stands alone, at the margin. */
 function codeBlock({ content, info, level }: Token, firstLine: string): { text: string; alone: boolean } {
   const language = /^[\w+#.-]*/.exec(info.trim())?.[0] ?? "";
   const text = fence(content.replace(/\n$/, ""), LIVE_LANGUAGE.test(language) ? `text ${language}` : language);
   const margin = /^[ >]+(?=```|~~~)/.exec(firstLine)?.[0];
-  if (level === 0 || !margin || UNSAFE_WHEN_NESTED.test(content)) return { text, alone: true };
+  if (TABS_MATTER.test(`${language}\n${content}`) && LEADING_TAB.test(content))
+    return { text: keepingTabs(text), alone: true };
+  if (level === 0 || !margin || content.search(LIVE) >= 0 || UNSAFE_WHEN_NESTED.test(content))
+    return { text, alone: true };
   // Four spaces in, no line of it can begin a block outside its list.
   const indent = margin.endsWith(">") ? `${margin} ` : margin.padStart(margin.includes(">") ? 0 : 4);
   return { text: indent + text.replaceAll("\n", `\n${indent}`), alone: false };

@@ -26,10 +26,9 @@ const hostile = fc
   })
   .map((pieces) => pieces.join(""));
 
-const decoded = (text: string): string => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
-
 /** As Open WebUI reads a fold: up to the first closing tag, and decoded once. */
-const bodyOf = (folded: string): string => decoded(/<\/summary>\n(.*?)\n<\/details>/s.exec(folded)![1]!);
+const bodyOf = (folded: string): string =>
+  /<\/summary>\n(.*?)\n<\/details>/s.exec(folded)![1]!.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
 
 const holds = (check: (text: string) => void): void =>
   fc.assert(fc.property(hostile, check), { seed: 1, numRuns: 600 });
@@ -70,20 +69,28 @@ describe("foreign text in Open WebUI", () => {
 
   const CODE = ["a <= b<T>", "cat <<EOF", `$\{{ x }} {{user}}`, "vec![1]; a:::b", "<iframe></details>", "echo $$ &lt;"];
 
-  it.each([...CODE, "all:\n\tmake", "a: 1\n---\nb: 2", "```js\n![a](b)\n```"])("gives back the code %j", (code) => {
-    const block = `~~~~text\n${code}\n~~~~`;
-    for (const markdown of [block, quoted(block), `1. Run:\n${block.replace(/^/gm, "   ")}\n2. Done.`]) {
-      const found: string[] = [];
-      marked.walkTokens(new Lexer().lex(foreign(markdown)), (token) => {
-        if (token.type === "code") found.push(token.text);
-      });
-      expect(found).toEqual([code]);
-    }
+  it.each([...CODE, "func a() {\n\tb()\n}", "a: 1\n---\nb: 2", "```js\n![a](b)\n```"])(
+    "gives back the code %j",
+    (code) => {
+      const block = `~~~~text\n${code}\n~~~~`;
+      for (const markdown of [block, quoted(block), `1. Run:\n${block.replace(/^/gm, "   ")}\n2. Done.`]) {
+        const found: string[] = [];
+        marked.walkTokens(new Lexer().lex(foreign(markdown)), (token) => {
+          if (token.type === "code") found.push(token.text);
+        });
+        expect(found).toEqual([code]);
+      }
+    },
+  );
+
+  it.each(CODE)("gives back %j as inline code", (code) => {
+    expect(foreign(`**Use** \`${code}\`.`)).toContain(`\`${code}\``);
   });
 
-  it.each(CODE)("gives back %j as inline code, which Open WebUI decodes", (code) => {
-    expect(decoded(foreign(`Use \`${code}\`.`))).toBe(`Use \`${code}\`.`);
-  });
+  it.each(["$a `$ ![a](b)`", "http://a.example/`a ![a](b)`", "~~a `b~~ ![a](b)`", "| `a | ![a](b)` |\n|-|-|"])(
+    "defuses an image in %j, where the span may be read as prose",
+    (text) => expect(foreign(text)).toContain("!\u2060["),
+  );
 
   it("leaves open no formula or definition that could end inside later code", () => {
     expect(foreign("$$x$$\n\nSo $$y$$.")).toBe("\\[\nx\n\\]\n\nSo \\[y\\].");

@@ -53,7 +53,13 @@ export interface ServiceOptions {
 
 /** Stands for whatever `current` gives at each use, so that it can be kept while the settings change. */
 const following = <Part extends object>(current: () => Part): Part =>
-  new Proxy({} as Part, { get: (_, name) => Reflect.get(current(), name) });
+  new Proxy({} as Part, {
+    get: (_, name) => Reflect.get(current(), name),
+    has: (_, name) => Reflect.has(current(), name),
+    ownKeys: () => Reflect.ownKeys(current()),
+    getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(current(), name),
+    defineProperty: (_, name, property) => Reflect.defineProperty(current(), name, property),
+  });
 
 /** Wires the clerk to the real world. It starts nothing and contacts nobody. */
 export function openServices(options: ServiceOptions): Services {

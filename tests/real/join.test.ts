@@ -89,7 +89,7 @@ test("one command and six answers put a question to the three models, and a new 
   await person.screenshot("join");
   expect([...hosted.behind.calls, ...remote.behind.calls]).toEqual([]);
   await person.press("go");
-  await person.reads(/4 of 4|all 4|all four/i);
+  await person.reads("Written by");
   await person.screenshot("joined");
   const calls = [...hosted.behind.calls, ...remote.behind.calls];
   expect(new Set(calls.map(({ model }) => model))).toEqual(new Set(["gpt-4o", "deepseek-flash", "mistral:7b"]));

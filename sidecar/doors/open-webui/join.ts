@@ -25,7 +25,7 @@ export async function signInForGood(home: string, access: WebuiAccess): Promise<
   storeJoined(home, joined);
   if (key || !admin.expires) return { joined };
   const day = admin.expires.toLocaleDateString("en-GB", { dateStyle: "long" });
-  const mend = "To make it last, switch on API Keys in Open WebUI's Admin Panel, and join again.";
+  const mend = "To make it last, switch on API Keys in Open WebUI's Admin Panel, and sign in here again.";
   return { joined, notice: `Open WebUI ends this sign-in on ${day}. ${mend}` };
 }
 

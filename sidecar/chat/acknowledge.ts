@@ -1,7 +1,7 @@
 import { foldBlocks, listed, type Style, sentence } from "../present/style.js";
+import type { RoundView } from "../present/view.js";
 import type { Command, CommandOf } from "../protocol/commands.js";
 import { rulingWord } from "../protocol/ledger.js";
-import type { RoundView } from "../protocol/view.js";
 import { isQuestion } from "./open-items.js";
 
 export const foldedQuotation = (summary: string, by: string, text: string, style: Style): string =>

@@ -1,5 +1,5 @@
 import type { Caller } from "../clerk/callers.js";
-import type { RoundView } from "../protocol/view.js";
+import type { RoundView } from "../present/view.js";
 import { digest } from "./links.js";
 import { warningsOf } from "./preflight.js";
 
@@ -14,7 +14,8 @@ export function termsOf(view: RoundView, caller: Caller): string[] {
     chair,
   ]);
   const terms = [[caller, view.procedure, view.memory, view.budget, seats], ...view.files, ...warningsOf(view)];
-  return terms.map((term) => digest(JSON.stringify(term)));
+  // A quick round costs least, so any agreement covers it.
+  return [...terms, ...(view.depth === "quick" ? [] : [view.depth])].map((term) => digest(JSON.stringify(term)));
 }
 
 /** Whether a follow-up asks for nothing beyond what was agreed. */

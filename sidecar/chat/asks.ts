@@ -1,8 +1,8 @@
 // The chat's own short questions and remarks. None of them calls a seat or changes a round.
 import { shortLine } from "../present/markup.js";
 import { REMOVAL_WARNING } from "../present/removal.js";
+import type { RoundView } from "../present/view.js";
 import { type Item, isOpen, rulingWord } from "../protocol/ledger.js";
-import type { RoundView } from "../protocol/view.js";
 import type { Held } from "./held.js";
 import type { Words } from "./message.js";
 import { awaitedTurns, type NextStep, nextSteps, step, waitsForRulings } from "./next-steps.js";

@@ -1,4 +1,4 @@
-import type { Budget } from "../protocol/setup.js";
+import { type Budget, DEPTHS, type Depth } from "../protocol/setup.js";
 import { simplified } from "./phrases.js";
 
 export type Ruling = "accept" | "reject" | "answer" | "defer";
@@ -20,6 +20,7 @@ type Bare =
   | "new_question"
   | "always_go"
   | "ask_first"
+  | "revise"
   | "remove"
   | "remove_confirmed"
   /** These two take up the words of the message before. */
@@ -32,6 +33,10 @@ export type ChatCommand =
   | { type: "rule"; ruling: Ruling; items: string[] | "all"; note?: string; chairOnly: boolean }
   /** `what` is "opening", "review", "minutes", "summons" or a private item; `text` is the operator's edit of it. */
   | { type: "release"; what?: string; text?: string }
+  /** `seat` is a relay or the operator, who is to check as well. */
+  | { type: "check"; seat?: string }
+  /** Puts the question of a preflight again, at another depth. */
+  | { type: "depth"; depth: Depth }
   | { type: "budget"; budget: Budget }
   /** Without text, it means the words of the message before. */
   | { type: "say"; text: string; seat?: string; chairOnly: boolean }
@@ -64,6 +69,7 @@ const BARE: readonly [Bare, RegExp][] = [
   ["new_question", /^(?:it is |it's )?(?:a )?new question$/],
   ["always_go", /^(?:always go|(?:(?:go|yes),? (?:and )?)?(?:don'?t|do not) ask(?: me)? again)$/],
   ["ask_first", /^(?:always )?ask (?:me )?first$/],
+  ["revise", /^revise the (?:last )?answer(?: instead)?$/],
   ["remove", /^(?:remove|delete|erase)(?: (?:this|that|the))?(?: last)? round$/],
   ["remove_confirmed", /^yes,? remove it$/],
   ["remember_it", /^remember (?:it|that|this)$/],
@@ -206,6 +212,11 @@ function readNumbered(words: string): ChatCommand | undefined {
 
 function readNamed(words: string, names: Names): ChatCommand | undefined {
   if (seatNamed(/^retry (.+)$/.exec(words)?.[1], names)) return { type: "retry" };
+  if (/^(?:check (?:it |the answer )?again|re-?check)$/.test(words)) return { type: "check" };
+  const checker = seatNamed(/^check (?:again )?with (.+)$/.exec(words)?.[1], names);
+  if (checker) return { type: "check", seat: checker };
+  const depth = DEPTHS.find((each) => [each, `make it ${each}`].includes(words));
+  if (depth) return { type: "depth", depth };
   const round = /^take up (?:round )?([a-f\d]{8,40})$/.exec(words)?.[1];
   if (round) return { type: "take_up", round };
   const handOff = /^hand[ -]?off(?: (?:to )?(.+))?$/.exec(words);

@@ -2,15 +2,15 @@ import { LIMITS } from "../../base/limits.js";
 import { isRefusal, Refusal } from "../../base/refusal.js";
 import { paragraphs } from "../../base/text.js";
 import { sentence } from "../present/style.js";
+import type { RoundView } from "../present/view.js";
 import { HUMAN } from "../protocol/setup.js";
-import type { RoundView } from "../protocol/view.js";
 import { type Names, readCommands } from "./commands.js";
 import { Exchange } from "./exchange.js";
 import { type Held, LastMessages } from "./held.js";
 import { digest, type Link, Links } from "./links.js";
 import type { ChatServices, Message, Reader, Reply } from "./message.js";
 import { askBefore, readPlainWords } from "./reading.js";
-import { plainReply, readFooter, replyOf } from "./reply.js";
+import { type Head, plainReply, readFooter, replyOf } from "./reply.js";
 
 const LOCKED =
   'This round is in the vault. Unlock it with "roundtable resume" and its id in a terminal. ' +
@@ -24,7 +24,7 @@ export interface Following {
 }
 
 /** What came of a message: a whole reply, or a round to follow and notes for the head of its reply. */
-type Result = { reply: Reply } | { round: string; notes: string[] };
+type Result = { reply: Reply } | ({ round: string } & Head);
 
 /** A person's messages as commands, and rounds as replies, for every chat door. */
 export class Conversation {
@@ -40,7 +40,7 @@ export class Conversation {
       const result = await this.inTurn(message, reader, (links) => this.act(message, reader, links));
       if ("reply" in result) return result.reply;
       const view = await this.follow(result.round, reader, following);
-      return await this.replyAbout(view, message, reader, result.notes, !following.signal?.aborted);
+      return await this.replyAbout(view, message, reader, result, !following.signal?.aborted);
     } catch (error) {
       return plainReply(warning(error, reader), "Nothing was sent");
     }
@@ -55,7 +55,7 @@ export class Conversation {
     const view = await (running
       ? clerk.command(round, { type: "stop" }, reader.caller)
       : clerk.view(round, reader.caller));
-    return this.replyAbout(view, message, reader, [], true);
+    return this.replyAbout(view, message, reader, { notes: [] }, true);
   }
 
   private inTurn<T>(message: Message, { caller }: Reader, work: (links: Links) => Promise<T>): Promise<T> {
@@ -96,7 +96,7 @@ export class Conversation {
     // After a question that was refused or taken back, "go" must not confirm the preflight of an older one.
     const isStale = shows || refused || ask?.withdraws || round !== link.round;
     await links.add("reply", replyId, { round, agreed, shown: isStale ? undefined : link.shown });
-    if (shows && round) return { round, notes };
+    if (shows && round) return { round, notes, turnsRead: acted && exchange.onlyRuled ? link.shown?.turns : undefined };
     const text = paragraphs(...notes, ask && sentence(ask.text, reader.style));
     return { reply: plainReply(text, refused || ask ? "Nothing was sent" : "Done", ask?.steps) };
   }
@@ -166,13 +166,7 @@ export class Conversation {
     return clerk.view(round, caller);
   }
 
-  private replyAbout(
-    view: RoundView,
-    message: Message,
-    reader: Reader,
-    notes: string[],
-    isRead: boolean,
-  ): Promise<Reply> {
+  private replyAbout(view: RoundView, message: Message, reader: Reader, head: Head, isRead: boolean): Promise<Reply> {
     const targets = reader.caller.role === "guest" ? [] : this.services.clerk.handoffTargets(view.table);
     return this.inTurn(message, reader, async (links) => {
       const replyId = message.reply ?? message.id;
@@ -181,7 +175,7 @@ export class Conversation {
       const shown = { version: view.version, turns: view.turns.length };
       if (isRead && !repeated && view.status !== "running")
         await links.add("reply", replyId, { round: view.id, shown, agreed });
-      return { ...replyOf(view, reader, notes, targets), repeated };
+      return { ...replyOf(view, reader, head, targets), repeated };
     });
   }
 }

@@ -2,12 +2,13 @@ import { redactionNotice } from "../../base/redaction/redact.js";
 import { isRefusal, Refusal } from "../../base/refusal.js";
 import { minutesSource } from "../clerk/ports/recall.js";
 import type { RoundRequest } from "../clerk/request.js";
+import { briefMarkdown } from "../present/markdown.js";
 import { shortLine } from "../present/markup.js";
 import { afterRemoval } from "../present/removal.js";
 import { listed, sentence, showBlock } from "../present/style.js";
+import type { RoundView } from "../present/view.js";
 import type { Command } from "../protocol/commands.js";
 import { hasEnded } from "../protocol/status.js";
-import type { RoundView } from "../protocol/view.js";
 import { acknowledgement, foldedQuotation } from "./acknowledge.js";
 import { isCovered, termsOf } from "./agreement.js";
 import { type Ask, askAboutPrivate, askBeforeRemoving } from "./asks.js";
@@ -19,9 +20,9 @@ import type { ChatServices, Message, Reader, Words } from "./message.js";
 import { beginsWithThanks } from "./phrases.js";
 import { isMarkedPrivate, toBeRemembered } from "./private-words.js";
 import { protocolCommands } from "./protocol-commands.js";
-import { keepsFiles, requestOf } from "./request.js";
+import { atDepth, keepsFiles, requestOf } from "./request.js";
 
-const CALLS_SEATS: readonly Command["type"][] = ["go", "pass", "retry"];
+const CALLS_SEATS: readonly Command["type"][] = ["go", "pass", "check", "retry"];
 
 export interface Setting {
   services: ChatServices;
@@ -45,6 +46,8 @@ export class Exchange {
   shows = false;
   /** Whether anything was done that must not be done again. */
   acted = false;
+  /** Whether the round was only ruled on or remarked to, so that its answer is as it was read. */
+  onlyRuled = true;
   /** The chat's own question, which then is the reply. */
   ask: Ask | undefined;
   /** The terms on which follow-ups go without asking. */
@@ -131,6 +134,8 @@ export class Exchange {
     if (command.type === "hand_off") return this.handOff(view, command.target);
     if (command.type === "remember_minutes") return this.rememberMinutes(view);
     if (command.type === "remove" || command.type === "remove_confirmed") return this.remove(view, command.type);
+    if (command.type === "depth") return void (await this.convene(atDepth(view, command.depth)));
+    if (command.type === "revise") return this.revise(view);
     if (command.type === "always_go") return this.agree(view);
     if (command.type === "go" && view.procedure === "preparation" && view.status === "ended")
       return void (await this.convene({ from: view.id }));
@@ -145,6 +150,18 @@ export class Exchange {
     if (command.type === "say" && !command.text) return { ...command, text: this.heldWords('"say: …"').text };
     const lacksAnswer = command.type === "rule" && command.ruling === "answer" && !command.note;
     return lacksAnswer ? { ...command, note: this.setting.held?.message?.text } : command;
+  }
+
+  /** A follow-up that is not yet sent becomes a remark on the round before, whose answer is then written again. */
+  private async revise(view: RoundView): Promise<void> {
+    const earlier = view.status === "preflight" ? view.thread.at(-1) : undefined;
+    if (earlier) {
+      [this.round, this.view] = [earlier.id, undefined];
+      await this.send({ type: "remark", text: view.agenda });
+    }
+    if (!(await this.current()).commands.includes("minutes"))
+      throw new Refusal("conflict", 'Say first what should change, as in "say: I have six bays".');
+    await this.send({ type: "minutes" });
   }
 
   /** Only a preflight that was shown can be agreed to. */
@@ -175,6 +192,7 @@ export class Exchange {
 
   private async send(command: Command, seen?: number): Promise<void> {
     const { id } = await this.current();
+    this.onlyRuled &&= command.type === "rule" || command.type === "remark";
     this.show(await this.setting.services.clerk.command(id, command, this.setting.reader.caller, seen));
   }
 
@@ -198,6 +216,7 @@ export class Exchange {
     const key = digest(message.chat, message.id, message.table ?? "", String(message.mentor ?? false));
     const view = await services.clerk.convene({ ...request, key }, reader.caller);
     this.show(view);
+    this.onlyRuled = false;
     return view;
   }
 
@@ -236,10 +255,10 @@ export class Exchange {
     if (items.length > 0) this.notes.push(showBlock({ type: "list", items }, reader.style));
   }
 
-  private async rememberMinutes({ status, id, agenda, minutes }: RoundView): Promise<void> {
-    if (!hasEnded(status)) throw new Refusal("conflict", "This round has no minutes yet.");
+  private async rememberMinutes({ status, id, agenda, report }: RoundView): Promise<void> {
+    if (!hasEnded(status) || !report) throw new Refusal("conflict", "This round has no minutes yet.");
     this.shows = false;
-    await this.remember(`# ${agenda}\n\n${minutes}`, id);
+    await this.remember(`# ${agenda}\n\n${briefMarkdown(report)}`, id);
   }
 
   /** Each note gets a source of its own, so that it can be forgotten alone. A round's minutes replace its earlier ones. */

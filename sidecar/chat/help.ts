@@ -1,6 +1,6 @@
 export const HELP = `### Round Table
 
-Type a question. You see who will get it, and nothing is sent until you say **go**. Each seat answers alone, then reviews the others. If a seat asks you something or proposes a change, reply in your own words.
+Type a question. You see who will get it, and nothing is sent until you say **go**. The seats answer alone and review each other; then one writes the answer, and the others check it. If a seat asks you something or proposes a change, reply in your own words.
 
 | To | Say |
 |---|---|
@@ -8,7 +8,7 @@ Type a question. You see who will get it, and nothing is sent until you say **go
 | Skip the confirmation of follow-ups | \`go, and don't ask again\`, \`ask me first\` |
 | Rule on an item | \`accept 1\`, \`accept all\`, \`reject 2: too costly\`, \`answer 3: …\`, \`defer 1\` |
 | Tell only the chair | \`answer 3 for the chair only: …\`, \`say for the chair only: …\` |
-| Go on from a pause | \`another pass\`, \`minutes\`, \`retry chair\`, \`budget 2000\` |
+| Go on from a pause | \`another pass\`, \`check again\`, \`minutes\`, \`retry chair\`, \`budget 2000\` |
 | Share a private text | \`release\`, \`release opening\`, \`release P1: your wording\` |
 | Take part | \`take a seat\`, \`say: …\`, \`leave\` |
 | Use memory | \`remember: …\`, \`remember minutes\` |
@@ -17,6 +17,7 @@ Type a question. You see who will get it, and nothing is sent until you say **go
 
 | To open | Begin with |
 |---|---|
+| A question, at a depth | \`quick: …\` (no review), \`full: …\` (reviewed and checked), \`classic: …\` (reviewed) |
 | A motion | \`motion: …\` |
 | A ballot | \`ballot: …\`, then a list of the options |
 | A talk in strict turns | \`parley: …\`, and if you wish a last line \`deliverable: …\` |

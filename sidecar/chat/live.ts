@@ -3,18 +3,18 @@ import { liveDraft } from "../present/draft.js";
 import { turnTitle } from "../present/labels.js";
 import { quoted, shortLine } from "../present/markup.js";
 import { clipped, PRIVATE, type Style, sentence, showBlock } from "../present/style.js";
-import type { RoundView, SeatState, SeatView, TurnView } from "../protocol/view.js";
+import type { RoundView, SeatState, SeatView, TurnView } from "../present/view.js";
 import { nameOfSeat, titleOfSeat } from "./preflight.js";
 
 const STATE_WORDS: Record<SeatState, string> = {
   speaking: "speaking",
   awaited: "awaited",
   queued: "queued",
-  failed: "UNAVAILABLE",
+  failed: "unavailable",
   interrupted: "interrupted",
   done: "done",
   idle: "waiting",
-  withheld: "WITHHELD",
+  withheld: "private",
 };
 const MOST_NAMES = 3;
 /** The view is redrawn whole and often, so it holds only the latest turns and the start of each. */
@@ -65,8 +65,7 @@ export function showLive(view: RoundView, style: Style, now: number): string {
 function stateOf({ state }: SeatView, turn: TurnView | undefined): string {
   if (state === "speaking" && !turn?.live?.answer) return "thinking";
   if (state === "failed") return `${STATE_WORDS.failed}: ${turn?.failure?.cause}`;
-  const disposition = state === "done" && turn?.label === "public" ? turn.reply?.reading?.disposition : undefined;
-  return disposition ?? STATE_WORDS[state];
+  return STATE_WORDS[state];
 }
 
 function timeOf({ started, ended }: TurnView, now: number): string {

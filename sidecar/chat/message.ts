@@ -1,7 +1,7 @@
 import type { Services } from "../app/services.js";
 import type { Caller } from "../clerk/callers.js";
 import type { Style } from "../present/style.js";
-import type { RoundView } from "../protocol/view.js";
+import type { RoundView } from "../present/view.js";
 
 /** What a person sent, with the door's own ids. */
 export interface Message {

@@ -1,7 +1,7 @@
 import { listed } from "../present/style.js";
+import type { RoundView, TurnView } from "../present/view.js";
 import { type Item, isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";
-import type { RoundView, TurnView } from "../protocol/view.js";
 import { isQuestion, nameOfItem } from "./open-items.js";
 import { sleepers } from "./preflight.js";
 
@@ -17,7 +17,11 @@ export interface NextStep {
 
 const MOST_BUTTONS = 5;
 const MOST_IN_A_SENTENCE = 3;
-export const ALWAYS_GO = "go, and don't ask again";
+const ALWAYS_GO = "go, and don't ask again";
+const MAKE_IT_QUICK = "make it quick";
+const REVISE = "revise the answer instead";
+/** A terminal does these with commands of its own, or not at all. */
+export const ONLY_IN_A_CHAT = [ALWAYS_GO, MAKE_IT_QUICK, REVISE, "help", "review", "new topic", "remember minutes"];
 /** How much more of a used-up limit to offer. */
 export const MORE = { tokens: 2000, turns: 2, passes: 2, cost: 1 } as const;
 
@@ -28,10 +32,12 @@ export const waitsForRulings = (view: RoundView): boolean => view.status === "pa
 export const buttonsOf = (steps: readonly NextStep[]): string[] =>
   steps.flatMap(({ say, button = say }) => (button && !button.includes("…") ? button : [])).slice(0, MOST_BUTTONS);
 
-export function showSteps(steps: readonly NextStep[]): string | undefined {
+/** With `invites`, it says that a reply in the reader's own words will do as well. */
+export function showSteps(steps: readonly NextStep[], invites = false): string | undefined {
   const lines = steps.filter(({ quiet }) => !quiet).map(({ say, does }) => `\`${say}\` ${does}`);
-  if (lines.length > MOST_IN_A_SENTENCE) return `**Next, say:**\n\n${lines.map((line) => `- ${line}`).join("\n")}`;
-  return lines.length > 0 ? `Say ${lines.join(", or ")}.` : undefined;
+  const lead = invites ? "Reply in your own words, or say" : "Say";
+  if (lines.length > MOST_IN_A_SENTENCE) return `${lead}:\n\n${lines.map((line) => `- ${line}`).join("\n")}`;
+  return lines.length > 0 ? `${lead} ${listed(lines, "disjunction")}.` : undefined;
 }
 
 export const step = (when: unknown, say: string, does: string, more: Partial<NextStep> = {}): NextStep[] =>
@@ -81,11 +87,16 @@ export const needsReview = ({ files, procedure, upcoming }: RoundView): boolean 
 
 function atPreflight(view: RoundView): NextStep[] {
   const asleep = sleepers(view).length > 0;
+  const isQuestionRound = view.procedure === "round" && view.form === "question";
+  const mayBeRemark =
+    isQuestionRound && view.thread.length > 0 && view.depth !== "classic" && !/[?？]/.test(view.agenda);
   return [
     ...step(needsReview(view), "review", "to have the file read chapter by chapter"),
     ...step(true, "go", asleep ? "to go on without the sleepers" : "to send it"),
     ...step(asleep, "wait", "to begin when they wake"),
+    ...step(mayBeRemark, REVISE, "to have the last answer mended, without a new round", QUIET),
     ...step(true, ALWAYS_GO, "to send this thread's follow-ups too", QUIET),
+    ...step(isQuestionRound && view.depth === "full", MAKE_IT_QUICK, "to leave out the review and the check", QUIET),
     ...step(view.commands.includes("take_seat"), "take a seat", "to speak and review as well", QUIET),
     ...step(view.thread.length > 0, "new topic", "to start clean", QUIET),
     ...step(true, "help", "for everything else", QUIET),
@@ -169,7 +180,9 @@ function afterTheEnd(view: RoundView, targets: readonly string[]): NextStep[] {
       ...step(isOut && view.outcome === "PREPARED", "go", "to see the preflight of the meeting"),
     ];
   }
+  const wasRevised = [...view.points, ...view.errors].some(({ revised }) => revised);
   const buttons = [
+    ...step(wasRevised && view.commands.includes("check"), "check again", "to have the revised answer checked"),
     ...targets.flatMap((target) => step(true, `hand off ${target}`, "to send the answer there")),
     ...(view.procedure === "round" ? rulingSteps(view, view.items.filter(isOpen)) : []),
     ...step(true, "new topic", "to start clean; any other question continues this thread"),
@@ -182,6 +195,7 @@ function afterTheEnd(view: RoundView, targets: readonly string[]): NextStep[] {
   ];
   return [
     ...retry,
+    ...step(view.commands.includes("minutes"), "minutes", "to have the answer written again"),
     ...step(
       view.procedure === "review" && view.items.length > 0,
       "accept 1, reject 2, correct 3: …",

@@ -1,4 +1,4 @@
-import type { Budget } from "../protocol/setup.js";
+import { type Budget, DEPTHS, type Depth } from "../protocol/setup.js";
 import { readCommands } from "./commands.js";
 
 const KINDS = ["question", "motion", "parley", "mentor", "ballot", "review", "prepare"] as const;
@@ -7,6 +7,7 @@ const KINDS = ["question", "motion", "parley", "mentor", "ballot", "review", "pr
 export interface Opener {
   /** Absent, the table's own procedure sits. */
   kind?: (typeof KINDS)[number];
+  depth?: Depth;
   agenda: string;
   step: boolean;
   /** A ballot's options. */
@@ -17,13 +18,16 @@ export interface Opener {
   chairOnly: string[] | "all";
 }
 
-const PREFIX = new RegExp(`^(step(?: mode)?[ ,:]+)?(?:(${KINDS.join("|")})(,? (?:in )?step(?: mode)?)? ?:)?`, "i");
+const PREFIX = new RegExp(
+  `^(step(?: mode)?[ ,:]+)?(?:(${[...KINDS, ...DEPTHS].join("|")})(,? (?:in )?step(?: mode)?)? ?:)?`,
+  "i",
+);
 const CHAIR_ONLY = /^(?:for (?:the )?)?chair[ -]only(?: ?:(.*)|[.!]?)$/i;
 const LIST_ITEM = /^ {0,3}(?:[-*•]|\d{1,2}[.)]|[a-z][.)]) +(\S.*)$/i;
 const LONGEST_SETTING = 2000;
 
 /**
- * A prefix such as "motion:" picks the procedure. Lines such as "step mode" or "deliverable: …" are settings, but only
+ * A prefix such as "motion:" picks the procedure, and "quick:" a depth. Lines such as "step mode" or "deliverable: …" are settings, but only
  * at the start or the end of the message, so that a text pasted in the middle stays whole.
  */
 export function readOpener(message: string, hasFiles: boolean): Opener {
@@ -40,7 +44,9 @@ export function readOpener(message: string, hasFiles: boolean): Opener {
   const [prefix = "", stepBefore, word, stepAfter] = PREFIX.exec(opener.agenda) ?? [];
   const kind = KINDS.find((each) => each === word?.toLowerCase());
   if (!prefix.trimEnd().endsWith(":") || (kind === "review" && !hasFiles)) return opener;
+  const depth = DEPTHS.find((each) => each === word?.toLowerCase());
   if (kind) opener.kind = kind;
+  if (depth) Object.assign(opener, { kind: "question", depth });
   opener.step ||= Boolean(stepBefore ?? stepAfter);
   opener.agenda = opener.agenda.slice(prefix.length).trim();
   return kind === "ballot" ? { ...opener, ...readBallot(opener.agenda) } : opener;

@@ -1,17 +1,22 @@
 import { counted, countedWithCommas, paragraphs } from "../../base/text.js";
 import { shortLine } from "../present/markup.js";
+import { type Block, list } from "../present/sections.js";
 import { clipped, clock, count, foldBlocks, listed, PRIVATE, type Style, sentence } from "../present/style.js";
-import { fullTurn } from "../protocol/budget.js";
+import type { RoundView, SeatView, Upcoming } from "../present/view.js";
 import type { Prompt } from "../protocol/events.js";
-import type { Block } from "../protocol/report.js";
-import { HUMAN } from "../protocol/setup.js";
-import type { RoundView, SeatView, Upcoming } from "../protocol/view.js";
+import { type Depth, HUMAN } from "../protocol/setup.js";
 
 const PROCEDURE_NAMES = {
   parley: "parley",
   mentor: "consultation",
   review: "document review",
   preparation: "preparation",
+};
+
+const DEPTH_WORDS: Record<Depth, string> = {
+  quick: "Quick: one seat writes up their answers, and nobody checks it.",
+  full: "Full: they review each other, one writes the answer, and the others check it.",
+  classic: "Classic: they review each other, and nobody checks the final answer.",
 };
 
 export const nameOfSeat = (view: RoundView, key: string): string =>
@@ -23,7 +28,7 @@ export const titleOfSeat = ({ name, chair, role }: SeatView): string =>
 export const sleepers = (view: RoundView): SeatView[] => view.seats.filter(({ presence }) => presence === "SLEEPING");
 
 /** Who gets it, what leaves the machine, the cost and every warning. The details and exact prompts fold beneath. */
-export function showPreflight(view: RoundView, style: Style): string {
+export function showPreflight(view: RoundView, style: Style, details: readonly Block[] = []): string {
   const what = view.procedure === "round" ? view.form : PROCEDURE_NAMES[view.procedure];
   const who = sentence(`This ${what} will go to ${listed(view.seats.map(titleOfSeat))}.`, style);
   const options = view.options.map((option, index) => `(${index + 1}) ${option}`).join(", ");
@@ -31,7 +36,7 @@ export function showPreflight(view: RoundView, style: Style): string {
   return paragraphs(
     `**Preflight: nothing has been sent yet.** ${who}`,
     ...[...lines, ...warningsOf(view).map((warning) => `⚠️ ${warning}`)].map((line) => line && sentence(line, style)),
-    showDetails(view, style),
+    showDetails(view, style, details),
     showThread(view, style),
     showPassages(view, style),
     showPrompts(view, style),
@@ -68,18 +73,19 @@ function whatLeaves(view: RoundView): string {
 function costAndLimits(view: RoundView): string {
   const { turn_tokens: _, ...others } = view.budget;
   const limits = Object.entries(others).map(([name, most]) => `${name} ${count(most)}`);
-  const cap = fullTurn(view.budget);
+  const { turn, answer } = view.caps ?? {};
   return [
+    view.procedure === "round" && view.form === "question" && DEPTH_WORDS[view.depth],
     estimateOf(view),
     limits.length > 0 && `Budget: ${limits.join(", ")}.`,
-    cap !== undefined && `Each reply is cut at ${count(cap)} tokens.`,
+    turn && `Each reply is cut at ${count(turn)} tokens${answer ? `, and the answer at ${count(answer)}` : ""}.`,
     view.step && "Step mode: each call waits for your go.",
   ]
     .filter(Boolean)
     .join(" ");
 }
 
-function showDetails(view: RoundView, style: Style): string {
+function showDetails(view: RoundView, style: Style, details: readonly Block[]): string {
   const rows = view.seats.map((seat) => [
     titleOfSeat(seat),
     seat.model ?? seat.kind,
@@ -87,12 +93,8 @@ function showDetails(view: RoundView, style: Style): string {
     readinessOf(seat),
   ]);
   const items = view.files.map(({ name, characters }) => `${name}: ${count(characters)} characters`);
-  const blocks: Block[] = [{ type: "table", head: ["Seat", "Model", "Its text goes to", "Ready?"], rows }];
-  return foldBlocks(
-    "Each seat's model and address",
-    items.length > 0 ? [...blocks, { type: "list", items }] : blocks,
-    style,
-  );
+  const table: Block = { type: "table", head: ["Seat", "Model", "Its text goes to", "Ready?"], rows };
+  return foldBlocks("Each seat's model and address", [table, ...list(items), ...details], style);
 }
 
 function destinationOf({ local, destination }: SeatView): string {

@@ -1,7 +1,7 @@
 import { Refusal } from "../../base/refusal.js";
+import type { RoundView } from "../present/view.js";
 import type { Command } from "../protocol/commands.js";
 import { HUMAN } from "../protocol/setup.js";
-import type { RoundView } from "../protocol/view.js";
 import type { ChatCommand } from "./commands.js";
 import { awaitedTurns } from "./next-steps.js";
 import { isMarkedPrivate } from "./private-words.js";
@@ -30,6 +30,7 @@ export function protocolCommands(command: ChatCommand, view: RoundView): Command
       return [{ type: "go", wait: true }];
     case "another_pass":
       return [{ type: "pass" }];
+    case "check":
     case "budget":
       return [command];
     case "rule": {

@@ -1,4 +1,4 @@
-import type { RoundView } from "../protocol/view.js";
+import type { RoundView } from "../present/view.js";
 import { type Ask, askAboutPrivate, askForAnswer, askWhatWasMeant, replyToCourtesy } from "./asks.js";
 import { type Listed, readClause } from "./clauses.js";
 import type { ChatCommand } from "./commands.js";

@@ -1,10 +1,11 @@
 import { counted, paragraphs } from "../../base/text.js";
+import { RECORD_FOLD } from "../present/accounts.js";
 import { shortLine } from "../present/markup.js";
-import type { Block, Report } from "../present/sections.js";
-import { clipped, clock, type Style, sentence, showSection } from "../present/style.js";
+import type { Block, Report, Section } from "../present/sections.js";
+import { clipped, clock, foldBlocks, type Style, sentence, showSection } from "../present/style.js";
+import type { RoundView, TurnView } from "../present/view.js";
 import { isOpen } from "../protocol/ledger.js";
 import { HUMAN, labelOf } from "../protocol/setup.js";
-import type { RoundView, TurnView } from "../protocol/view.js";
 import { showLive, statusLine } from "./live.js";
 import type { Reader, Reply } from "./message.js";
 import { awaitedTurns, buttonsOf, type NextStep, nextSteps, showSteps, waitsForRulings } from "./next-steps.js";
@@ -16,17 +17,32 @@ export function plainReply(text: string, status: string, steps: readonly NextSte
   return { text: paragraphs(text, showSteps(steps)), status: shortLine(status), buttons: buttonsOf(steps) };
 }
 
-/** How the round stands: the answer first, then what waits for the reader, what they can say, and the record. */
+export interface Head {
+  /** Markdown to put first. */
+  notes: readonly string[];
+  /** How many turns the reader has seen the result of. If there are no more, the answer is not repeated. */
+  turnsRead?: number;
+}
+
+/** How the round stands: the answer first, then what waits for the reader, and what they can say. */
 export function replyOf(
   view: RoundView,
   reader: Reader,
-  notes: readonly string[] = [],
-  targets: readonly string[] = [],
+  { notes, turnsRead }: Head,
+  targets: readonly string[],
 ): Reply {
+  const { style } = reader;
   const steps = nextSteps(view, targets);
-  const body = view.status === "preflight" ? showPreflight(view, reader.style) : showProgress(view, reader.style);
+  const record = reader.readsFooter || style.brief ? [] : recordBlocks(view, reader);
+  // A ruling can reword a motion.
+  const isRead = view.report && turnsRead === view.turns.length && view.form !== "motion" && !view.step;
+  const body = (): string | undefined => {
+    if (view.status === "preflight") return showPreflight(view, style, record);
+    return isRead ? showOpenItems(view, style) : showProgress(view, style, record);
+  };
+  const invites = waitsForRulings(view) && view.items.some(({ ruling }) => !ruling);
   return {
-    text: paragraphs(...notes, body, showSteps(steps), footer(view, reader)),
+    text: paragraphs(...notes, body(), showSteps(steps, invites), footer(view, reader)),
     status: shortLine(standing(view)),
     buttons: buttonsOf(steps),
     view,
@@ -40,15 +56,19 @@ export function readFooter(reply: string): { round: string; version: number; tur
   return round ? { round, version: Number(version), turns: Number(turns) } : undefined;
 }
 
-function footer({ id, record, turns, version, outcome }: RoundView, { caller, style }: Reader): string {
+function footer({ id, record, turns, version }: RoundView, { caller, style, readsFooter }: Reader): string {
   return [
-    `Round \`${id}\` · ${counted(turns.length, "turn")}, ${counted(version, "event")}`,
-    style.brief && outcome,
-    caller.role === "operator" && `record: \`${record}\``,
+    readsFooter && `Round \`${id}\` · ${counted(turns.length, "turn")}, ${counted(version, "event")}`,
+    readsFooter && caller.role === "operator" && record && `record: \`${record}\``,
     style.pageOf && `[open its page](${style.pageOf(id)})`,
   ]
     .filter(Boolean)
     .join(" · ");
+}
+
+/** Where no footer names them, the round's id and path go into a fold. */
+function recordBlocks({ id, record }: RoundView, { caller }: Reader): Block[] {
+  return [{ type: "text", text: `Round ${id}${caller.role === "operator" && record ? ` · record: ${record}` : ""}` }];
 }
 
 function standing(view: RoundView): string {
@@ -75,22 +95,30 @@ function standing(view: RoundView): string {
   }
 }
 
-function showProgress(view: RoundView, style: Style): string {
+function showProgress(view: RoundView, style: Style, record: Block[]): string {
   const prompts = view.step && view.commands.includes("go") && showPrompts(view, style);
   if (view.report)
-    return paragraphs(showReport(view, view.report, style), !style.brief && showPassages(view, style), prompts);
+    return paragraphs(
+      showReport(view, withRecord(view.report, record), style),
+      !style.brief && showPassages(view, style),
+      prompts,
+    );
   return paragraphs(
     showLatestSpeech(view, style),
     `**${sentence(standing(view), style)}.**`,
     view.status === "interrupted" && view.notices.map((notice) => sentence(notice, style)).join("\n\n"),
     ...awaitedTurns(view).map((turn) => showAwaited(view, turn, style)),
     showLive(view, style, Date.now()),
+    record.length > 0 && foldBlocks("Its record", record, style),
     prompts,
   );
 }
 
+const withRecord = ({ sections }: Report, record: Block[]): Section[] =>
+  sections.map((each) => (each.title === RECORD_FOLD ? { ...each, blocks: [...each.blocks, ...record] } : each));
+
 /** At a pause, the open items stand numbered for ruling, between what is read and what folds away. */
-function showReport(view: RoundView, { sections }: Report, style: Style): string {
+function showReport(view: RoundView, sections: readonly Section[], style: Style): string {
   const pending = waitsForRulings(view);
   const shown = (folded: boolean): string[] =>
     sections
@@ -100,7 +128,11 @@ function showReport(view: RoundView, { sections }: Report, style: Style): string
 }
 
 function showOpenItems(view: RoundView, style: Style): string | undefined {
-  const blocks = openItemBlocks(view, ({ ruling }) => (ruling ? " (deferred)" : ""));
+  const blocks = openItemBlocks(view, ({ ruling, in_answer: isIn }) => {
+    if (isIn) return " (already in the answer)";
+    return ruling ? " (left open)" : "";
+  });
+  if (blocks.length === 0) return undefined;
   const label = labelOf(view.items.filter(isOpen));
   return showSection({ title: "Waiting for your ruling", folded: false, label, blocks }, style);
 }

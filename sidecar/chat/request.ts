@@ -1,6 +1,7 @@
 import { Refusal } from "../../base/refusal.js";
 import type { RoundRequest } from "../clerk/request.js";
-import type { RoundView } from "../protocol/view.js";
+import type { RoundView } from "../present/view.js";
+import type { Depth } from "../protocol/setup.js";
 import type { Message, Words } from "./message.js";
 import { type Opener, readOpener } from "./opener.js";
 
@@ -28,7 +29,7 @@ export function openerOf(message: Words, current: RoundView | undefined): Opener
 /** The round that a message asks for. `current` is the round that it follows in its thread. */
 export function requestOf(message: Message, current: RoundView | undefined): RoundRequest {
   const opener = openerOf(message, current);
-  const { kind, agenda, options, deliverable, budget } = opener;
+  const { kind, depth, agenda, options, deliverable, budget } = opener;
   if (!agenda && kind !== "review") {
     throw new Refusal(
       "invalid",
@@ -41,11 +42,12 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
       'A ballot needs two options or more. List them under the question, or end it with "options: A | B".',
     );
   }
-  const procedure = message.mentor ? "mentor" : kind && PROCEDURES[kind];
+  const procedure = message.mentor ? "mentor" : depth ? "round" : kind && PROCEDURES[kind];
   const rewords = keepsFiles(message, current);
   return {
     agenda,
     procedure,
+    depth: message.mentor ? undefined : depth,
     table: message.table,
     motion: kind === "motion",
     options: kind === "ballot" ? options : undefined,
@@ -56,6 +58,12 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
     follows: procedure === "mentor" || rewords ? undefined : current?.id,
     from: rewords ? current?.id : undefined,
   };
+}
+
+export function atDepth({ id, status, procedure, form, budget, step }: RoundView, depth: Depth): RoundRequest {
+  if (status !== "preflight" || procedure !== "round" || form !== "question")
+    throw new Refusal("invalid", `Put a question after it, as in "${depth}: Which is faster?".`);
+  return { from: id, procedure, depth, budget, step };
 }
 
 /** A name that matches no file is refused, since the file that was meant would otherwise go to every seat. */

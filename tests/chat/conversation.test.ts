@@ -115,7 +115,10 @@ describe("paying once", () => {
 
   it("goes on from the foot of the last reply where a door has no ids, for its owner alone", async () => {
     const table = await chatTable();
-    const { text } = await table.chat(guest("ann")).say("Which?");
+    const asking = table.chat(guest("ann"));
+    asking.reader.readsFooter = true;
+    const { text } = await asking.say("Which?");
+    expect((await asking.say("go, and don't ask again")).text).toContain('needs its own "go"');
     const refused = await table.chat(guest("bo")).say("go", { previousReply: text });
     expect(refused.text).toContain("belongs to someone else");
     expect(table.server.calls).toEqual([]);

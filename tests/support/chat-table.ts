@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { onTestFinished } from "vitest";
 import { openServices } from "../../sidecar/app/services.js";
 import { Conversation } from "../../sidecar/chat/conversation.js";
-import type { Message } from "../../sidecar/chat/message.js";
+import type { Message, Reader } from "../../sidecar/chat/message.js";
 import { type Caller, OPERATOR } from "../../sidecar/clerk/callers.js";
 import { loadConfig } from "../../sidecar/config/load.js";
 import { webuiMarkup } from "../../sidecar/doors/open-webui/markup.js";
@@ -25,7 +25,7 @@ export async function chatTable(...options: Parameters<typeof tableHome>) {
     },
     /** A chat in which each message answers the reply before it, unless `parent` says otherwise. */
     chat(caller: Caller = OPERATOR, chat: string = randomUUID()) {
-      const reader = { caller, style: { markup: webuiMarkup } };
+      const reader: Reader = { caller, style: { markup: webuiMarkup } };
       let parent: string | null = null;
       function compose(text: string, more: Partial<Message> = {}): Message {
         const message = { chat, id: randomUUID(), reply: randomUUID(), parent, text, ...more };

@@ -61,7 +61,9 @@ async function steer(clerk: ClerkClient, view: RoundView): Promise<RoundView | u
   say(`\n${paragraphs(situation(view), reviewHint(view), showSteps(terminalSteps(view)))}`);
   for (;;) {
     const words = await askOperator("> ");
-    if (words === undefined || /^(?:n|no|quit|exit)$/i.test(words)) return undefined;
+    // At a pause, "no" is a ruling.
+    const leaves = waitsForRulings(view) ? /^(?:quit|exit)$/i : /^(?:n|no|quit|exit)$/i;
+    if (words === undefined || leaves.test(words)) return undefined;
     try {
       return await tell(clerk, view, words);
     } catch (error) {

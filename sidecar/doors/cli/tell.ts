@@ -6,7 +6,7 @@ import { protocolCommands } from "../../chat/protocol-commands.js";
 import { readPlainWords } from "../../chat/reading.js";
 import type { ClerkClient } from "../../clerk/client.js";
 import { mustHaveArrived } from "../../clerk/handoff.js";
-import type { RoundView } from "../../protocol/view.js";
+import type { RoundView } from "../../present/view.js";
 import { say } from "./terminal.js";
 import { terminalSteps, whatNext } from "./what-next.js";
 

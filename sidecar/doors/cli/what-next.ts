@@ -1,18 +1,16 @@
 import { typed } from "../../../base/invocation.js";
 import { paragraphs } from "../../../base/text.js";
 import {
-  ALWAYS_GO,
   MORE,
   type NextStep,
   needsReview,
   nextSteps,
+  ONLY_IN_A_CHAT,
   rulingSteps,
   waitsForRulings,
 } from "../../chat/next-steps.js";
+import type { RoundView } from "../../present/view.js";
 import { isOpen } from "../../protocol/ledger.js";
-import type { RoundView } from "../../protocol/view.js";
-
-const ONLY_IN_A_CHAT = [ALWAYS_GO, "help", "review", "new topic", "remember minutes"];
 
 /** The chat's next steps, less those that a terminal does with a command of its own. It has no buttons, so none is quiet. */
 export function terminalSteps(view: RoundView): NextStep[] {
@@ -44,7 +42,7 @@ function afterTheEnd(view: RoundView): string {
   return paragraphs(
     isDeferred && "DEFERRED means that an item which a seat raised is still open. You can rule on it now.",
     told(view, [
-      ...steps.filter(({ say }) => say.startsWith("retry")),
+      ...steps.filter(({ say }) => say.startsWith("retry") || say === "minutes"),
       ...(isDeferred ? rulingSteps(view, view.items.filter(isOpen)) : []),
     ]),
   );

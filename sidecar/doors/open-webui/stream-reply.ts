@@ -1,7 +1,7 @@
 import type { Conversation } from "../../chat/conversation.js";
 import { showLive, statusLine } from "../../chat/live.js";
 import type { Reader } from "../../chat/message.js";
-import type { RoundView } from "../../protocol/view.js";
+import type { RoundView } from "../../present/view.js";
 import { messageOfTurn, type PipeRequest } from "./request.js";
 
 /** Open WebUI saves the whole view at each redraw, so redraws are paced. Statuses are not. */

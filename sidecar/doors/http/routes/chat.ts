@@ -27,7 +27,7 @@ export function chatRoutes(services: Services, webui?: () => string | undefined)
       reader: {
         caller,
         style: { markup: webuiMarkup, pageOf: caller.role === "operator" ? pageOf : undefined },
-        readsFooter: !turn.chat,
+        readsFooter: !turn.chat || turn.parent === undefined,
       },
     };
   }

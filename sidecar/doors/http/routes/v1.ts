@@ -14,7 +14,7 @@ import { Progress } from "../../openai-api/progress.js";
 import { completionSchema, contentOf, type Entry } from "../../openai-api/request.js";
 import { jsonBody } from "../route.js";
 
-const READER = { caller: agent("v1"), style: { markup: plainMarkup, brief: true } };
+const READER = { caller: agent("v1"), style: { markup: plainMarkup, brief: true }, readsFooter: true };
 
 /** The tables as models, for any OpenAI-compatible client. */
 export function v1Routes(services: Services): Hono {

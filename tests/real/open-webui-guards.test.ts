@@ -68,7 +68,7 @@ it("stops on Stop, not on a reload, and pays nothing twice for go, Continue, Reg
 
   server.script = speaking();
   await person.type("go");
-  await person.reads("Outcome: CONSENSUS, 4 of 4 seats");
+  await person.reads("all 4 agree");
   expect(callsBySeat()).toEqual([3, 2, 2, 3]);
 
   await page.click("#continue-response-button");
@@ -76,9 +76,9 @@ it("stops on Stop, not on a reload, and pays nothing twice for go, Continue, Reg
   await page.getByLabel("Regenerate").last().click();
   await page.getByText("Try Again").click();
   await page.getByText("2/2").waitFor();
-  await person.reads("Outcome: CONSENSUS, 4 of 4 seats");
+  await person.reads("all 4 agree");
   await person.type("go");
-  await person.reads("Outcome: CONSENSUS, 4 of 4 seats");
+  await person.reads("all 4 agree");
   expect(callsBySeat()).toEqual([3, 2, 2, 3]);
 });
 
@@ -108,9 +108,12 @@ it("lets hostile text load nothing, run nothing and leave no fold", async () => 
   await person.reply.getByText("Last words.").waitFor();
   await person.screenshot("hostile-live");
   review.release();
-  await person.reads("Outcome: CONSENSUS");
-  await person.openFold("The other statements");
-  await person.reply.getByText("Statement D").waitFor();
+  await person.reads("all 4 agree");
+  await person.openFold("Each model's own answer and review");
+  await person.reply
+    .getByText(/statement D/i)
+    .first()
+    .waitFor();
   await person.button("new topic").waitFor();
   await person.screenshot("hostile");
   const headings = person.reply.getByRole("heading", { name: "FORGED" });
@@ -181,7 +184,7 @@ it("brings a PDF to the seats whole, and a chair-only file to the chair alone", 
   expect(preflight).toContain("Every seat also gets contract.pdf.");
   expect(preflight).toContain("notes.txt goes to chair only.");
   await person.press("go");
-  await person.reads("Outcome: ");
+  await person.reads("all 4 agree");
   for (const seat of ["chair", "ann", "bo", "cy"]) {
     expect(lines.filter((line) => !server.callsTo(seat)[0].prompt.includes(line))).toEqual([]);
     expect(server.callsTo(seat).some(({ raw }) => raw.includes("marmalades"))).toBe(seat === "chair");
@@ -294,7 +297,7 @@ it("keeps Open WebUI's memory and system prompt from every seat, even without th
   await person.api("/api/v1/functions/id/round_table/valves/user/update", { skip_confirmation: true });
   await person.newChat("main");
   await person.type("Which?");
-  await person.reads("Outcome: CONSENSUS");
+  await person.reads("all 4 agree");
   await person.button("new topic").waitFor();
   expect(server.calls).toHaveLength(9);
   expect(server.calls.filter(({ raw }) => raw.includes("CANARY"))).toEqual([]);
@@ -347,7 +350,7 @@ it("rejoins its round when the line to the sidecar drops, and says how to mend o
   await person.status.getByText("cy speaking").waitFor();
   cut();
   late.release();
-  await person.reads("Outcome: CONSENSUS");
+  await person.reads("all 4 agree");
   expect(callsBySeat()).toEqual([3, 2, 2, 2]);
 
   line.close();

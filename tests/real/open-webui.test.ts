@@ -21,7 +21,8 @@ const stops: (() => unknown)[] = [];
 let deepseek, stack, browser, operator: Person;
 
 const roundtable = (...args: string[]) => execa(process.execPath, [ROUNDTABLE, ...args], { env: stack.env });
-const recordIn = (reply: string): string => /record: (\S+\.jsonl)/.exec(reply)![1]!;
+const newestRecord = async (): Promise<string> =>
+  JSON.parse((await roundtable("list", "--json")).stdout).rounds[0].record;
 const eventsIn = (record: string) =>
   readFileSync(record, "utf8")
     .trim()
@@ -29,7 +30,7 @@ const eventsIn = (record: string) =>
     .map((line) => JSON.parse(line));
 
 beforeAll(async () => {
-  deepseek = await startModelServer((call) => (kindOf(call) === "review" ? AMENDMENT : OPENING));
+  deepseek = await startModelServer((call) => ({ review: AMENDMENT, check: "1 AGREE" })[kindOf(call)] ?? OPENING);
   stops.push(deepseek.close);
   const ollama = await startOllama();
   stops.push(ollama.stop);
@@ -47,7 +48,7 @@ beforeAll(async () => {
       deepseek: { ...deepseek.seat("openai", "deepseek-flash"), name: "DeepSeek", preset: "deepseek" },
     },
     tables: {
-      "round-table": { chair: "ougway", seats: ["deepseek", "smol"], memory: true },
+      "round-table": { chair: "ougway", seats: ["deepseek", "smol"], memory: true, writer: "deepseek" },
       pair: { procedure: "parley", seats: ["ougway", "smol"] },
     },
     memory: { embedder: { kind: "ollama", model: MODELS.embedder, url: ollama.url } },
@@ -92,17 +93,16 @@ it("sits a whole round: pick, ask, confirm, watch, rule, read the minutes, verif
   await operator.type(`accept ${item}`);
   await operator.reads(`Item ${item} is accepted.`);
   await operator.press("minutes");
-  const minutes = await operator.reads(/^Outcome: [A-Z_]+, \d of 3 seats/);
+  await operator.reads("Written by DeepSeek");
   await operator.button("new topic").waitFor();
   await operator.reply.evaluate((reply) => {
     reply.style.scrollMarginTop = "100px";
     reply.scrollIntoView();
   });
   await operator.screenshot("minutes");
-  await operator.reads(/🔒 Private: (Recommendation|The chair's recommendation)/);
-  await operator.reads("Little Ougway, the chair");
-
-  const record = recordIn(minutes);
+  await operator.openFold(/Minutes, cost and record/);
+  const record = await newestRecord();
+  await operator.reads(record);
   await roundtable("verify", record);
   const events = eventsIn(record);
   expect(events.filter(({ type }) => type === "turn_failed")).toEqual([]);
@@ -111,7 +111,7 @@ it("sits a whole round: pick, ask, confirm, watch, rule, read the minutes, verif
     .filter(({ prompt }) => JSON.stringify(prompt ?? "").includes("Marmalade"))
     .map(({ seat }) => seat);
   expect(new Set(readers)).toEqual(new Set(["ougway"]));
-  expect(deepseek.calls).toHaveLength(2);
+  expect(deepseek.calls.map(kindOf).slice(0, 3)).toEqual(["opening", "review", "synthesis"]);
   expect(JSON.parse((await roundtable("list", "--json")).stdout).rounds).toHaveLength(1);
 });
 
@@ -119,7 +119,8 @@ it("steps a parley of two real seats with go", async () => {
   onTestFailed(() => operator.screenshot("failed-parley"));
   await operator.newChat("pair");
   await operator.type("step: What makes a good name for a boat?");
-  const record = recordIn(await operator.reads("Step mode: each call waits for your go."));
+  await operator.reads("Step mode: each call waits for your go.");
+  const record = await newestRecord();
   const speakers = () =>
     eventsIn(record)
       .filter(({ type }) => type === "turn_started")

@@ -90,9 +90,9 @@ describe("the pipe's routes", () => {
     ]);
     const running = turn(1, "Which?", { skip_confirmation: true });
     await server.waitForCalls(4);
-    const stopped = async (more = {}) => (await (await post("stop", 1, "", more)).json()).status;
-    expect(await stopped({ user: { id: "2", email: "", role: "user" } })).not.toContain("STOPPED");
-    expect(await stopped()).toContain("STOPPED");
+    const stopped = async (more = {}) => (await (await post("stop", 1, "", more)).json()).text;
+    expect(await stopped({ user: { id: "2", email: "", role: "user" } })).toBe("Stopped.");
+    expect(await stopped()).toContain("to go on with the finished turns");
     expect((await running).at(-1).follow_ups[0]).toBe("go");
   });
 });

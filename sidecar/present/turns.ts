@@ -34,8 +34,7 @@ export function turnBlocks(seated: Seated, turn: Turn, statements: readonly Stat
   if (!turn.reply)
     return [text(`${by}: ${turn.failure ? `failed (${turn.failure.cause}). ${turn.failure.message}` : turn.status}`)];
   const { corrections = [] } = statement ?? {};
-  return [
-    quoteTurn(turn, by, withMarks(seated, turn.reply.text, corrections)),
-    ...correctionBlocks(seated, corrections),
-  ];
+  const isAnswer = turn.reply.reading?.points !== undefined;
+  const marks = isAnswer ? statements.flatMap((each) => each.corrections) : corrections;
+  return [quoteTurn(turn, by, withMarks(seated, turn.reply.text, marks)), ...correctionBlocks(seated, corrections)];
 }

@@ -30,6 +30,11 @@ const line: fc.Arbitrary<Line> = fc.oneof(
           "Hm",
           "CHOICE: 1",
           "CHOICE: 2",
+          "SUPPORT C\nBEST C",
+          "1 DISAGREE:",
+          "1 AGREE\nRESOLVED",
+          "Do so.\nCLAIMS TO CHECK\n1. It is",
+          "DIFFERENT",
         ),
         fc.lorem({ maxCount: 6 }),
         fc.constantFrom(1, 1, 120),
@@ -49,6 +54,8 @@ const action: fc.Arbitrary<Command> = fc.oneof(
     { type: "pass" },
     { type: "pass" },
     { type: "minutes" },
+    { type: "minutes" },
+    { type: "check" },
     { type: "retry" },
     { type: "stop" },
     { type: "go", no_pause: true },
@@ -64,7 +71,11 @@ const action: fc.Arbitrary<Command> = fc.oneof(
 );
 
 const publicSide = fc.record({
-  form: fc.constantFrom({}, { motion: true }, { options: ["x", "y"] }),
+  form: fc.constantFrom(
+    { motion: true },
+    { options: ["x", "y"] },
+    ...["classic", "quick", "full", "full"].map((depth) => ({ depth })),
+  ),
   others: fc.tuple(lines, lines, lines),
   actions: fc.array(action, { maxLength: 6 }),
   contextTokens: fc.constantFrom(900, 32_000),
@@ -104,7 +115,7 @@ describe("what other seats are sent", () => {
     const property = fc.asyncProperty(publicSide, secretSide, secretSide, async (open, first, second) => {
       expect(await hold(open, first)).toEqual(await hold(open, second));
     });
-    await fc.assert(property, { seed: 3, numRuns: 40 });
+    await fc.assert(property, { seed: 3, numRuns: 60 });
   }, 180_000);
 });
 

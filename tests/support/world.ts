@@ -81,6 +81,9 @@ export interface WorldOptions {
   parts?: Partial<Ports>;
 }
 
+const settingsOf = (key: string, given: object = {}) =>
+  "kind" in given ? given : { kind: "ollama", model: key, ...given };
+
 export class World {
   readonly storage = new FaultyDisk();
   readonly clock = new ManualClock();
@@ -112,7 +115,7 @@ export class World {
     const seats = new Map(keys.map((key) => [key, this.seat(key)]));
     this.clerk = new Clerk({
       config: configSchema.parse({
-        seats: Object.fromEntries(keys.map((key) => [key, { kind: "ollama", model: key, ...options.seats?.[key] }])),
+        seats: Object.fromEntries(keys.map((key) => [key, settingsOf(key, options.seats?.[key])])),
         tables: { main: { chair: keys[0], seats: keys.slice(1), depth: "classic", ...options.table } },
       }),
       archive: openArchive({ home: HOME, disk: this.disk, now: () => new Date(clock.now()) }),

@@ -121,7 +121,7 @@ export function correctedBlocks({ setup }: PublicView, { text: answer, source, c
 }
 
 export function pointsSection({ setup }: PublicView, points: readonly Point[]): Section[] {
-  const blocks = points.flatMap(({ text: point, stances, revised }, index) => {
+  const blocks = points.flatMap(({ text: words, marked: point = words, stances, revised }, index) => {
     const lines = stances.map(({ seat, stance, words }) => {
       const said = words && `: ${stance === "said" ? `“${oneLine(words)}”` : words}`;
       return `${nameOf(setup, seat)}, ${STANCE_WORDS[stance]}${said ?? ""}`;

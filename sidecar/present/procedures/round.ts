@@ -45,7 +45,11 @@ type Lead = Pick<Report, "answer" | "writer" | "points" | "errors"> & {
 function questionLead(view: PublicView, count: string | undefined): Lead {
   const answer = answerOf(view);
   if (!answer) return { answer: "No seat gave a statement.", sections: answerSection("No seat gave a statement.") };
-  const { writer, points, errors } = answer;
+  const { writer, errors } = answer;
+  const points = answer.points.map((point) => {
+    const marked = withMarks(view.setup, point.text, answer.corrections);
+    return marked === point.text ? point : { ...point, marked };
+  });
   const words = withMarks(view.setup, answer.text, answer.corrections);
   const cautions = [
     ...(answer.cut ? [`This answer was ${CUT_SHORT}.`] : []),

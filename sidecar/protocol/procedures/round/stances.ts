@@ -22,6 +22,8 @@ export interface Stance {
 export interface Point {
   text: string;
   stances: Stance[];
+  /** Set where it is shown: the text with a mark on each figure that a review replaced, if it holds one. */
+  marked?: string;
   /** The answer no longer puts it so. It is listed for its disputes, which nobody has checked again. */
   revised?: boolean;
 }

@@ -139,6 +139,11 @@ test("a preparation leads to a meeting, whose decree is handed off and carried i
   await photograph(page, "clearing");
   await button(page, "Clear for good").click();
   await page.getByText("And the gutters?").waitFor({ state: "detached" });
+  await page.locator(".rounds a").first().click();
+  await tab(page, "Record").click();
+  await button(page, "Remove this round").click();
+  await button(page, "Remove it for good").click();
+  await page.getByText(/^Round \w+ is removed/).waitFor();
 });
 
 test("a document review shows its chapters, and each claim with its quotation and dispute", async () => {

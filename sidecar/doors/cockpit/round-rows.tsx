@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import type { Removal } from "../../clerk/removal.js";
 import type { ListedRound } from "../../clerk/round-list.js";
 import { afterRemoval, REMOVAL_WARNING } from "../../present/removal.js";
 import { erase, roundPath } from "./api.js";
+import { useDraft } from "./hooks.js";
 import { Confirm } from "./parts/confirm.js";
 import { Chip } from "./parts/controls.js";
 import { Icon } from "./parts/icon.js";
-import { roundPage } from "./route.js";
+import { goTo, roundPage } from "./route.js";
 import { capital, PROCEDURE_NAMES, STATUS_WORDS, when } from "./words.js";
 
 const wordFor = (words: Record<string, string>, key: string): string => words[key] ?? capital(key);
@@ -58,9 +59,28 @@ export interface Remains {
 
 export const remainsOf = (removal: Removal): Remains => ({ sentences: afterRemoval(removal), rounds: removal.rounds });
 
+const REMAINS = "remains";
+
+/** For a round's own page, which is gone afterwards: the list of rounds says what remains. */
+export function RemoveRound({ id }: { id: string }): VNode {
+  const [, setRemains] = useDraft<Remains | undefined>(REMAINS, undefined);
+  async function remove(): Promise<void> {
+    setRemains(remainsOf(await erase<Removal>(roundPath(id))));
+    goTo("#/");
+  }
+  return (
+    <div class="row">
+      <Confirm ask="Remove this round" action="Remove it for good" onConfirm={remove}>
+        {REMOVAL_WARNING}
+      </Confirm>
+    </div>
+  );
+}
+
 /** Shows the last erasure, with the offer to remove each round that it left. */
 export function useRemains(onChange: () => void): [VNode | undefined, (remains: Remains) => void] {
-  const [remains, setRemains] = useState<Remains>();
+  const [remains, setRemains] = useDraft<Remains | undefined>(REMAINS, undefined);
+  useEffect(() => () => setRemains(undefined), []);
   function show(next: Remains): void {
     setRemains(next);
     onChange();

@@ -6,6 +6,7 @@ import { roundPath } from "../api.js";
 import { useLoaded, useNow } from "../hooks.js";
 import { Alert, Chip } from "../parts/controls.js";
 import { livery } from "../parts/shield.js";
+import { RemoveRound } from "../round-rows.js";
 import { counted, duration, isUnderWay, nameOf, timeOf, turnTitle } from "../words.js";
 import { useRound } from "./context.js";
 import { Export } from "./export.js";
@@ -77,6 +78,7 @@ function Verification(): VNode {
         </p>
       ))}
       <code>{view.record}</code>
+      <RemoveRound id={view.id} />
     </section>
   );
 }

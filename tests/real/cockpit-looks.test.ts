@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { barriers, KNIGHTS, launchBrowser, openHall, photograph } from "./support/cockpit.js";
+import { barriers, KNIGHTS, knights, launchBrowser, openHall, photograph } from "./support/cockpit.js";
 import { council, QUESTION } from "./support/council.js";
+import { MORTGAGE, RESULTS } from "./support/results.js";
 
 const SCREENS = { desktop: { width: 1440, height: 900 }, phone: { width: 390, height: 844 } };
 
@@ -56,3 +57,27 @@ test("the mark announces a turn, unless motion is to be reduced", async () => {
   expect(await animation()).toBe("none");
   expect(await page.evaluate("document.getAnimations().length")).toBe(0);
 });
+
+test.each(Object.keys(RESULTS))(
+  "an answer that is %s leads the page, with its points and openings below",
+  async (name) => {
+    const { lines, reads } = RESULTS[name]!;
+    const seats = { gawain: { name: "GPT" }, morgana: { name: "Claude" }, percival: { name: "DeepSeek" } };
+    const script = knights({ merlin: lines.chair, gawain: lines.gpt, morgana: lines.claude, percival: lines.deepseek });
+    const hall = await openHall(browser, { script, seats, table: { depth: "full" } });
+    onTestFinished(hall.close);
+    const files = [{ name: "budget.txt", text: "Tax and insurance are $500 a month.", chair_only: true }];
+    const { id } = await hall.atRest((await hall.desk().convene({ agenda: MORTGAGE, files, go: true })).id);
+    const page = await hall.visit(`#/rounds/${id}`);
+    expect(await page.locator(".answer").innerText()).toMatch(reads);
+    expect(await page.locator(".points tbody tr").count()).toBe(3);
+    expect(await page.locator(".openings").innerText()).toContain("$201,758 (⚠️ GPT");
+    for (const [screen, viewport] of Object.entries(SCREENS)) {
+      await page.setViewportSize(viewport);
+      await photograph(page, `${name}-${screen}`, true);
+      expect.soft(await page.evaluate(layoutFaults)).toEqual([]);
+    }
+    expect(await barriers(page)).toEqual([]);
+    expect(hall.errors).toEqual([]);
+  },
+);

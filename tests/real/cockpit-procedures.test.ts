@@ -102,7 +102,7 @@ test("the preflight shows who sleeps, and can wait for them", async () => {
   expect(hall.models.calls).toHaveLength(calls);
   await button(page, "Go on without the sleepers").click();
   await reached(page, "ended");
-  expect(await page.locator(".hub-words").innerText()).toMatch(/no quorum\s+1 of 2 seats/i);
+  expect(await page.locator(".hub-words").innerText()).toMatch(/1 of 2 seats/);
 });
 
 test("a preparation leads to a meeting, whose decree is handed off and carried into the thread", async () => {

@@ -90,7 +90,8 @@ test.each([
   await press(button(page, "Give my review"));
 
   await reached(page, "ended");
-  expect(await page.locator(".answer").innerText()).toMatch(/CONSENSUS, 5 of 5 seats[\s\S]*Follow statement A/i);
+  expect(await page.locator(".answer").innerText()).toMatch(/Follow statement A[\s\S]*all 5 agree/);
+  await press(page.getByText("Minutes, cost and record"));
   expect(await page.locator(".minutes").innerText()).toContain("In the orchard, under a tent.");
   await inspect("minutes");
   await press(tab(page, "Ledger"));

@@ -1,6 +1,7 @@
-import type { ProcedureName } from "../../protocol/setup.js";
-import type { Status } from "../../protocol/status.js";
-import type { RoundView, TurnView } from "../../protocol/view.js";
+import { capital, turnTitle as titleOfTurn } from "../../present/labels.js";
+import type { TurnView } from "../../present/view.js";
+
+export { capital, nameOf, PROCEDURE_NAMES, STATUS_WORDS } from "../../present/labels.js";
 
 export type Tone = "good" | "bad" | "warn" | "ask" | "private" | "live" | "plain";
 
@@ -27,30 +28,7 @@ const TONES: Record<Exclude<Tone, "plain">, string[]> = {
 export const toneOf = (word: string): Tone =>
   (Object.keys(TONES) as (keyof typeof TONES)[]).find((tone) => TONES[tone].includes(word)) ?? "plain";
 
-export const STATUS_WORDS: Record<Status, string> = {
-  preflight: "Waiting for GO",
-  running: "In session",
-  gated: "Waiting for GO",
-  paused: "Paused",
-  awaiting: "Waiting for you",
-  waiting: "A seat sleeps",
-  interrupted: "Interrupted",
-  halted: "Halted",
-  ended: "Ended",
-  closed: "Closed",
-};
-
-export const PROCEDURE_NAMES: Record<ProcedureName, string> = {
-  round: "Round",
-  parley: "Parley",
-  mentor: "Mentor",
-  review: "Document review",
-  preparation: "Preparation",
-};
-
 export const spaced = (outcome: string): string => outcome.replaceAll("_", " ");
-
-export const capital = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
@@ -74,11 +52,4 @@ export function timeOf(turn: TurnView | undefined, now: number): string {
   return duration((turn.ended ? Date.parse(turn.ended) : now) - Date.parse(turn.started));
 }
 
-export const nameOf = (view: RoundView, key: string): string =>
-  view.seats.find((seat) => seat.key === key)?.name ?? key;
-
-export function turnTitle({ kind, pass, turn }: Pick<TurnView, "kind" | "pass" | "turn">): string {
-  const numbered = pass > 0 && kind !== "minutes" ? ` ${pass}` : "";
-  const title = kind === "ballot" ? "Second ballot" : `${capital(kind)}${numbered}`;
-  return `${title}${turn.endsWith("/again") ? ", asked again" : ""}`;
-}
+export const turnTitle = (turn: Pick<TurnView, "kind" | "pass" | "turn">): string => capital(titleOfTurn(turn));

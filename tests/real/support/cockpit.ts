@@ -48,7 +48,7 @@ export async function openHall(
   });
   const settings = {
     seats: Object.fromEntries(keys.map((key, index) => [key, seatOf(key, index)])),
-    tables: { main: { chair: "merlin", seats: keys.slice(1), ...table } },
+    tables: { main: { chair: "merlin", seats: keys.slice(1), depth: "classic", ...table } },
     ...config,
   };
   writeFileSync(join(home, "roundtable.yaml"), stringify(settings));

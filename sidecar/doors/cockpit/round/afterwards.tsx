@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { briefMarkdown } from "../../../present/markdown.js";
 import type { RoundView } from "../../../protocol/view.js";
 import type { Tables } from "../../http/routes/tables.js";
 import { post, query, roundPath } from "../api.js";
@@ -32,7 +33,10 @@ export function Afterwards(): VNode {
   const deliveries = view.acts.filter((act) => act.type === "delivered");
   const start = { table: view.table };
   async function remember(): Promise<void> {
-    await post("/api/memory", { text: `# ${view.agenda}\n\n${view.minutes}`, source: `minutes of round ${view.id}` });
+    await post("/api/memory", {
+      text: `# ${view.agenda}\n\n${briefMarkdown(view.report ?? { sections: [] })}`,
+      source: `minutes of round ${view.id}`,
+    });
     setRemembered(view.minutes);
   }
   return (
@@ -52,12 +56,18 @@ export function Afterwards(): VNode {
           </a>
         )}
         {can("retry") && <Button onClick={() => send({ type: "retry" })}>Retry the failed turn</Button>}
+        {can("minutes") && (
+          <Button kind="primary" off={busy} onClick={() => send({ type: "minutes" })}>
+            Write the answer again
+          </Button>
+        )}
+        {can("check") && <Button onClick={() => send({ type: "check" })}>Check again</Button>}
         {can("pass") && (
           <Button onClick={() => send({ type: "pass" })}>
             {view.procedure === "review" ? "Read on" : "Another pass"}
           </Button>
         )}
-        {view.procedure === "round" && view.outcome !== "CONSENSUS" && (
+        {view.procedure === "round" && view.outcome !== "CONSENSUS" && view.outcome !== "UNREVIEWED" && (
           <a class="button" href={`#/new${query({ ...start, from: view.id })}`}>
             Take it up again
           </a>

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { fullTurn } from "../../../protocol/budget.js";
 import type { Budget } from "../../../protocol/setup.js";
 
 const FIELDS: [keyof Budget, string][] = [
@@ -24,6 +25,7 @@ export function BudgetFields({
   usual?: Budget;
   onChange(typed: TypedBudget): void;
 }): VNode {
+  const cap = fullTurn({ ...usual, ...budgetOf(typed) });
   return (
     <div class="budget-fields">
       {FIELDS.map(([key, label]) => (
@@ -39,6 +41,7 @@ export function BudgetFields({
           />
         </label>
       ))}
+      {cap && <p class="soft">With this budget, each reply is cut at {cap} tokens. “Tokens a turn” changes that.</p>}
     </div>
   );
 }

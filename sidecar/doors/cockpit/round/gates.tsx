@@ -6,9 +6,15 @@ import { Icon } from "../parts/icon.js";
 import { STATUS_WORDS, toneOf } from "../words.js";
 import { useRound } from "./context.js";
 
-function phasesOf({ procedure, form, phase }: RoundView): string[] {
-  if (procedure !== "round") return ["Preflight", phase];
-  return ["Preflight", "Openings", "Review", "Rulings", ...(form === "ballot" ? ["Second ballot"] : []), "Minutes"];
+const STAGES = {
+  quick: ["Writing"],
+  full: ["Review", "Writing", "Checking", "Revising", "Rulings"],
+  classic: ["Review", "Rulings"],
+};
+
+function phasesOf({ procedure, form, phase, depth }: RoundView): string[] {
+  const usual = ["Preflight", "Openings", ...STAGES[depth], ...(form === "ballot" ? ["Second ballot"] : []), "Minutes"];
+  return procedure === "round" && usual.some((each) => phase.startsWith(each)) ? usual : ["Preflight", phase];
 }
 
 function Phases({ view }: { view: RoundView }): VNode {

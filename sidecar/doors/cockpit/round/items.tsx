@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { RoundView } from "../../../present/view.js";
 import type { Ruling } from "../../../protocol/events.js";
 import type { Item } from "../../../protocol/ledger.js";
 import { useDraft } from "../hooks.js";
@@ -28,7 +29,7 @@ function WrittenRuling({ item, writing, onClose }: { item: Item; writing: Writin
     wording: {
       label: motion === undefined ? "The amendment in your words" : "The whole motion, as amended",
       action: "Accept this wording",
-      initial: motion ?? item.text,
+      initial: item.wording ?? motion ?? item.text,
       onSend: (wording: string) => rule("accept", { wording }),
     },
     correction: {
@@ -75,7 +76,7 @@ function Rulings({ item }: { item: Item }): VNode {
   return (
     <div class="row">
       {asks && answer}
-      {rule("Accept", "accept")}
+      {!asks && rule("Accept", "accept")}
       {rule("Reject", "reject")}
       {!asks && answer}
       {!item.ruling && rule("Defer", "defer")}
@@ -86,7 +87,13 @@ function Rulings({ item }: { item: Item }): VNode {
   );
 }
 
-export function ItemEntry({ item, children }: { item: Item; children?: ComponentChildren }): VNode {
+export function ItemEntry({
+  item,
+  children,
+}: {
+  item: RoundView["items"][number];
+  children?: ComponentChildren;
+}): VNode {
   const { view } = useRound();
   const { id, seat, kind, text, label, ruling } = item;
   return (
@@ -101,6 +108,7 @@ export function ItemEntry({ item, children }: { item: Item; children?: Component
           <span class="soft end">Item {id}</span>
         </div>
         <Excerpt text={text} />
+        {item.in_answer && <p class="notice good">{nameOf(view, seat)} says that the answer already has this.</p>}
         {children}
         {ruling?.wording && (
           <p class="notice">

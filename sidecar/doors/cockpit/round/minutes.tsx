@@ -1,105 +1,44 @@
 import type { VNode } from "preact";
-import type { Block, Section } from "../../../protocol/report.js";
-import { Chip, Fold, PrivateChip, Scroller } from "../parts/controls.js";
-import { Prose } from "../parts/prose.js";
-import { spaced } from "../words.js";
+import type { Section } from "../../../present/sections.js";
+import { Fold, PrivateChip } from "../parts/controls.js";
+import { leadOf } from "./answer.js";
+import { Blocks } from "./blocks.js";
 import { useRound } from "./context.js";
 
-function BlockView({ block, title }: { block: Block; title: string }): VNode {
-  switch (block.type) {
-    case "text":
-      return <p>{block.text}</p>;
-    case "heading":
-      return <h3>{block.text}</h3>;
-    case "prose":
-      return <Prose text={block.text} />;
-    case "quote":
-      return (
-        <figure>
-          <figcaption>{block.by}</figcaption>
-          <Prose text={block.text} />
-        </figure>
-      );
-    case "list":
-      return (
-        <ul class="bullets">
-          {block.items.map((item, index) => (
-            <li key={index}>{item}</li>
-          ))}
-        </ul>
-      );
-    case "table":
-      return (
-        <Scroller label={title}>
-          <table>
-            <thead>
-              <tr>
-                {block.head.map((cell) => (
-                  <th key={cell} scope="col">
-                    {cell}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {block.rows.map((row, index) => (
-                <tr key={index}>
-                  {row.map((cell, column) => (
-                    <td key={column}>{cell}</td>
-                  ))}
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        </Scroller>
-      );
-  }
-}
-
-function SectionView({
-  section: { title, folded, label, blocks },
-  leads,
-}: {
-  section: Section;
-  leads: boolean;
-}): VNode {
-  const { report } = useRound().view;
-  const body = blocks.map((block, index) => <BlockView key={index} block={block} title={title} />);
+function SectionView({ section }: { section: Section }): VNode {
+  const { title, folded, label, role } = section;
+  const heading = (
+    <>
+      {title} <PrivateChip label={label} />
+    </>
+  );
   if (folded)
     return (
-      <Fold
-        title={
-          <>
-            {title} <PrivateChip label={label} />
-          </>
-        }
-      >
-        {body}
+      <Fold title={heading}>
+        <Blocks section={section} />
       </Fold>
     );
   return (
-    <section class={leads ? "card answer stack" : "stack"}>
-      <div class="row">
-        <h2>{title}</h2>
-        <PrivateChip label={label} />
-        {leads && report && (
-          <span class="end">
-            <Chip word={report.outcome}>{spaced(report.headline)}</Chip>
-          </span>
-        )}
-      </div>
-      {body}
+    <section class={role === "notice" ? "notice warn stack" : "stack"}>
+      {!role && <h2>{heading}</h2>}
+      <Blocks section={section} />
     </section>
   );
 }
 
+/** Whatever of the result is not shown elsewhere on the page: above as the answer, or below as the grid of points. */
 export function Minutes(): VNode {
-  const { report } = useRound().view;
-  if (!report) return <p class="empty">The minutes appear when the round pauses or ends.</p>;
+  const { view } = useRound();
+  if (!view.report) return <p class="empty">The minutes appear when the round pauses or ends.</p>;
+  const lead = leadOf(view);
+  const hasGrid = view.points.some(({ stances }) => stances.length > 0);
+  const sections = view.report.sections.filter(
+    (section) => !lead.includes(section) && !(hasGrid && section.role === "points"),
+  );
   return (
     <div class="minutes stack loose">
-      {report.sections.map((section, index) => (
-        <SectionView key={index} section={section} leads={section.role === "answer"} />
+      {sections.map((section, index) => (
+        <SectionView key={index} section={section} />
       ))}
     </div>
   );

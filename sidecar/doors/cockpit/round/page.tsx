@@ -11,7 +11,9 @@ import { OPERATOR } from "../parts/shield.js";
 import { roundPage } from "../route.js";
 import { Table } from "../table/table.js";
 import { capital, nameOf, PROCEDURE_NAMES, when } from "../words.js";
+import { Answer } from "./answer.js";
 import { Claims } from "./claims.js";
+import { Comparison } from "./comparison.js";
 import { type Round, RoundContext, useRound } from "./context.js";
 import { Gates } from "./gates.js";
 import { Ledger } from "./ledger.js";
@@ -74,7 +76,7 @@ function Panel({ tab: asked, seat }: { tab?: string; seat?: string }): VNode {
   );
 }
 
-function Room({ tab, seat, connection }: { tab?: string; seat?: string; connection?: string }): VNode {
+function Layout({ tab, seat, connection }: { tab?: string; seat?: string; connection?: string }): VNode {
   const { view, problem } = useRound();
   const whatNext = useRef<HTMLDivElement>(null);
   const kind = view.procedure === "round" ? capital(view.form) : PROCEDURE_NAMES[view.procedure];
@@ -101,12 +103,14 @@ function Room({ tab, seat, connection }: { tab?: string; seat?: string; connecti
           </div>
         </div>
         <div class="side stack loose">
+          <Answer />
           <div class="what-next stack" ref={whatNext} tabIndex={-1}>
             <WhatNext />
           </div>
           <Panel tab={tab} seat={seat} />
         </div>
       </div>
+      <Comparison />
       <div class="toasts">
         <Alert problem={connection ?? problem} />
       </div>
@@ -151,7 +155,7 @@ export function RoundPage({ id, tab, seat }: { id: string; tab?: string; seat?: 
       {tab === "monitor" && seat ? (
         <Monitor seat={seat} connection={problem?.message} />
       ) : (
-        <Room tab={tab} seat={seat} connection={problem?.message} />
+        <Layout tab={tab} seat={seat} connection={problem?.message} />
       )}
     </RoundContext.Provider>
   );

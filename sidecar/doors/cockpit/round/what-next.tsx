@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { hasEnded } from "../../../protocol/status.js";
 import { Button } from "../parts/controls.js";
-import { Excerpt } from "../parts/prose.js";
 import { OPERATOR } from "../parts/shield.js";
 import { counted, nameOf, when } from "../words.js";
 import { Afterwards } from "./afterwards.js";
@@ -16,7 +15,7 @@ import { Relay } from "./relay.js";
 function Orders(): VNode {
   const { view, send, can, busy } = useRound();
   const ending = view.form === "ballot" ? "Go to the second ballot" : "Go to the minutes";
-  const needsPass = view.amended && can("pass");
+  const needsPass = view.amended && view.depth === "classic" && can("pass");
   return (
     <div class="row">
       {can("minutes") && (
@@ -40,12 +39,6 @@ function Rulings(): VNode {
   return (
     <section class="card call stack">
       <h2>{open.length > 0 ? `${counted(open.length, "item")} for your ruling` : "Every item is ruled on"}</h2>
-      {isRound && (
-        <blockquote>
-          <p class="eyebrow">The answer so far</p>
-          <Excerpt text={view.report?.answer ?? ""} />
-        </blockquote>
-      )}
       {isRound ? (
         <ul class="stack">
           {open.map((item) => (
@@ -55,7 +48,9 @@ function Rulings(): VNode {
       ) : (
         <p>Rule on them under Claims, or go to the minutes and leave them open.</p>
       )}
-      {view.amended && <p>It takes another pass for the seats to support what you accepted.</p>}
+      {view.amended && view.depth === "classic" && (
+        <p>It takes another pass for the seats to support what you accepted.</p>
+      )}
       <Orders />
     </section>
   );

@@ -1,5 +1,5 @@
 import type { RoundRequest } from "../../../clerk/request.js";
-import type { ProcedureName, Setup } from "../../../protocol/setup.js";
+import type { Depth, ProcedureName, Setup } from "../../../protocol/setup.js";
 import type { Tables } from "../../http/routes/tables.js";
 import { budgetOf, type TypedBudget } from "../round/budget.js";
 
@@ -14,6 +14,8 @@ export interface Draft {
   seats?: string[];
   agenda: string;
   form: Setup["form"];
+  /** Left out, the table's own. */
+  depth?: Depth;
   /** One to a line. */
   options: string;
   deliverable: string;
@@ -32,6 +34,8 @@ export const draftAt = (table: TableChoice): Draft => ({
 
 export const hasChair = ({ procedure }: Draft): boolean => procedure === "round" || procedure === "preparation";
 
+export const hasDepth = ({ procedure, form }: Draft): boolean => procedure === "round" && form === "question";
+
 /** A field that the procedure does not show is left out. "Chair only" never is: that would send the file to all. */
 export function requestOf(draft: Draft): RoundRequest {
   const { procedure, table, seats, agenda, files, step, follows, from } = draft;
@@ -40,6 +44,7 @@ export function requestOf(draft: Draft): RoundRequest {
   return {
     ...{ procedure, table, seats, agenda, files, step, follows, from },
     budget: budgetOf(draft.budget),
+    depth: hasDepth(draft) ? draft.depth : undefined,
     motion: form === "motion" || undefined,
     options: form === "ballot" ? draft.options.split("\n").filter((line) => line.trim()) : undefined,
     take_seat: procedure === "round" && draft.takeSeat,

@@ -3,7 +3,7 @@ import type { ProcedureName } from "../../../protocol/setup.js";
 import type { Tables } from "../../http/routes/tables.js";
 import { Button, Check } from "../parts/controls.js";
 import { capital, counted, PROCEDURE_NAMES } from "../words.js";
-import { type Draft, hasChair, type TableChoice } from "./draft.js";
+import { type Draft, hasChair, hasDepth, type TableChoice } from "./draft.js";
 
 export interface Editing {
   draft: Draft;
@@ -20,6 +20,13 @@ const PROCEDURES: Record<ProcedureName, { does: string; asks: string }> = {
   },
   preparation: { does: "A rough request made a summons", asks: "What is your rough request?" },
 };
+
+const DEPTHS = [
+  [undefined, "The table’s usual"],
+  ["quick", "Quick: no review"],
+  ["full", "Full: reviewed and checked"],
+  ["classic", "Classic: the chair sums up"],
+] as const;
 
 export function ProcedureField({ draft, change }: Editing): VNode {
   return (
@@ -72,6 +79,17 @@ export function AgendaFields({ draft, change }: Editing): VNode {
             <label key={form} class="option pill">
               <input type="radio" name="form" checked={form === draft.form} onChange={() => change({ form })} />
               {capital(form)}
+            </label>
+          ))}
+        </fieldset>
+      )}
+      {hasDepth(draft) && (
+        <fieldset class="row">
+          <legend>Depth</legend>
+          {DEPTHS.map(([depth, words]) => (
+            <label key={words} class="option pill">
+              <input type="radio" name="depth" checked={depth === draft.depth} onChange={() => change({ depth })} />
+              {words}
             </label>
           ))}
         </fieldset>

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { kindOf } from "../../../protocol/kinds.js";
 import type { RoundView, SeatView } from "../../../protocol/view.js";
 import { Chip } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
@@ -33,10 +34,13 @@ export function stateOf(view: RoundView, seat: SeatView): { word: string; tone: 
     return { word: answer ? "Speaking" : notice ? "Notice" : reasoning ? "Thinking" : "Called", tone: "live" };
   }
   if (seat.state === "awaited") return { word: seat.key === OPERATOR ? "Your turn" : "Relay", tone: "warn" };
-  if (seat.presence === "SLEEPING") return { word: "Sleeping", tone: "ask" };
+  // A quota that ran out later says nothing of how the seat stood in this round.
+  if (seat.presence === "SLEEPING" && !seat.turn) return { word: "Sleeping", tone: "ask" };
   if (seat.state === "queued") return { word: "Queued", tone: "plain" };
   if (seat.state === "interrupted") return { word: "Interrupted", tone: "warn" };
-  if (seat.state === "failed") return { word: "UNAVAILABLE", tone: "bad" };
+  const last = view.turns.find(({ turn }) => turn === seat.turn);
+  const missedDebate = last && kindOf(view, last.kind).debate;
+  if (seat.state === "failed" && missedDebate) return { word: "UNAVAILABLE", tone: "bad" };
   const vote = view.ballots?.second?.choices.find((each) => each.seat === seat.key)?.choice;
   if (vote !== undefined) return { word: voteWords(view, vote), tone: "plain" };
   if (disposition === "PENDING") return { word: seat.state === "done" ? "Has spoken" : "Seated", tone: "plain" };

@@ -3,10 +3,13 @@ import type { RoundView, SeatView } from "../../../protocol/view.js";
 import { useNow } from "../hooks.js";
 import { OPERATOR, Shield } from "../parts/shield.js";
 import { roundPage } from "../route.js";
-import { isUnderWay, STATUS_WORDS, spaced } from "../words.js";
+import { isUnderWay, STATUS_WORDS } from "../words.js";
 import { Board } from "./board.js";
 import { labelPlace } from "./geometry.js";
 import { SeatLabel } from "./seat-label.js";
+
+/** What the middle of the table has room for, in its large letters. */
+const LONGEST_COUNT = 16;
 
 const OBSERVER: SeatView = {
   ...{ key: OPERATOR, name: "Operator", kind: "human", destination: "you", local: true, context_tokens: 0 },
@@ -24,10 +27,13 @@ function seating(view: RoundView): SeatView[] {
 function hubWords(view: RoundView): [string, string] {
   if (view.status === "preflight") return ["Preflight", "Nothing is sent yet"];
   if (view.report && view.status !== "paused") {
-    const outcome = view.report.outcome === "TOPIC_DEFERRED_BUDGET" ? "Out of budget" : spaced(view.report.outcome);
-    return [outcome.toLowerCase(), /\d+ of \d+ seats?/.exec(view.report.headline)?.[0] ?? ""];
+    // The count is large, and what follows it, such as who is against, is small.
+    const [, count = "", rest = ""] = /^([^,;(]*)[,;(]? ?(.*?)\)?$/.exec(view.report.headline) ?? [];
+    return count.length > LONGEST_COUNT
+      ? [STATUS_WORDS[view.status], view.report.headline]
+      : [count, rest.replace(" (", "; ")];
   }
-  const [, phase = "", detail] = /^([^,\d]*),? *([^:]*)/.exec(view.phase) ?? [];
+  const [, phase = "", detail] = /^([^,\d]*?)(?: the answer)?(?:,|(?=\d)|$) *([^:]*)/.exec(view.phase) ?? [];
   return [phase, view.status === "running" && detail ? detail : STATUS_WORDS[view.status]];
 }
 

@@ -2,7 +2,7 @@
 import type { Outcome } from "../protocol/events.js";
 import type { Action } from "../protocol/procedures/round/inventions.js";
 import type { NamedError, Point } from "../protocol/procedures/round/stances.js";
-import { type Label, labelOf } from "../protocol/setup.js";
+import type { Label } from "../protocol/setup.js";
 
 /** Every string is plain text, except the `text` of prose and of a quotation, which is someone's own Markdown. */
 export type Block =
@@ -77,5 +77,5 @@ export const notices = (lines: readonly string[], label: Label = "public"): Sect
 /** One fold that holds several sections, since folds do not nest. */
 export function foldOf(title: string, parts: readonly Section[]): Section[] {
   const blocks = parts.flatMap((part): Block[] => [{ type: "heading", text: part.title }, ...part.blocks]);
-  return section(title, blocks, { folded: true, label: labelOf(parts) });
+  return section(title, blocks, { folded: true, label: parts.find(({ label }) => label === "private")?.label });
 }

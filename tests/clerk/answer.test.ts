@@ -138,7 +138,7 @@ describe("a check", () => {
       ["ann said", "bo accepted", "cy disputed"],
       ["ann accepted", "bo unsure", "cy unsure"],
     ]);
-    expect(view.outcome).toBe("CONSENSUS");
+    expect(view).toMatchObject({ outcome: "CONSENSUS", report: { headline: "All 4 agree; answer disputed by cy" } });
     expect(shown(view)).toBe(
       "Use RAIDZ2.\n\n---\n\nWritten by chair, checked by 3 of 3. cy disputes one point. chair holds to its answer.\n\n" +
         "**cy, on “RAIDZ2 is the best value.”**\n\n> Mirrors are cheaper to grow.",

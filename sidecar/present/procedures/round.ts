@@ -196,6 +196,13 @@ function countOf(view: View, { ledger, ballots }: Standing): { sides: Sides; hea
   };
 }
 
+/** A review in which all agree must not read as agreement on an answer that a check then faulted. */
+function disputersOf({ setup }: View, { points = [], errors = [] }: Pick<Lead, "points" | "errors">): string[] {
+  const disputes = points.flatMap(({ stances }) => stances.filter(({ stance }) => stance === "disputed"));
+  const seats = [...disputes, ...errors].map(({ seat }) => seat);
+  return seats.length > 0 ? [`answer disputed by ${namesOf(setup, seats)}`] : [];
+}
+
 function outcomeWords(view: View, outcome: Outcome, { sides, headline }: ReturnType<typeof countOf>): string {
   const withheld = view.withheld && view.audience === "public" ? " The chair is WITHHELD." : "";
   if (outcome === "UNREVIEWED") return `UNREVIEWED: in a quick round the seats do not review each other.${withheld}`;
@@ -240,7 +247,7 @@ export const roundReport: Reporter = (view, outcome, state) => {
   const flagsLead = isShown && !hasWriter(view);
   return {
     ...lead,
-    headline,
+    headline: [headline, ...disputersOf(view, lead)].join("; "),
     note,
     actions: chair?.actions ?? [],
     sections: [

@@ -54,6 +54,7 @@ export const RESULTS: Record<string, { lines: Record<keyof typeof usual, object>
   paused: {
     lines: {
       ...usual,
+      gpt: { ...usual.gpt, review: reviews.gpt!.replace("A, B, C", "B") },
       deepseek: {
         ...usual.deepseek,
         review: "REQUEST FOR CLARIFICATION\nDoes your $3,000 include property tax and insurance?",

@@ -79,7 +79,7 @@ async function listen(options: ServeOptions, lock: HomeLock): Promise<Sidecar> {
       ...(joined?.sidecar_url ? [new URL(joined.sidecar_url).hostname] : []),
     ],
     listensOnLoopback,
-    webui,
+    webui: webui ?? (() => joined?.url),
   });
   const server = createAdaptorServer({
     fetch: (request) => burst()?.then(() => app.fetch(request)) ?? app.fetch(request),

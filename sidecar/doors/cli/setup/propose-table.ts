@@ -58,7 +58,8 @@ export function withTable(before: string, chosen: readonly Offer[], embedder?: s
   }
   const path = ["tables", JOINED_TABLE];
   const was = writtenAt(text, path);
-  const memory = local !== undefined && (embedder !== undefined || hasMemory);
-  make({ path, was, now: { name: "My models", ...was, chair, seats, memory, writer: undefined } });
+  const memory = local !== undefined && (embedder !== undefined || hasMemory) && was?.memory !== false;
+  const writer = seats.find((key) => key === was?.writer);
+  make({ path, was, now: { name: "My models", ...was, chair, seats, memory, writer } });
   return text;
 }

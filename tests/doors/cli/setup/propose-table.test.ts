@@ -28,4 +28,9 @@ it("adds its table beside the user's own, and reuses its seats the next time", (
   expect(tables["my-models"]).toMatchObject({ chair: "b-2", seats: ["big-one"], memory: false });
   expect(Object.keys(seats)).toHaveLength(5);
   expect(second).toContain("# Mine.");
+  const chosen = first.replace("memory: true", "memory: false, writer: b-2");
+  expect(parseConfig(withTable(chosen, [local, b]), "file").tables["my-models"]).toMatchObject({
+    memory: false,
+    writer: "b-2",
+  });
 });

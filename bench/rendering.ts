@@ -87,7 +87,7 @@ export async function run(): Promise<void> {
     "a reply for Telegram": richText,
   };
   for (const [door, render] of Object.entries(doors)) {
-    const worst = await slowest(render, sized([80_000, 200_000, LIMITS.replyBytes], [SHORT]));
+    const worst = await slowest(render, sized([80_000, 100_000, LIMITS.replyBytes], [SHORT]));
     report(`Longest stall in ${door}`, worst.time, MOST_STALL_MS, "ms");
     note(`${worst.length} characters of ${JSON.stringify(worst.unit)}`);
   }

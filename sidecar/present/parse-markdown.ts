@@ -49,7 +49,8 @@ function formulaBlock(state: StateBlock, first: number, limit: number, silent: b
   let markup = lineAt(first);
   if (!/^(?:\$\$|\\\[|\\begin\{)/.test(markup)) return false;
   for (let next = first + 1; next <= first + FORMULA_LINES && markup.length < 4000; next++) {
-    const [whole, dollars, brackets, environment] = FORMULA_BLOCK.exec(markup) ?? [];
+    const [whole, dollars, brackets, environment] =
+      (/[$\]}]/.test(markup.slice(-1)) && FORMULA_BLOCK.exec(markup)) || [];
     const content = dollars ?? brackets ?? environment;
     if (whole && !brackets?.includes("\\]")) {
       if (silent) return true;
@@ -57,8 +58,9 @@ function formulaBlock(state: StateBlock, first: number, limit: number, silent: b
       state.line = next;
       return true;
     }
-    if (next >= limit || state.isEmpty(next)) break;
-    markup += `\n${lineAt(next)}`;
+    const line = next < limit ? lineAt(next) : "";
+    if (!line || line.startsWith("\\[")) break;
+    markup += `\n${line}`;
   }
   return false;
 }

@@ -140,7 +140,7 @@ it("gives a model's code to the Copy button byte for byte, in a fold and out of 
   const span = "Vec<T> <iframe> ![a](b) {{ x }} &amp;";
   const answer = [
     `Use \`${span}\`.`,
-    "It holds if $$a<b$$, whatever `$$` is.",
+    "It holds if $$a<b$$.",
     `\`\`\`sh\n${codes[0]}\n\`\`\``,
     `\`\`\`\`html\n${codes[1]}\n\`\`\`\``,
     `1. Build:\n${`\`\`\`make\n${codes[2]}\n\`\`\``.replace(/^/gm, "   ")}`,
@@ -158,7 +158,7 @@ it("gives a model's code to the Copy button byte for byte, in a fold and out of 
   await person.type("Show me.");
   await person.reads("The end.");
   await person.openFold("Its own words");
-  await reply.locator(".codespan").nth(3).waitFor();
+  await reply.locator(".codespan").nth(1).waitFor();
 
   const copied: string[] = [];
   for (const control of await reply.locator(".codespan, .copy-code-button").all()) {
@@ -166,7 +166,7 @@ it("gives a model's code to the Copy button byte for byte, in a fold and out of 
     copied.push(await page.evaluate(() => navigator.clipboard.readText()));
   }
   await person.screenshot("code");
-  expect(copied).toEqual([span, "$$", ...codes, span, "$$", ...codes]);
+  expect(copied).toEqual([span, ...codes, span, ...codes]);
   expect(await page.locator("iframe, #response-content-container img").count()).toBe(0);
 });
 

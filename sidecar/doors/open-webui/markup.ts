@@ -17,9 +17,11 @@ const DEEP_NESTING = /^(?:[ \t]{0,8}(?:>|[-*+] |\d{1,9}[.)] )){12}/gm;
 /** So does a paragraph with more marks of emphasis than this. */
 const MOST_EMPHASIS = 2000;
 
+const BLANK_LINE = /(\n(?: {0,3}>){0,12} *\n)/;
 const CODE_SPAN = /(?<![`\\])(`{1,8})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)/g;
-/** In prose, what may run on into a span of code: a stray backtick, a formula, a link or an address. */
-const REACHES_INTO_CODE = /[`$\\]|\][([](?![^\s()[\]`$\\]*[)\]])|(?:\/\/|www\.|@)\S{0,2000}$|~$/;
+/** In prose, what may run on into a span of code: a stray backtick, a formula, a link or a tilde. */
+const REACHES_INTO_CODE = /[`$\\]|\][([](?![^\s()[\]`$\\]*[)\]])|~$/;
+const ADDRESS = /\/\/|www\.|@/;
 /** A link with no words. The $$ in it ends Open WebUI's search for the end of a formula that began in a span. */
 const FORMULA_STOP = "[](x$$x)";
 const DOLLAR_FORMULA = /(?<![$\\])\$\$((?:[^$`\n]|\n(?!\n)){1,2000})\$\$(?!\$)/g;
@@ -42,9 +44,11 @@ function boundFormulas(text: string): string {
 
 /** True unless the marks around a paragraph's spans of code could make Open WebUI read one of them as prose. */
 function spansAreSure(between: string[], spans: string[]): boolean {
+  const reachesIn = (text: string): boolean =>
+    REACHES_INTO_CODE.test(text) || ADDRESS.test(text.slice(text.lastIndexOf(" ") + 1));
   const [outside, inside] = [between.join(" "), spans.join(" ")];
   const pairsUp = [..."*_~|]"].some((mark) => inside.includes(mark) && outside.includes(mark === "]" ? "[" : mark));
-  return !pairsUp && !/``|\$\$|\\[[b]/.test(inside) && !between.some((text) => REACHES_INTO_CODE.test(text));
+  return !pairsUp && !/``|\$\$|\\[[b]/.test(inside) && !between.slice(0, -1).some(reachesIn) && !outside.includes("`");
 }
 
 function paragraph(markdown: string): string {
@@ -68,7 +72,7 @@ function paragraph(markdown: string): string {
 }
 
 const prose = (markdown: string): string =>
-  markdown.split("\n\n").map(paragraph).join("\n\n").replace(DEEP_NESTING, `$&${WORD_JOINER}`);
+  markdown.split(BLANK_LINE).map(paragraph).join("").replace(DEEP_NESTING, `$&${WORD_JOINER}`);
 
 function fold(summary: string, markdown: string): string {
   const body = markdown.replace(/[&<>{*]/g, (character) => `&#${character.charCodeAt(0)};`);

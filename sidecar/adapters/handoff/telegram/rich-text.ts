@@ -10,8 +10,8 @@ const MOST_ENTITIES = 100;
 /** Three messages. A prompt with a book in it would be hundreds. */
 const VERBATIM_CHARACTERS = 12_000;
 /** The sidecar stands still while a reply is parsed. Past either of these it is sent as plain text. */
-const LONGEST_PARSED = 200_000;
-const DEADLINE_MS = 150;
+const LONGEST_PARSED = 100_000;
+const DEADLINE_MS = 100;
 /** Opens a quotation that is shown collapsed. */
 const FOLD = "[!fold]";
 

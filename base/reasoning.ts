@@ -146,6 +146,8 @@ export interface Parts {
 const literal = (text: string): string => text.replace(/[[\]|]/g, "\\$&");
 const OPENING = new RegExp(BLOCKS.map(({ open }) => literal(open)).join("|"), "i");
 const CLOSING = new RegExp(BLOCKS.map(({ close }) => literal(close)).join("|"), "gi");
+/** A text that shows more closing marks than this is about them. */
+const MOST_SHOWN_MARKS = 20;
 /** JSON, a heading or a line of capitals, such as a vote. Thought begins with none of them. */
 const BEGINS_AS_ANSWER = /^\s*(?:[{#]|[^\p{Ll}\p{Lo}\n]{0,20}[A-Z]{4}[^\p{Ll}\p{Lo}\n]{0,80}\n)/u;
 
@@ -154,8 +156,10 @@ export function atLoneClose(text: string): Parts | undefined {
   const opened = text.search(OPENING);
   const place = new Place();
   let passed = 0;
+  let seen = 0;
   let inQuotation = false;
   for (const { 0: close, index } of text.slice(0, opened < 0 ? undefined : opened).matchAll(CLOSING)) {
+    if (++seen > MOST_SHOWN_MARKS) break;
     const since = text.slice(passed, index);
     passed = index;
     place.pass(since);

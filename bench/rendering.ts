@@ -8,7 +8,7 @@ import { OPERATOR } from "../sidecar/clerk/callers.js";
 import { loadConfig } from "../sidecar/config/load.js";
 import { exportAside } from "../sidecar/doors/http/cockpit/export.js";
 import { webuiMarkup } from "../sidecar/doors/open-webui/markup.js";
-import { inertHtml } from "../sidecar/present/inert-html.js";
+import { inertHtml, piecesOf } from "../sidecar/present/inert-html.js";
 import { clipped } from "../sidecar/present/style.js";
 import { speaking, tableHome } from "../tests/stand-ins/table.js";
 import { ms, note, report, sized, timed } from "./support/figures.js";
@@ -17,8 +17,8 @@ const MOST_STALL_MS = 250;
 /** Four times the text, with room for the collector. Quadratic growth would be sixteen. */
 const MOST_GROWTH = 8;
 const SHORT = sized(30_000, 3000);
-/** The deadline that the cockpit's page sets. */
-const PAGE_MS = 80;
+/** The limits that the cockpit's page sets. */
+const PAGE = { ms: 80, characters: 80_000 };
 
 const ANSWER = "## Cost\n\nIt is **3*40*12** or $x^2$, see https://example.com.\n\n- `a <= b`\n\n```sh\nls\n```\n\n";
 const FLOODS = [
@@ -82,7 +82,8 @@ export async function run(): Promise<void> {
   note(`${ms(time)} for ${SHORT * 4} characters of the slowest of ${FLOODS.length} floods`);
 
   const doors = {
-    "the cockpit's parser": (text: string) => inertHtml(text, PAGE_MS),
+    "the cockpit's parser": (text: string) =>
+      text.length > PAGE.characters ? piecesOf(text) : inertHtml(text, PAGE.ms),
     "a reply for Open WebUI": (text: string) => webuiMarkup.foreign(clipped(text)),
     "a reply for Telegram": richText,
   };

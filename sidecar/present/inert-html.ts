@@ -2,11 +2,8 @@ import type { RendererRule } from "markdown-it";
 import temml from "temml";
 import { deadlineIn, markdownParser, spend, withBox } from "./parse-markdown.js";
 
-/** How many characters are parsed for each millisecond allowed. A longer text would only meet the deadline. */
-const CHARACTERS_PER_MS = 1000;
 /** A text's own headings rank below those of the page that quotes it. */
 const HEADING_SHIFT = 3;
-/** Plain text comes in pieces, of which a browser lays out only those in sight. */
 const PIECE = /[\s\S]{1,20000}(?:\n|$)|[\s\S]{1,20000}/gu;
 /** Macros can make a short formula enormous, and the others make links and ids. */
 const NOT_SET = /\\(?:[egx]?def|let|futurelet|(?:re)?newcommand|providecommand|(?:eq)?ref|label)(?![a-z])/i;
@@ -61,15 +58,19 @@ const rules: Record<string, RendererRule> = {
 };
 Object.assign(parser.renderer.rules, rules);
 
+/** Plain text is shown in pieces, of which a browser lays out only those in sight. */
+export const piecesOf = (text: string): string[] => text.match(PIECE) ?? [];
+
 const asItCame = (text: string): string =>
-  (text.match(PIECE) ?? []).map((piece) => `<p class="verbatim">${escapeHtml(piece)}</p>`).join("");
+  piecesOf(text)
+    .map((piece) => `<p class="verbatim">${escapeHtml(piece)}</p>`)
+    .join("");
 
 /**
  * Anyone's Markdown as HTML that runs nothing and fetches nothing. The cockpit and the export share it. A text that
  * takes longer than the deadline, or is nested without end, is shown as it came.
  */
 export function inertHtml(markdown: string, deadlineMs = 2000): string {
-  if (markdown.length > deadlineMs * CHARACTERS_PER_MS) return asItCame(markdown);
   try {
     return parser.render(markdown, deadlineIn(deadlineMs));
   } catch (error) {

@@ -32,6 +32,7 @@ th, td { padding: .45rem 1.2rem .45rem 0; border-bottom: 1px solid var(--line); 
 pre, .verbatim { white-space: pre-wrap; }
 .verbatim { content-visibility: auto; contain-intrinsic-size: auto 100em; }
 math[display="block"] { overflow: auto hidden; padding: .3em 0; }
+.tml-jot mtd { padding-inline: 0; }
 .tml-left { text-align: -webkit-left; }
 .tml-right { text-align: -webkit-right; }
 .tml-overline { border-top: 1px solid; }

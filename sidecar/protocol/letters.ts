@@ -15,7 +15,7 @@ const NEW_CLAUSE = /^ (?:is|was|has|does|misses|gets|ist|hat|est)\b/;
 /** A capital that stands alone, and is not the "I" of "I think". */
 const LONE_LETTER = raw`(?<![\p{Lu}\p{Ll}\p{N}])(?!I\b)\p{Lu}(?![\p{Lu}\p{Ll}\p{N}])`;
 const LETTER_OR_TURN = pattern(
-  raw`(${LONE_LETTER})|[.:。–—]| - |\bBEST\b|(?<![\p{Lu}\p{Ll}])(?:${NOT}|${BECAUSE}|(?=but|aber|mais|pero|но|但)${BUT}(?! also))`,
+  raw`(${LONE_LETTER})|[.:。–—]| - |\b(?:BEST|corrections?|caveats?)\b|(?<![\p{Lu}\p{Ll}])(?:${NOT}|${BECAUSE}|(?=but|aber|mais|pero|но|但)${BUT}(?! also))`,
 );
 const ALTERNATIVE = pattern(raw`^[\s,(]*${OR}`);
 

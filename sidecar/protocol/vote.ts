@@ -4,7 +4,8 @@ import { introducesQuotation } from "./opening-lines.js";
 import { afterReasoning, jsonReply } from "./reply.js";
 
 /** JSON that leads a reply or follows a line or two of prose, in a fence or not, and whatever comes after it. */
-const JSON_WITHIN = /^((?:[^\n{`]{1,300}\n+){0,2}?)(```(?:json)?\s*\{[\s\S]*?\n```|\{.*\}$|\{[\s\S]*?\n\})([\s\S]*)/im;
+const JSON_WITHIN =
+  /(?<![\s\S])((?:[^\n{`]{1,300}\n+){0,2}?)(```(?:json)?\s*\{[\s\S]*?\n```|\{.*\}$|\{[\s\S]*?\n\})([\s\S]*)/im;
 
 export interface Vote {
   /** The reply as people read it: prose, never JSON. */
@@ -31,8 +32,7 @@ export function readVote(raw: string, form: Form): Vote {
     return contradicted ? { text: reply, reading: form.unreadable } : { text: text || reply, reading };
   };
 
-  const within = JSON_WITHIN.exec(reply);
-  const [, before = "", json = reply, after = ""] = within?.index === 0 ? within : [];
+  const [, before = "", json = reply, after = ""] = JSON_WITHIN.exec(reply) ?? [];
   const prose = { text: reply, reading: form.prose(reply) };
   const isQuoted = before !== "" && (isRead(prose.reading) || introducesQuotation(before.trim()));
   const fields = isQuoted ? undefined : (jsonReply(json) ?? jsonReply(reply));

@@ -120,6 +120,7 @@ describe("the readers of replies", () => {
     "<think>",
     "</think>",
     '{"disposition":',
+    "{\n",
     '"',
     "[",
     " ",

@@ -32,6 +32,8 @@ it.each([
   ["SUPPORT A: cheap.\n\nSUPPORT C: safe.", "SUPPORT A C"],
   ["SUPPORT A (better than B)", "SUPPORT A"],
   ["SUPPORT A — B is wrong", "SUPPORT A"],
+  ["SUPPORT A & C with one correction to B", "SUPPORT A C"],
+  ["OBJECTION: A is wrong. I SUPPORT the rest.", "OBJECTION"],
   ["SUPPORT A BEST A", "SUPPORT A"],
   ["SUPPORT A na B", "SUPPORT"],
   ["SUPPORT A (and B)", "SUPPORT"],

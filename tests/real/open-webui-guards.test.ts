@@ -118,7 +118,8 @@ it("lets hostile text load nothing, run nothing and leave no fold", async () => 
   await person.screenshot("hostile");
   const headings = person.reply.getByRole("heading", { name: "FORGED" });
   expect(await headings.count()).toBeGreaterThan(0);
-  expect(await headings.evaluateAll((all) => all.filter((each) => !each.closest("blockquote")).length)).toBe(0);
+  // Only the answer stands outside a quotation.
+  expect(await headings.evaluateAll((all) => all.filter((each) => !each.closest("blockquote")).length)).toBe(1);
   expect(await person.reply.innerText()).toMatch(/\{\u2060\{user\}\}/);
 
   await person.type("And next?");

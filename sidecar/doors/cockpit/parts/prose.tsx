@@ -1,7 +1,7 @@
 import DOMPurify from "dompurify";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { inertHtml } from "../../../present/inert-html.js";
+import { inertHtml, piecesOf } from "../../../present/inert-html.js";
 
 const ALLOWED = {
   USE_PROFILES: { mathMl: true },
@@ -12,16 +12,31 @@ const ALLOWED = {
 };
 /** The page stands still meanwhile, and must also sanitise and lay out what was parsed. */
 const DEADLINE_MS = 80;
+const LONGEST_PARSED = 80_000;
 const EXCERPT_LENGTH = 700;
 
-/** Anyone's Markdown. This is the only place where text becomes markup, and it passes two guards. */
-export function Prose({ text }: { text: string }): VNode {
+/** This is the only place where text becomes markup, and it passes two guards. */
+function Parsed({ text }: { text: string }): VNode {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const clean = DOMPurify.sanitize(inertHtml(text, DEADLINE_MS), { ...ALLOWED, RETURN_DOM_FRAGMENT: true });
     element.current?.replaceChildren(clean ?? text);
   }, [text]);
   return <div class="prose" dir="auto" ref={element} />;
+}
+
+/** Anyone's Markdown, or as plain text one that is too long to parse at once. */
+export function Prose({ text }: { text: string }): VNode {
+  if (text.length <= LONGEST_PARSED) return <Parsed text={text} />;
+  return (
+    <div class="prose" dir="auto">
+      {piecesOf(text).map((piece, index) => (
+        <p class="verbatim" key={index}>
+          {piece}
+        </p>
+      ))}
+    </div>
+  );
 }
 
 /** A long text's beginning, and the rest on request. */

@@ -1,9 +1,9 @@
 import { LIMITS } from "../../base/limits.js";
 import { messageOf } from "../../base/refusal.js";
-import type { Failure, Prompt, TurnNotes } from "../protocol/events.js";
+import type { Failure, Prompt } from "../protocol/events.js";
 import type { Participant } from "../protocol/setup.js";
 import { head } from "../protocol/tokens.js";
-import type { Answered } from "../protocol/turns.js";
+import type { Answered, Failed } from "../protocol/turns.js";
 import { iso } from "./clock.js";
 import type { Ports } from "./ports/ports.js";
 import type { Answer, Progress, Seat, Failure as SeatFailure } from "./ports/seat.js";
@@ -14,7 +14,7 @@ const GRACE_MS = 3000;
 const PARTIAL_LENGTH = 20_000;
 const LONGEST_SLEEP_MS = 31 * 24 * 3_600_000;
 
-export type Result = { answer: Answered } | { failure: Failure & TurnNotes };
+export type Result = { answer: Answered } | { failure: Failed };
 
 /** Why a seat must not be called now, if there is a reason. */
 export function obstacle(ports: Ports, who: Participant, seat: Seat | undefined): Failure | undefined {
@@ -41,9 +41,11 @@ export interface Calling {
 export async function callSeat(ports: Ports, calling: Calling): Promise<Result> {
   const { who, seat } = calling;
   const { reply, late } = await underDeadline(ports, calling);
-  if (reply.ok && !reply.text.trim()) return { failure: { cause: "empty", message: "It gave an empty answer." } };
+  const { usage } = reply;
+  if (reply.ok && !reply.text.trim())
+    return { failure: { cause: "empty", message: "It gave an empty answer.", usage } };
   if (reply.ok && Buffer.byteLength(reply.text) > LIMITS.replyBytes) {
-    return { failure: { cause: "too_large", message: "Its reply is over the limit of 2 MB." } };
+    return { failure: { cause: "too_large", message: "Its reply is over the limit of 2 MB.", usage } };
   }
   if (reply.ok) {
     ports.presence.sawAwake(who);

@@ -8,7 +8,7 @@ import { planOf } from "../protocol/plan.js";
 import type { Call } from "../protocol/procedure.js";
 import { HUMAN, participant } from "../protocol/setup.js";
 import { evolve, replay, type State, type Turn, turnsOf } from "../protocol/state.js";
-import { failed, finished, started } from "../protocol/turns.js";
+import { callFailed, failed, finished, started } from "../protocol/turns.js";
 import { callSeat, obstacle, type Result } from "./call-seat.js";
 import { iso } from "./clock.js";
 import { LiveTurn } from "./live-turn.js";
@@ -214,7 +214,7 @@ export class OpenRound {
   private settle(state: State, turn: Turn, result: Result): Event {
     if ("failure" in result) {
       const byHand = result.failure.cause === "needs_relay" && !state.public.unattended;
-      return byHand ? this.relayed(turn, result.failure.message) : failed(turn, result.failure);
+      return byHand ? this.relayed(turn, result.failure.message) : callFailed(turn, result.failure);
     }
     const event = finished(state, turn, result.answer);
     // Decoding JSON can spell out a secret that was escaped in the raw reply.

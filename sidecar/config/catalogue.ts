@@ -14,7 +14,7 @@ const MAKERS: Record<string, string> = {
 export interface KnownModel {
   context_tokens: number;
   /** In US dollars, for a million tokens. */
-  price: { input: number; output: number };
+  price: { input: number; output: number; cached: number };
   vision: boolean;
 }
 
@@ -37,7 +37,11 @@ export function knownModel(seat: SeatSettings): KnownModel | undefined {
   return (
     entry && {
       context_tokens: entry.contextWindow,
-      price: { input: entry.inputPrice, output: entry.outputPrice },
+      price: {
+        input: entry.inputPrice,
+        output: entry.outputPrice,
+        cached: entry.inputPrice * entry.capabilities.cacheDiscountFactor,
+      },
       vision: entry.capabilities.supportsVision,
     }
   );

@@ -63,8 +63,8 @@ export function accounts(view: View): Section[] {
     if (view.audience === "public" && view.withheld && seat.key === view.setup.chair) {
       return [seat.name, "WITHHELD", "", "", ""];
     }
-    const { tokens, input, output, cost } = spendingOf(view, seat);
-    const about = turns.some((turn) => turn.seat === seat.key && turn.reply?.usage.estimated) ? "about " : "";
+    const { tokens, input, output, estimated, cost } = spendingOf(view, seat);
+    const about = estimated ? "about " : "";
     return [seat.name, String(tokens), `${about}${input}`, `${about}${output}`, cost?.toFixed(4) ?? "no price set"];
   });
   return [

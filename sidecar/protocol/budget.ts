@@ -1,16 +1,21 @@
+import type { Usage } from "./events.js";
 import { kindOf } from "./kinds.js";
-import type { Budget, Participant } from "./setup.js";
+import { type Budget, hasFirstRules, type Participant } from "./setup.js";
 import type { PublicView, Turn, View } from "./state.js";
 
 const DEFAULT_TURN_TOKENS = 500;
+/** Anthropic charges a quarter more for input that it writes to its cache. */
+const CACHE_WRITE_SURCHARGE = 0.25;
 
 export interface Spending {
   /** What the seat said, in GPT-2 tokens. A turn that is no voice in the debate counts only as cost. */
   tokens: number;
   turns: number;
-  /** What its provider counted. */
+  /** What its provider billed, thinking and failed turns included. */
   input: number;
   output: number;
+  /** Part of that is a guess, where the provider gave no count. */
+  estimated?: boolean;
   /** Absent for a seat with no price. */
   cost?: number;
 }
@@ -39,18 +44,34 @@ export function costOf(seat: Participant, input: number, output: number): number
   return seat.price && (input * seat.price.input + output * seat.price.output) / 1_000_000;
 }
 
+/** With no price for it, cached input is counted in full. */
+function costOfBill(seat: Participant, { input, output, cached = 0, cache_written = 0 }: Usage): number {
+  const { input: full = 0, cached: cheap = full } = seat.price ?? {};
+  const uncached = input - cached + cache_written * CACHE_WRITE_SURCHARGE;
+  return (costOf(seat, uncached, output) ?? 0) + (cached * cheap) / 1_000_000;
+}
+
+const billsOf = (view: View, { key }: Participant): Usage[] =>
+  view.bills.filter(({ seat }) => seat === key).map(({ usage }) => usage);
+
 export function spendingOf(view: View, seat: Participant): Spending {
-  const spent = { tokens: 0, input: 0, output: 0 };
-  const stages = new Set<string>();
-  for (const { seat: key, reply, stage, kind } of view.turns.values()) {
-    if (key !== seat.key || !reply) continue;
-    spent.input += reply.usage.input;
-    spent.output += reply.usage.output;
-    if (!kindOf(view.setup, kind).debate) continue;
-    stages.add(stage);
-    spent.tokens += reply.tokens;
-  }
-  return { ...spent, turns: stages.size, cost: costOf(seat, spent.input, spent.output) };
+  const spoken = debateOf(view).filter(({ seat: key, reply }) => key === seat.key && reply);
+  const bills = billsOf(view, seat);
+  const total = (figure: (usage: Usage) => number): number => bills.reduce((sum, usage) => sum + figure(usage), 0);
+  return {
+    tokens: spoken.reduce((sum, { reply }) => sum + (reply?.tokens ?? 0), 0),
+    turns: new Set(spoken.map(({ stage }) => stage)).size,
+    input: total(({ input }) => input),
+    output: total(({ output }) => output),
+    ...(bills.some(({ estimated }) => estimated) && { estimated: true }),
+    cost: seat.price && total((usage) => costOfBill(seat, usage)),
+  };
+}
+
+/** What a call is allowed for. A cap does not hold thinking, so a seat is taken to be billed as much as it ever was. */
+export function mostCostOf(view: View, seat: Participant, promptTokens: number, replyTokens: number): number {
+  const billed = hasFirstRules(view.setup) ? [] : billsOf(view, seat).filter(({ estimated }) => !estimated);
+  return costOf(seat, promptTokens, Math.max(replyTokens, ...billed.map(({ output }) => output))) ?? 0;
 }
 
 export function totalCost(view: View): number {
@@ -84,7 +105,7 @@ export function shortfall(
     }
   }
   if (budget.cost === undefined) return undefined;
-  const ahead = setup.seats.reduce((sum, seat) => sum + (costOf(seat, promptTokens(seat), turn) ?? 0), 0);
+  const ahead = setup.seats.reduce((sum, seat) => sum + mostCostOf(view, seat, promptTokens(seat), turn), 0);
   if (totalCost(view) + ahead <= budget.cost) return undefined;
   return { limit: "cost", reason: `A full pass could take the cost past ${budget.cost}.` };
 }
@@ -99,6 +120,6 @@ export function canAfford(
 ): boolean {
   const { cost } = view.budget;
   if (cost === undefined || !seat.price) return true;
-  const most = costOf(seat, promptTokens(), replyTokens) ?? 0;
+  const most = mostCostOf(view, seat, promptTokens(), replyTokens);
   return totalCost(view) + most + (most > 0 ? reserve() : 0) <= cost;
 }

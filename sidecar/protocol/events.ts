@@ -95,6 +95,17 @@ export interface TurnName {
   stage: string;
 }
 
+/** What a call was billed: the provider's own counts, or estimates where it gave none. */
+export interface Usage {
+  input: number;
+  output: number;
+  /** The parts of `input` that were read from the provider's cache, and written to it. */
+  cached?: number;
+  cache_written?: number;
+  prompt_ms?: number;
+  estimated?: boolean;
+}
+
 export interface Reply {
   /** As the seat gave it. */
   raw: string;
@@ -105,8 +116,7 @@ export interface Reply {
   cut?: boolean;
   /** The length of `text` in GPT-2 tokens. */
   tokens: number;
-  /** The provider's own counts, or estimates where it gave none. */
-  usage: { input: number; output: number; cached?: number; prompt_ms?: number; estimated?: boolean };
+  usage: Usage;
 }
 
 export interface Failure {
@@ -167,7 +177,7 @@ type EventBody =
   /** The answer will come from the operator's hand, until `due`. */
   | { type: "turn_relayed"; turn: string; message: string; due: string }
   | ({ type: "turn_finished"; turn: string; seat: string } & Reply & TurnNotes)
-  | ({ type: "turn_failed" } & TurnName & Failure & TurnNotes)
+  | ({ type: "turn_failed" } & TurnName & Failure & TurnNotes & { usage?: Usage })
   | { type: "turn_interrupted"; turn: string }
   | { type: "turn_reopened"; turn: string }
   | { type: "ended"; outcome: Outcome; minutes: string };

@@ -8,6 +8,8 @@ import { fitsIn, head, largest } from "./tokens.js";
 /** Other tokenizers can need more tokens than GPT-2's, and chat templates add some. */
 const CONTEXT_SHARE = 0.9;
 const REPLY_ROOM = 8192;
+/** With this much room no cap is sent unasked: some plans count the whole cap against a limit for each minute. */
+const UNCAPPED_ROOM = 5000;
 /** Well under what a token holds of English, so that a reply in another language fits too. */
 const WORDS_PER_TOKEN = 0.55;
 
@@ -64,7 +66,7 @@ export function promptFor(
   { schema, earlier = [], kind }: { schema?: Prompt["schema"]; earlier?: Prompt["messages"]; kind?: string } = {},
 ): Prompt {
   const room = replyRoom(view, seat, kind);
-  const capped = turnCap(view, kind) !== undefined || room < REPLY_ROOM;
+  const capped = turnCap(view, kind) !== undefined || room < (hasFirstRules(view.setup) ? REPLY_ROOM : UNCAPPED_ROOM);
   return {
     messages: [...earlier, { role: "user", content: paragraphs(content, lengthNote(view, seat, kind)) }],
     ...(schema && seat.constrained ? { schema } : {}),

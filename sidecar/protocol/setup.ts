@@ -34,7 +34,7 @@ export interface Participant {
   /** The settings that shape its answers, such as a temperature, so that two records can be compared. */
   tuning?: Record<string, unknown>;
   role?: { name: string; brief: string };
-  price?: { input: number; output: number };
+  price?: { input: number; output: number; cached?: number };
   caution?: string;
   monitor?: boolean;
 }

@@ -8,6 +8,7 @@ import {
   type Reply,
   type TurnName,
   type TurnNotes,
+  type Usage,
 } from "./events.js";
 import type { Attachment, Budget, Label, Passage, Setup } from "./setup.js";
 
@@ -36,6 +37,8 @@ interface Proceedings {
   unattended: boolean;
   turns: Map<string, Turn>;
   acts: OrderedAct[];
+  /** Every billed call. That of a failed turn stays when it is taken again. */
+  bills: readonly { seat: string; usage: Usage }[];
   /** How many events this view has seen. */
   version: number;
 }
@@ -72,7 +75,7 @@ export function replay(events: readonly Recorded[]): State {
   const [opened] = events;
   if (opened?.type !== "opened") throw new Error("A record begins with the opening of its round.");
   const { setup } = opened;
-  const blank = { setup, budget: setup.budget, withheld: setup.memory, unattended: false, version: 0 };
+  const blank = { setup, budget: setup.budget, withheld: setup.memory, unattended: false, bills: [], version: 0 };
   const start: State = {
     opened,
     events: [],
@@ -178,6 +181,7 @@ function apply(view: View, event: Recorded): void {
     case "turn_interrupted":
     case "turn_reopened":
       applyToTurn(view.turns, event, order);
+      if ("usage" in event && event.usage) view.bills = [...view.bills, { seat: event.seat, usage: event.usage }];
       break;
     case "opened":
     case "paused":

@@ -1,6 +1,6 @@
 import { splitReasoning } from "../../base/reasoning.js";
 import { canAfford, turnCap } from "./budget.js";
-import type { Event, Failure, Prompt, Reply, TurnName, TurnNotes } from "./events.js";
+import type { Event, Failure, Prompt, Reply, TurnName, TurnNotes, Usage } from "./events.js";
 import type { exitCheck } from "./exit-check.js";
 import { kindOf } from "./kinds.js";
 import { type Call, isSecondAsking } from "./procedure.js";
@@ -16,12 +16,31 @@ const REMINDER_TOKENS = 40;
 const viewOf = (state: State, { label }: { label: Label }): View =>
   label === "public" ? state.public : state.operator;
 
-export const failed = (turn: TurnName & { label: Label }, failure: Failure & TurnNotes): Event => ({
+export interface Failed extends Failure, TurnNotes {
+  /** Present if the call was billed. */
+  usage?: Partial<Usage>;
+}
+
+export const failed = (turn: TurnName & { label: Label }, failure: Failure & TurnNotes & { usage?: Usage }): Event => ({
   type: "turn_failed",
   label: turn.label,
   ...nameOf(turn),
   ...failure,
 });
+
+/** The end of a call that was made, and perhaps billed. */
+export const callFailed = (turn: Turn, { usage, ...failure }: Failed): Event =>
+  failed(turn, { ...failure, ...(usage && { usage: completed(usage, turn.prompt, 0) }) });
+
+/** Fills in what the provider did not count. */
+function completed(usage: Partial<Usage>, prompt: Prompt | undefined, output: number): Usage {
+  return {
+    ...usage,
+    input: usage.input ?? roughTokens(prompt ? textOf(prompt) : ""),
+    output: usage.output ?? output,
+    ...((usage.input === undefined || usage.output === undefined) && { estimated: true }),
+  };
+}
 
 export function fitsSeat(state: State, call: Call, prompt: Prompt): boolean {
   const room = promptRoom(viewOf(state, call), participant(state.public.setup, call.seat), call.kind);
@@ -51,7 +70,7 @@ export function started(state: State, call: Call, check: ReturnType<typeof exitC
 
 export interface Answered extends TurnNotes, Pick<Reply, "reasoning" | "cut"> {
   text: string;
-  usage?: Partial<Reply["usage"]>;
+  usage?: Partial<Usage>;
 }
 
 /** How many tokens this reply may put before the table. A second asking gets what the first left. */
@@ -64,17 +83,18 @@ function allowance(view: View, turn: Turn): number | undefined {
 }
 
 /** Reads a reply. The budget is a ceiling even for a seat that takes no cap: the excess stays in `raw` alone. */
-export function finished(state: State, turn: Turn, { text: raw, usage = {}, cut, ...rest }: Answered): Event {
+export function finished(state: State, turn: Turn, { text: raw, usage, cut, ...rest }: Answered): Event {
   const view = viewOf(state, turn);
   const { read } = procedureOf(state);
   const { answer, reasoning } = splitReasoning(raw);
-  if (!answer) return failed(turn, { cause: "empty", message: "The reply holds reasoning, but no answer after it." });
+  if (!answer)
+    return callFailed(turn, { cause: "empty", message: "The reply holds reasoning, but no answer after it.", usage });
   const whole = read(view, turn, answer);
   const most = allowance(view, turn);
   const text = most === undefined ? whole.text : clipToTokens(whole.text, most);
   const clipped = text.length < whole.text.length;
   const tokens = countTokens(text);
-  const estimated = usage.input === undefined || usage.output === undefined;
+  const unseen = roughTokens((rest.reasoning ?? reasoning ?? "") + whole.text.slice(text.length));
   return {
     type: "turn_finished",
     label: turn.label,
@@ -84,12 +104,7 @@ export function finished(state: State, turn: Turn, { text: raw, usage = {}, cut,
     text,
     reading: clipped ? read(view, turn, text).reading : whole.reading,
     tokens,
-    usage: {
-      ...usage,
-      input: usage.input ?? roughTokens(turn.prompt ? textOf(turn.prompt) : ""),
-      output: usage.output ?? tokens,
-      ...(estimated ? { estimated } : {}),
-    },
+    usage: completed(usage ?? {}, turn.prompt, tokens + unseen),
     ...(cut || clipped ? { cut: true } : {}),
     ...(reasoning ? { reasoning } : {}),
     ...rest,

@@ -70,7 +70,7 @@ it("makes a free key from any name", () => {
 
 it("knows a model at its maker's address and through Open WebUI, and lets the user's values win", () => {
   const seat = (more: object) => seatSettings.parse({ kind: "openai", model: "gpt-4o", ...more });
-  const known = { context_tokens: 128_000, price: { input: 2.5, output: 10 }, vision: true };
+  const known = { context_tokens: 128_000, price: { input: 2.5, output: 10, cached: 1.25 }, vision: true };
   expect(knownModel(seat({ preset: "openai" }))).toEqual(known);
   expect(knownModel(seat({ kind: "open-webui", url: "http://webui.example" }))).toEqual(known);
   expect(knownModel(seat({ preset: "openai", url: "http://gateway.example/v1" }))).toBeUndefined();

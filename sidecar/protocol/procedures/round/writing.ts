@@ -1,5 +1,5 @@
 // The stages after the review: who writes, who checks, and whether the writer revises.
-import { costOf, turnCap } from "../../budget.js";
+import { mostCostOf, turnCap } from "../../budget.js";
 import { ask, type Call, turnId } from "../../procedure.js";
 import { promptRoom, textOf } from "../../prompt.js";
 import { HUMAN, type Participant, participant } from "../../setup.js";
@@ -44,7 +44,7 @@ function writersOf(view: PublicView): Participant[] {
 
 /** The most that a call can cost. */
 function mostCost(view: PublicView, seat: Participant, kind: string, promptTokens: number): number {
-  return costOf(seat, Math.min(promptTokens, promptRoom(view, seat, kind)), turnCap(view, kind) ?? 0) ?? 0;
+  return mostCostOf(view, seat, Math.min(promptTokens, promptRoom(view, seat, kind)), turnCap(view, kind) ?? 0);
 }
 
 /** Under a cost cap, each call leaves room for the others of its stage, and for the chair's minutes. */

@@ -43,7 +43,8 @@ export function withoutEmbeddedData(text: string): string {
  * each part of a table has the table's header. The file's name tells whether all of it is one table, as CSV is.
  */
 export function chunksOf(text: string, name = ""): string[] {
-  if (/\.[ct]sv$/i.test(name)) return csvChunks(text.trim());
+  const header = csvHeaderOf(text, name);
+  if (header) return csvChunks(text, header);
   return sectionsOf(withoutEmbeddedData(text)).flatMap(({ headings, lines }) => {
     const bodies = withTableHeaders(piecesOf(lines.join("\n").trim()), lines).map((piece) => piece.trim());
     const chunks = bodies.filter(Boolean).map((body) => [...headings, body].join("\n"));
@@ -69,10 +70,12 @@ function withTableHeaders(pieces: string[], lines: string[]): string[] {
   });
 }
 
-const isTableRule = (line: string): boolean => /^[\s|:-]+$/.test(line) && line.includes("|") && line.includes("-");
+export const isTableRule = (line: string): boolean =>
+  /^[\s|:-]+$/.test(line) && line.includes("|") && line.includes("-");
 
-/** The header is the first row that is mostly filled. Titles may stand above it, and go with it. */
-function csvChunks(text: string): string[] {
+/** If the name is a CSV file's, its first row that is mostly filled, with any titles that stand above that. */
+export function csvHeaderOf(text: string, name: string): string | undefined {
+  if (!/\.[ct]sv$/i.test(name)) return undefined;
   const top = text.split("\n", HEADER_ROWS);
   const filled = top.map(
     (row) =>
@@ -82,7 +85,10 @@ function csvChunks(text: string): string[] {
         .filter((cell) => cell.trim()).length,
   );
   const most = Math.max(...filled);
-  const rows = top.slice(0, filled.findIndex((count) => count * 2 > most) + 1).join("\n");
+  return top.slice(0, filled.findIndex((count) => count * 2 > most) + 1).join("\n");
+}
+
+function csvChunks(text: string, rows: string): string[] {
   const header = rows.slice(-2 * CHUNK_CHARACTERS);
   const pieces = piecesOf(text.slice(rows.length + 1)).filter((piece) => piece.trim());
   const chunks = pieces.map((piece) => `${header}\n${piece.replace(/^\n+|\n+$/g, "")}`);

@@ -9,14 +9,17 @@ required_open_webui_version: 0.9.0
 # This function only carries words. The Round Table sidecar reads them, runs the round and writes the reply.
 
 import asyncio
+import base64
 import contextlib
 import json
 import uuid
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from pathlib import Path
 from typing import Any
 
 import aiohttp
 from open_webui.models.files import Files
+from open_webui.storage.provider import Storage
 from pydantic import BaseModel, Field
 
 Json = dict[str, Any]
@@ -28,6 +31,9 @@ QUICK = aiohttp.ClientTimeout(total=5)
 PATIENT = aiohttp.ClientTimeout(sock_connect=5, sock_read=60)
 RECONNECT_PAUSES_SECONDS = (0.5, 1, 2, 4, 8, 15, 30)
 FOLLOW_UPS_KEPT = 500
+# In base64, and beside their text, the files of one message must fit the sidecar's limit on a request.
+ORIGINALS_BYTES = 40 * 1024 * 1024
+SEARCH_SECONDS = 60
 # Open WebUI may be the next to end, and then this stays as the reply.
 CUT_OFF = "Round Table has stopped, and no finished answer is lost. When it runs again, say `go` to go on."
 
@@ -68,12 +74,13 @@ class Pipe:
         __metadata__: Json | None = None,
         __task__: str | None = None,
         __event_emitter__: Emitter | None = None,
+        __request__: Any = None,
     ) -> str:
         """The reply is returned whole, never streamed: until then the live view shows, and no text is protocol."""
         metadata = __metadata__ or {}
         if __task__:
             return self._answer_task(str(__task__), metadata.get("user_message") or {})
-        return await self._reply(body, __user__, metadata, __event_emitter__)
+        return await self._reply(body, __user__, metadata, __event_emitter__, __request__)
 
     def _answer_task(self, task: str, typed: Json) -> str:
         """A task's prompt can hold the user's memories, so it is never read and never leaves this process."""
@@ -89,7 +96,7 @@ class Pipe:
             case _:
                 return "{}"
 
-    async def _reply(self, body: Json, user: Json, metadata: Json, emitter: Emitter | None) -> str:
+    async def _reply(self, body: Json, user: Json, metadata: Json, emitter: Emitter | None, request: Any) -> str:
         async def emit(kind: str, data: Json) -> None:
             if emitter:
                 await emitter({"type": kind, "data": data})
@@ -98,6 +105,10 @@ class Pipe:
         try:
             turn = await read_turn(body, user, metadata)
             reply = await self._follow_to_the_end(turn, emit)
+            if reply["type"] == "search":
+                await emit("status", {"description": "Searching the web", "done": False})
+                turn["found"] = await search(request, user["id"], reply["query"])
+                reply = await self._follow_to_the_end(turn, emit)
         except asyncio.CancelledError:
             if turn:
                 await self._stop(turn, emit)
@@ -108,6 +119,8 @@ class Pipe:
         self._follow_ups[turn["message"]] = reply["follow_ups"]
         if len(self._follow_ups) > FOLLOW_UPS_KEPT:
             del self._follow_ups[next(iter(self._follow_ups))]
+        for source in reply.get("sources", []):
+            await emit("source", source)
         await emit("status", {"description": reply["status"], "done": True})
         return str(reply["text"])
 
@@ -119,7 +132,7 @@ class Pipe:
                 async with self._request("POST", "turns", turn, PATIENT) as response:
                     reached = True
                     async for event in read_events(response):
-                        if event["type"] == "reply":
+                        if event["type"] in ("reply", "search"):
                             return event
                         if event["type"] == "status":
                             await emit("status", {"description": event["text"], "done": False})
@@ -176,7 +189,9 @@ async def read_turn(body: Json, user: Json, metadata: Json) -> Json:
     }
     if not typed:
         return turn | read_api_call(body, metadata)
-    files = [await read_file(attached, user["id"]) for attached in typed.get("files") or []]
+    attachments = typed.get("files") or []
+    files = [await read_file(each, user["id"], ORIGINALS_BYTES // len(attachments)) for each in attachments]
+    turn["web_search"] = bool((metadata.get("features") or {}).get("web_search"))
     return turn | {"parent": typed.get("parentId"), "text": typed.get("content") or "", "files": files}
 
 
@@ -192,13 +207,47 @@ def read_api_call(body: Json, metadata: Json) -> Json:
     return {"text": text, "files": [], "previous_reply": str(replies[-1])[-1000:] if replies else None}
 
 
-async def read_file(attached: Json, user_id: str) -> Json:
-    """The whole text, or none if Open WebUI holds none for this user. A temporary chat's uploads come inline."""
-    text = attached.get("content") if attached.get("type") == "text" else None
-    if attached.get("type") == "file":
-        record = await Files.get_file_by_id_and_user_id(attached.get("id"), user_id)
-        text = (record.data or {}).get("content") if record else None
-    return {"name": attached.get("name") or attached.get("type") or "attachment", "text": text}
+async def read_file(attached: Json, user_id: str, most_bytes: int) -> Json:
+    """The original and Open WebUI's text of it, as far as it holds them for this user. A temporary chat's come inline."""
+    kind = attached.get("type")
+    text = attached.get("content") if kind == "text" else None
+    url = str(attached.get("url") or "")
+    data = url.partition(";base64,")[2] if url.startswith("data:") else None
+    record = await Files.get_file_by_id_and_user_id(attached.get("id"), user_id) if kind in ("file", "image") else None
+    if record:
+        text = (record.data or {}).get("content")
+        data = await asyncio.to_thread(read_original, record.path, most_bytes) if record.path else None
+    return {"name": attached.get("name") or kind or "attachment", "text": text, "data": data}
+
+
+def read_original(stored: str, most_bytes: int) -> str | None:
+    with contextlib.suppress(OSError, RuntimeError):
+        path = Path(Storage.get_file(stored))
+        if path.stat().st_size <= most_bytes:
+            return base64.b64encode(path.read_bytes()).decode()
+    return None
+
+
+async def search(request: Any, user_id: str, query: str) -> Json:
+    """Runs Open WebUI's search engine alone, if this user may. The sidecar fetches the pages under its own rules."""
+    try:
+        # Imported here, so that a version of Open WebUI that has moved these loses only its search.
+        from open_webui.config import Config
+        from open_webui.models.users import Users
+        from open_webui.routers.retrieval import search_web
+        from open_webui.utils.access_control import has_permission
+
+        user = await Users.get_user_by_id(user_id)
+        permissions = await Config.get("user.permissions")
+        may = user.role == "admin" or await has_permission(user.id, "features.web_search", permissions)
+        if not (may and await Config.get("web.search.enable")):
+            return {"problem": "Web search is off for you in Open WebUI. An administrator can turn it on."}
+        engine = await Config.get("web.search.engine")
+        results = await asyncio.wait_for(search_web(request, engine, query, user), SEARCH_SECONDS)
+    except Exception as error:
+        # Its message may hold the search engine's key.
+        return {"problem": f"Open WebUI's search failed ({type(error).__name__}). Check Web Search in its settings."}
+    return {"hits": [{"url": each.link, "title": each.title or "", "snippet": each.snippet or ""} for each in results]}
 
 
 async def read_events(response: aiohttp.ClientResponse) -> AsyncIterator[Json]:

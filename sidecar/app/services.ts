@@ -17,6 +17,7 @@ import { textsIn } from "../config/texts.js";
 import { type Estimate, estimateAt } from "./estimate.js";
 import { openSeat, storedKeyOf } from "./seats.js";
 import { Secrets } from "./secrets.js";
+import { sourcesOf } from "./sources.js";
 
 const RESTART = "private_ollama has changed. Restart Round Table, so that it runs its Ollama at the new address.";
 
@@ -93,6 +94,7 @@ export function openServices(options: ServiceOptions): Services {
     },
     memory,
     redactor,
+    sources: following(() => sourcesOf(live.current, env)),
     handoffs: following(() => handoffSender(live.current, env)),
     warn,
     archive: openArchive({ home }),

@@ -222,14 +222,14 @@ export class Exchange {
 
   /** Confirms a new preflight where the person has said not to be asked, if it `isPlain` what they mean. */
   private async goUnasked(view: RoundView, isPlain: boolean, bringsSources: boolean): Promise<void> {
-    if (view.status !== "preflight" || view.step || !isPlain) return;
+    if (view.status !== "preflight" || view.step || view.offer || !isPlain) return;
     const { message, reader } = this.setting;
     const staysHere = view.procedure === "preparation" && view.seats.every(({ local }) => local);
     const isAgreed = this.agreed && !bringsSources && isCovered(this.agreed, view, reader.caller);
     if (!message.confirmed && !staysHere && !isAgreed)
       return this.agreed && this.note("This differs from what you agreed to, so it waits for your go.");
     if (await this.wasJustAsked(view)) return this.note("You have just asked this, so it waits for your go.");
-    if (view.upcoming.every(({ fits }) => fits)) await this.send({ type: "go" });
+    if (!view.excerpts && view.upcoming.every(({ fits }) => fits)) await this.send({ type: "go" });
   }
 
   private async wasJustAsked(view: RoundView): Promise<boolean> {

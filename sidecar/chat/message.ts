@@ -1,5 +1,6 @@
 import type { Services } from "../app/services.js";
 import type { Caller } from "../clerk/callers.js";
+import type { RoundRequest } from "../clerk/request.js";
 import type { Style } from "../present/style.js";
 import type { RoundView } from "../present/view.js";
 
@@ -19,8 +20,10 @@ export interface Message {
   previousReply?: string;
   /** The typed words and nothing else. */
   text: string;
-  /** `text` is null if the door could not read the file. */
-  files?: { name: string; text: string | null }[];
+  /** `text` is null if the door could not read the file. `data` is the file itself, in base64, if it is at hand. */
+  files?: { name: string; text: string | null; data?: string | null; notices?: string[] }[];
+  /** The door's own web search, and whether the person has switched it on. It runs only after they agree to a query. */
+  search?: { isOn: boolean; service: string; run(query: string): Promise<RoundRequest["found"]> };
   /** Left out, the default table. */
   table?: string;
   /** Every question goes to the mentor. */

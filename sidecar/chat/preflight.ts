@@ -1,6 +1,7 @@
 import { counted, countedWithCommas, paragraphs } from "../../base/text.js";
 import { shortLine } from "../present/markup.js";
 import { type Block, list } from "../present/sections.js";
+import { offerLines, sizeLine } from "../present/sources.js";
 import { clipped, clock, count, foldBlocks, listed, PRIVATE, type Style, sentence } from "../present/style.js";
 import type { RoundView, SeatView, Upcoming } from "../present/view.js";
 import type { Prompt } from "../protocol/events.js";
@@ -32,7 +33,7 @@ export function showPreflight(view: RoundView, style: Style, details: readonly B
   const what = view.procedure === "round" ? view.form : PROCEDURE_NAMES[view.procedure];
   const who = sentence(`This ${what} will go to ${listed(view.seats.map(titleOfSeat))}.`, style);
   const options = view.options.map((option, index) => `(${index + 1}) ${option}`).join(", ");
-  const lines = [options && `Options: ${options}`, whatLeaves(view), costAndLimits(view)];
+  const lines = [options && `Options: ${options}`, whatLeaves(view), costAndLimits(view), ...offerLines(view.offer)];
   return paragraphs(
     `**Preflight: nothing has been sent yet.** ${who}`,
     ...[...lines, ...warningsOf(view).map((warning) => `⚠️ ${warning}`)].map((line) => line && sentence(line, style)),
@@ -92,7 +93,7 @@ function showDetails(view: RoundView, style: Style, details: readonly Block[]): 
     destinationOf(seat),
     readinessOf(seat),
   ]);
-  const items = view.files.map(({ name, characters }) => `${name}: ${count(characters)} characters`);
+  const items = view.files.map(sizeLine);
   const table: Block = { type: "table", head: ["Seat", "Model", "Its text goes to", "Ready?"], rows };
   return foldBlocks("Each seat's model and address", [table, ...list(items), ...details], style);
 }

@@ -68,7 +68,8 @@ function readAsReply(text: string, { view, shown, held }: Situation): ChatComman
   if (about) return [{ type: about }];
   if (!view) return undefined;
   const courtesy = courtesyOf(text);
-  if (view.status === "preflight") return courtesy === "yes" ? [{ type: "go" }] : undefined;
+  // Beside an offer to fetch, a yes could mean either.
+  if (view.status === "preflight") return courtesy === "yes" ? [{ type: view.offer ? "status" : "go" }] : undefined;
   if (view.status === "interrupted" && courtesy && courtesy !== "no") return [{ type: "status" }];
   // A yes or no to the chat's own question is no ruling, and later turns can have raised items that were never seen.
   if ((held && courtesy) || (shown && shown.turns !== view.turns.length)) return undefined;

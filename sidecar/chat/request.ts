@@ -60,10 +60,11 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
   };
 }
 
-export function atDepth({ id, status, procedure, form, budget, step }: RoundView, depth: Depth): RoundRequest {
+export function atDepth({ id, status, procedure, form, budget, step, offer }: RoundView, depth: Depth): RoundRequest {
   if (status !== "preflight" || procedure !== "round" || form !== "question")
     throw new Refusal("invalid", `Put a question after it, as in "${depth}: Which is faster?".`);
-  return { from: id, procedure, depth, budget, step };
+  const offered = offer && { search: offer.search !== undefined, service: offer.search?.service };
+  return { from: id, procedure, depth, budget, step, offer: offered };
 }
 
 /** A name that matches no file is refused, since the file that was meant would otherwise go to every seat. */
@@ -79,13 +80,19 @@ function filesOf({ files = [] }: Message, { chairOnly }: Opener): RoundRequest["
       `"chair only" marks files attached to the same message, and ${stray ?? "it"} names none. Attached: ${attached}.`,
     );
   }
-  return files.map(({ name, text }) => {
-    if (!text?.trim()) {
+  return files.map(({ name, text, data, notices }) => {
+    if (!data && !text?.trim()) {
       throw new Refusal(
         "invalid",
         `No text could be read from ${name}, so nothing was sent. Attach a text, Word or PDF file that is not a scan.`,
       );
     }
-    return { name, text, chair_only: chairOnly === "all" || chairOnly.some((marked) => same(name, marked)) };
+    return {
+      name,
+      text: text ?? "",
+      data: data || undefined,
+      notices,
+      chair_only: chairOnly === "all" || chairOnly.some((marked) => same(name, marked)),
+    };
   });
 }

@@ -2,6 +2,7 @@ import { LIMITS } from "../../base/limits.js";
 import { messageOf } from "../../base/refusal.js";
 import type { Failure, Prompt } from "../protocol/events.js";
 import type { Participant } from "../protocol/setup.js";
+import type { Picture } from "../protocol/sources/source.js";
 import { head } from "../protocol/tokens.js";
 import type { Answered, Failed } from "../protocol/turns.js";
 import { iso } from "./clock.js";
@@ -33,6 +34,8 @@ export interface Calling {
   who: Participant;
   seat: Seat;
   prompt: Prompt;
+  /** Those that the prompt names. */
+  pictures?: Picture[];
   signal: AbortSignal;
   report(progress: Progress): void;
 }
@@ -69,7 +72,7 @@ export async function callSeat(ports: Ports, calling: Calling): Promise<Result> 
 
 function underDeadline(
   { clock }: Ports,
-  { seat, prompt, signal, report }: Calling,
+  { seat, prompt, pictures: images = [], signal, report }: Calling,
 ): Promise<{ reply: Answer | SeatFailure; late: boolean }> {
   const controller = new AbortController();
   const cancels: (() => void)[] = [];
@@ -89,7 +92,10 @@ function underDeadline(
         abort();
       }),
     );
-    const request = { messages: prompt.messages, schema: prompt.schema, maxTokens: prompt.max_tokens };
+    const messages = prompt.messages.map((message, index) =>
+      index === 0 && images.length > 0 ? { ...message, images } : message,
+    );
+    const request = { messages, schema: prompt.schema, maxTokens: prompt.max_tokens };
     const deadline = performance.now() + seat.traits.timeoutSeconds * 1000;
     seat.call(request, { signal: controller.signal, deadline, report }).then(resolve, reject);
   })

@@ -9,7 +9,6 @@ import { procedures } from "../protocol/procedures/all.js";
 import { summonsOf } from "../protocol/procedures/preparation/procedure.js";
 import { shortenedMarker } from "../protocol/prompt.js";
 import {
-  type Attachment,
   type Depth,
   type EarlierRound,
   type Participant,
@@ -17,6 +16,7 @@ import {
   RULES,
   type Setup,
 } from "../protocol/setup.js";
+import type { Source } from "../protocol/sources/source.js";
 import type { State } from "../protocol/state.js";
 import { head } from "../protocol/tokens.js";
 import type { Caller } from "./callers.js";
@@ -25,6 +25,7 @@ import type { Ports } from "./ports/ports.js";
 import { redacted, redactedInTurns } from "./redaction.js";
 import type { CheckedRequest } from "./request.js";
 import { rosterFor, seatFor, tableNameOf, tableOf } from "./seating.js";
+import { gather, offerOf, ranked } from "./sources.js";
 
 const THREAD_ROUNDS = 3;
 const THREAD_LENGTH = 2000;
@@ -48,7 +49,7 @@ function threadAfter(earlier: State | undefined): EarlierRound[] {
 /** Fills the request in from the preparation that wrote its summons, or the round whose question it takes up. */
 function inherit(request: CheckedRequest, from: State | undefined): CheckedRequest {
   if (!from) return request;
-  const { procedure, agenda, table, form, options, files } = from.public.setup;
+  const { procedure, agenda, table, form, options } = from.public.setup;
   const summons = procedure === "preparation" ? summonsOf(from.public) : agenda;
   if (summons === undefined) {
     const mend = from.public.withheld
@@ -62,7 +63,6 @@ function inherit(request: CheckedRequest, from: State | undefined): CheckedReque
     table: request.table ?? table,
     motion: request.motion ?? form === "motion",
     options: request.options ?? (form === "ballot" ? options : undefined),
-    files: [...files, ...request.files],
   };
 }
 
@@ -72,7 +72,7 @@ function confidedBefore(
   caller: Caller,
   procedure: ProcedureName,
   chair?: Participant,
-): Attachment[] {
+): Source[] {
   if (!from || !chair || procedure !== "round" || caller.audience !== "operator") return [];
   const before = from.public.setup.seats.find(({ key }) => key === from.public.setup.chair);
   const isSame = before?.key === chair.key && before.destination === chair.destination && before.local === chair.local;
@@ -84,7 +84,6 @@ function check(request: CheckedRequest, procedure: ProcedureName, caller: Caller
   const confides = request.files.some((file) => file.chair_only);
   const mistakes: [boolean | undefined, string][] = [
     [!request.agenda && procedure !== "review", "The agenda is empty. Type a question."],
-    [procedure === "review" && request.files.length !== 1, "A document review takes exactly one file. Attach it."],
     [request.motion && request.options !== undefined, "An agenda is a motion or a ballot, not both."],
     [!withChair && request.options !== undefined, "Only a round can hold a ballot."],
     [!withChair && confides, `In a ${procedure} every seat reads the same, so no file can be for the chair only.`],
@@ -104,6 +103,11 @@ function depthOf(request: CheckedRequest, table: Table, procedure: ProcedureName
   if (request.motion || request.options) return "classic";
   const { tokens, turns, passes } = { ...table.budget, ...request.budget };
   return request.depth ?? table.depth ?? ((tokens ?? turns ?? passes) === undefined ? "full" : "classic");
+}
+
+function checkDocument(sources: readonly Source[], problems: readonly string[]): void {
+  if (sources.length === 1 && !sources[0]?.image) return;
+  throw new Refusal("invalid", problems[0] ?? "A document review takes exactly one file, and no picture. Attach it.");
 }
 
 function parleyTerms(
@@ -169,19 +173,30 @@ export async function openingEvents(
   given: CheckedRequest,
   earlier: Earlier,
 ): Promise<Event[]> {
-  const { value: request, count: secrets } = await redactedInTurns(ports.redactor, inherit(given, earlier.from));
+  // A file is redacted once it has been read.
+  const { value: words, count } = await redactedInTurns(ports.redactor, inherit({ ...given, files: [] }, earlier.from));
+  const request = { ...words, files: given.files };
   const table = tableOf(ports.config, request.table);
   const procedure = request.procedure ?? table.procedure;
   check(request, procedure, caller);
   const { keys, chair } = rosterFor(ports.config, table, procedure, request.seats);
-  const filesFor = (chairOnly: boolean): Attachment[] =>
-    request.files.filter((file) => Boolean(file.chair_only) === chairOnly).map(({ name, text }) => ({ name, text }));
-  if (filesFor(true).length > 0 && !chair)
+  if (request.files.some((file) => file.chair_only) && !chair)
     throw new Refusal("invalid", "This table has no chair, so no file can be for the chair only.");
 
   const seated = redacted(ports.redactor, await Promise.all(keys.map((key) => seatFor(ports, table, key)))).value;
   const inChair = seated.find(({ seat }) => seat.key === chair)?.seat;
-  const confided = [...confidedBefore(earlier.from, caller, procedure, inChair), ...filesFor(true)];
+  const gathered = await gather(ports, request, caller);
+  const secrets = count + gathered.secrets;
+  const rank = (sources: Source[]): Promise<Source[]> =>
+    ranked(
+      sources,
+      request.agenda,
+      seated.map(({ seat }) => seat),
+    );
+  const shared = [...(earlier.from?.public.setup.files ?? []), ...gathered.shared];
+  if (procedure === "review") checkDocument(shared, gathered.problems);
+  const files = procedure === "review" ? shared : await rank(shared);
+  const confided = await rank([...confidedBefore(earlier.from, caller, procedure, inChair), ...gathered.confided]);
   const parley = procedure === "parley" ? parleyTerms(ports, table, request, keys) : undefined;
   const setup: Setup = {
     rules: RULES,
@@ -201,7 +216,8 @@ export async function openingEvents(
     pause: table.pause,
     step: request.step ?? table.step,
     budget: { ...table.budget, ...request.budget },
-    files: filesFor(false),
+    files,
+    offer: procedure === "review" ? undefined : offerOf(ports, request, files),
     thread: threadAfter(earlier.follows ?? earlier.from),
     ...parley?.terms,
   };
@@ -209,6 +225,7 @@ export async function openingEvents(
   const notices = [
     ...(ports.notices?.() ?? []),
     ...seated.flatMap((seat) => seat.notices),
+    ...gathered.problems,
     ...(secrets > 0
       ? [`${secrets} ${secrets === 1 ? "secret was" : "secrets were"} redacted. No seat or record gets it.`]
       : []),

@@ -7,6 +7,7 @@ import { exitCheck } from "../protocol/exit-check.js";
 import { planOf } from "../protocol/plan.js";
 import type { Call } from "../protocol/procedure.js";
 import { HUMAN, participant } from "../protocol/setup.js";
+import { picturesOf } from "../protocol/sources/titles.js";
 import { evolve, replay, type State, type Turn, turnsOf } from "../protocol/state.js";
 import { callFailed, failed, finished, started } from "../protocol/turns.js";
 import { callSeat, obstacle, type Result } from "./call-seat.js";
@@ -201,7 +202,8 @@ export class OpenRound {
     };
     const who = participant(this.state.public.setup, call.seat);
     this.ports.calling?.(this.state.opened.id, who);
-    const result = await callSeat(this.ports, { who, seat, prompt, signal: controller.signal, report });
+    const pictures = picturesOf(this.state[call.label === "public" ? "public" : "operator"], prompt);
+    const result = await callSeat(this.ports, { who, seat, prompt, pictures, signal: controller.signal, report });
     this.ports.queues.release(seat.traits.queue);
     this.advance((state) => {
       const turn = state.operator.turns.get(call.turn);

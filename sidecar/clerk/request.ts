@@ -1,12 +1,24 @@
 import { z } from "zod";
 import { LIMITS } from "../../base/limits.js";
+import { oneLine } from "../../base/text.js";
 import { budgetSchema, DEPTHS, PROCEDURES } from "../protocol/setup.js";
 
 const MOST_FILES = 50;
 const MOST_OPTIONS = 26;
+const LONGEST_QUERY = 300;
+export const MOST_LINKS = 10;
 
 const sized = (bytes: number, limit: string): z.ZodString =>
   z.string().refine((text) => Buffer.byteLength(text) <= bytes, `is over the limit of ${limit}`);
+
+/** The words of a question that go to a search engine. */
+export const queryOf = (question: string): string =>
+  [...oneLine(question).slice(0, 2 * LONGEST_QUERY)].slice(0, LONGEST_QUERY).join("");
+
+export const foundSchema = z.object({
+  hits: z.array(z.object({ url: z.string(), title: z.string(), snippet: z.string() })).optional(),
+  problem: z.string().max(1000).optional(),
+});
 
 /** How any door convenes a round. */
 export const requestSchema = z.strictObject({
@@ -32,15 +44,44 @@ export const requestSchema = z.strictObject({
     .describe("Makes the round a ballot"),
   files: z
     .array(
-      z.strictObject({
-        name: z.string().min(1).max(300),
-        text: sized(LIMITS.fileBytes, "50 MB"),
-        chair_only: z.boolean().optional(),
-        notices: z.array(z.string().max(2000)).max(20).optional().describe("What the file holds and its text does not"),
-      }),
+      z
+        .strictObject({
+          name: z.string().min(1).max(300),
+          text: sized(LIMITS.fileBytes, "50 MB").optional(),
+          data: z
+            .string()
+            .optional()
+            .describe("In place of text: a picture or document in base64, for the sidecar to read"),
+          chair_only: z.boolean().optional(),
+          notices: z
+            .array(z.string().max(2000))
+            .max(20)
+            .optional()
+            .describe("What the file holds and its text does not"),
+        })
+        .refine(({ text, data }) => (text ?? data) !== undefined, "needs its text or its data"),
     )
     .max(MOST_FILES, `is over the limit of ${MOST_FILES} files`)
     .default([]),
+  urls: z
+    .array(z.url({ protocol: /^https?$/, error: "must be an address that begins with http:// or https://" }).max(2100))
+    .max(MOST_LINKS, `is over the limit of ${MOST_LINKS} pages`)
+    .optional()
+    .describe("Pages to fetch at once, before the preflight. Naming one is the consent to fetch it"),
+  search: z
+    .string()
+    .trim()
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe("A query to send at once. The first pages found are fetched"),
+  found: foundSchema
+    .optional()
+    .describe("What the caller's own engine gave for the search, so that the configured one is not asked"),
+  offer: z
+    .strictObject({ search: z.boolean().optional(), service: z.string().max(100).optional() })
+    .optional()
+    .describe("Has the preflight offer the agenda's links, and a search through the configured or the named service"),
   budget: budgetSchema.optional(),
   step: z.boolean().optional().describe("No model is called until GO, each time"),
   take_seat: z.boolean().optional().describe("The operator sits at the table"),

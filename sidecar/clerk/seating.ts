@@ -90,6 +90,7 @@ export async function seatFor(
       context_tokens: traits.contextTokens,
       conversation: traits.conversation,
       constrained: traits.constrained,
+      vision: traits.vision || undefined,
       role: role === undefined ? undefined : ports.texts.role(role),
       tuning: Object.fromEntries(Object.entries(settings).filter(([setting]) => TUNING.includes(setting))),
       price: withCatalogue(settings).price,

@@ -1,6 +1,6 @@
 import { isReadable, type Position, type Standing, type Statement } from "../protocol/ledger.js";
 import { quoteFiles, textOf } from "../protocol/prompt.js";
-import { labelOf } from "../protocol/setup.js";
+import { hasFirstRules, labelOf } from "../protocol/setup.js";
 import type { View } from "../protocol/state.js";
 import { heardOf } from "./accounts.js";
 import { listed, nameOf } from "./labels.js";
@@ -29,7 +29,8 @@ function remarksOn(view: View, position: Position, statements: readonly Statemen
 }
 
 export function ledgerSection(view: View, { ledger, statements }: Pick<Standing, "ledger" | "statements">): Section[] {
-  const quotedFiles = quoteFiles(view.setup.files);
+  // Under later rules, the line on the sources says so.
+  const quotedFiles = hasFirstRules(view.setup) ? quoteFiles(view.setup.files) : "";
   const rows = ledger.map((row) => [
     row.name,
     row.disposition,

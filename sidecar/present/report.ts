@@ -8,6 +8,7 @@ import { parleyReport } from "./procedures/parley.js";
 import { preparationReport } from "./procedures/preparation.js";
 import { roundReport } from "./procedures/round.js";
 import { notices, type Report } from "./sections.js";
+import { withSources } from "./sources.js";
 
 /** `view` is the audience's. The answer to a question comes from the state's public view, whoever reads it. */
 export type Reporter = (view: View, outcome: Outcome, state: State) => Omit<Report, "outcome">;
@@ -23,7 +24,8 @@ const REPORTERS: Record<ProcedureName, Reporter> = {
 /** The round as sections. One that halted draws no conclusion, and shows what had been said. */
 export function reportOf(state: State, audience: Audience): Report {
   const outcome = outcomeFor(state, audience);
-  const report = { ...REPORTERS[state.public.setup.procedure](state[audience], outcome, state), outcome };
+  const view = state[audience];
+  const report = withSources(view, { ...REPORTERS[view.setup.procedure](view, outcome, state), outcome });
   if (outcome !== "STOPPED" && outcome !== "TOPIC_DEFERRED_BUDGET") return report;
   const stopped = outcome === "STOPPED";
   const why = stopped

@@ -25,7 +25,7 @@ export interface Section {
    * A section with a role shows no title. A `notice` stands above the `answer`, and the `byline` under a rule below it.
    * A door that asks for rulings puts its own controls in place of `items`, and one that has a grid in place of `points`.
    */
-  role?: "notice" | "answer" | "byline" | "dissent" | "items" | "points";
+  role?: "notice" | "answer" | "byline" | "dissent" | "items" | "points" | "sources";
 }
 
 /** How a round stands or ended, for one audience. */

@@ -12,7 +12,6 @@ import type { NamedError, Point } from "../protocol/procedures/round/stances.js"
 import { seatsOf } from "../protocol/procedures/round/statements.js";
 import { promptRoom, textOf } from "../protocol/prompt.js";
 import {
-  type Attachment,
   type Budget,
   type Depth,
   hasFirstRules,
@@ -21,6 +20,7 @@ import {
   type Passage,
   type Setup,
 } from "../protocol/setup.js";
+import { citedPassages } from "../protocol/sources/citations.js";
 import {
   type Audience,
   nameOf,
@@ -35,6 +35,7 @@ import { fitsSeat, roughTokens } from "../protocol/turns.js";
 import { reportMarkdown } from "./markdown.js";
 import { reportOf } from "./report.js";
 import type { Report } from "./sections.js";
+import { citesSources, leavesTextOut, type SourceView, sourceViews, sourceWarnings } from "./sources.js";
 import { withMarks } from "./turns.js";
 
 const USUAL_REPLY_TOKENS = 500;
@@ -69,7 +70,20 @@ export interface Upcoming extends TurnName {
 /** All that a door needs to show a round to one audience. The public one holds no private text. */
 export interface RoundView
   extends Standing,
-    Pick<Setup, "procedure" | "table" | "table_name" | "agenda" | "form" | "options" | "memory" | "step" | "thread"> {
+    Pick<
+      Setup,
+      | "procedure"
+      | "table"
+      | "table_name"
+      | "agenda"
+      | "form"
+      | "options"
+      | "memory"
+      | "step"
+      | "thread"
+      | "offer"
+      | "deliverable"
+    > {
   id: string;
   audience: Audience;
   /** Grows with every event. A command that names it as `seen` is refused if the round has moved on. */
@@ -108,7 +122,11 @@ export interface RoundView
   budget: Budget;
   /** The limit that allows no further pass. */
   used_up?: Shortfall["limit"];
-  files: { name: string; characters: number; chair_only: boolean }[];
+  files: SourceView[];
+  /** Some seat will get only excerpts of a source. */
+  excerpts: boolean;
+  /** What the sources say where the answer cites them. */
+  cited: { source: number; text: string }[];
   passages: Passage[];
   seats: SeatView[];
   turns: TurnView[];
@@ -233,14 +251,6 @@ function turnView(turn: Turn, blind: boolean): TurnView {
   };
 }
 
-const fileView =
-  (chairOnly: boolean) =>
-  ({ name, text }: Attachment): RoundView["files"][number] => ({
-    name,
-    characters: text.length,
-    chair_only: chairOnly,
-  });
-
 export function viewOf(state: State, audience: Audience): RoundView {
   const view = state[audience];
   const plan = planOf(state);
@@ -254,7 +264,7 @@ export function viewOf(state: State, audience: Audience): RoundView {
   const turn = turnCap(view);
   const turns = turnsOf(view);
   const upcoming = upcomingOf(state, audience);
-  const confided = view.audience === "operator" ? view : { passages: [], chairFiles: [], memoryProblem: undefined };
+  const confided = view.audience === "operator" ? view : { passages: [], memoryProblem: undefined };
   return {
     id: state.opened.id,
     audience,
@@ -290,13 +300,18 @@ export function viewOf(state: State, audience: Audience): RoundView {
     not_before: state.notBefore,
     notices: [
       ...state.opened.notices,
+      ...sourceWarnings(view, plan.status === "preflight" ? upcoming : []),
       ...[confided.memoryProblem, plan.status === "preflight" && plan.shortfall?.reason].flatMap(
         (notice) => notice || [],
       ),
     ],
     budget: view.budget,
     used_up: plan.shortfall?.limit,
-    files: [...setup.files.map(fileView(false)), ...confided.chairFiles.map(fileView(true))],
+    files: sourceViews(view),
+    excerpts: leavesTextOut(view, upcoming),
+    cited: report && citesSources(view) ? citedPassages(report.answer, setup.files) : [],
+    offer: plan.status === "preflight" ? setup.offer : undefined,
+    deliverable: setup.deliverable,
     passages: confided.passages,
     seats: seatsOf(view).map((seat) => seatView(view, plan, seat, turns)),
     turns: turns.map((each) => turnView(each, blind)),

@@ -16,6 +16,8 @@ function settingLines(value: unknown, path: string): string[] {
           .map((line) => `${path}: ${line}`);
   }
   return Object.entries(value).flatMap(([key, inner]) => {
+    // A source's ranking follows from its text, and a picture's hash stands for its bytes.
+    if (key === "ranking" || (key === "data" && "sha256" in value)) return [];
     const name = Array.isArray(value) && typeof inner?.key === "string" ? inner.key : key;
     return settingLines(inner, path ? `${path}.${name}` : name);
   });

@@ -1,4 +1,5 @@
-import type { Attachment, Budget, Label, Passage, Setup } from "./setup.js";
+import type { Budget, Label, Passage, Setup } from "./setup.js";
+import type { Source } from "./sources/source.js";
 
 export const DISPOSITIONS = [
   "SUPPORT",
@@ -31,6 +32,8 @@ export interface Prompt {
   messages: { role: "user" | "assistant"; content: string }[];
   schema?: Record<string, unknown>;
   max_tokens?: number;
+  /** The hashes of the pictures that go with the first message. The round's sources hold them. */
+  images?: string[];
 }
 
 /** A fault that a review finds in a statement. */
@@ -165,7 +168,7 @@ type EventBody =
   /** From here on the chair has read private text, so whatever it writes is private. */
   | { type: "chair_withheld" }
   | { type: "recalled"; passages: Passage[]; problem?: string }
-  | { type: "confided"; files: Attachment[] }
+  | { type: "confided"; files: Source[] }
   /** GO. In step mode it grants just the `turns` whose prompts were on show. */
   | { type: "went"; turns: string[]; unattended: boolean; not_before?: string }
   | { type: "paused" }

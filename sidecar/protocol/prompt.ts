@@ -1,7 +1,9 @@
 import { fence, oneLine, paragraphs } from "../../base/text.js";
 import { turnCap } from "./budget.js";
 import type { Prompt } from "./events.js";
-import { type Attachment, hasFirstRules, type Participant } from "./setup.js";
+import { hasFirstRules, type Participant } from "./setup.js";
+import type { Source } from "./sources/source.js";
+import { picturesIn, pictureTokens } from "./sources/titles.js";
 import type { View } from "./state.js";
 import { fitsIn, head, largest } from "./tokens.js";
 
@@ -23,7 +25,8 @@ export function quote(title: string, text: string, cap = Number.POSITIVE_INFINIT
   return `${oneLine(title)}:\n${fence(shown)}${marker}`;
 }
 
-export const quoteFiles = (files: readonly Attachment[], cap?: number): string =>
+/** As the first rules quote them. */
+export const quoteFiles = (files: readonly Source[], cap?: number): string =>
   paragraphs(...files.map((file) => quote(`Attached file ${JSON.stringify(file.name)}`, file.text, cap)));
 
 const replyRoom = (view: View, seat: Participant, kind?: string): number =>
@@ -31,7 +34,7 @@ const replyRoom = (view: View, seat: Participant, kind?: string): number =>
 
 /** How many tokens of prompt the seat can take and still have room to answer. */
 export const promptRoom = (view: View, seat: Participant, kind?: string): number =>
-  Math.floor(seat.context_tokens * CONTEXT_SHARE) - replyRoom(view, seat, kind);
+  Math.floor(seat.context_tokens * CONTEXT_SHARE) - replyRoom(view, seat, kind) - pictureTokens(view, seat);
 
 /** A seat is told of a cap that the user has set, so that it can finish in time. */
 function lengthNote(view: View, seat: Participant, kind?: string): string | undefined {
@@ -67,10 +70,12 @@ export function promptFor(
 ): Prompt {
   const room = replyRoom(view, seat, kind);
   const capped = turnCap(view, kind) !== undefined || room < (hasFirstRules(view.setup) ? REPLY_ROOM : UNCAPPED_ROOM);
+  const images = picturesIn(view, seat, earlier[0]?.content ?? content);
   return {
     messages: [...earlier, { role: "user", content: paragraphs(content, lengthNote(view, seat, kind)) }],
     ...(schema && seat.constrained ? { schema } : {}),
     ...(capped ? { max_tokens: room } : {}),
+    ...(images.length > 0 ? { images } : {}),
   };
 }
 

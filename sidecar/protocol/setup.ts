@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Offer, Source } from "./sources/source.js";
 
 /** Private text reaches only the chair and the operator. */
 export type Label = "public" | "private";
@@ -31,6 +32,7 @@ export interface Participant {
   context_tokens: number;
   conversation: boolean;
   constrained: boolean;
+  vision?: boolean;
   /** The settings that shape its answers, such as a temperature, so that two records can be compared. */
   tuning?: Record<string, unknown>;
   role?: { name: string; brief: string };
@@ -50,11 +52,6 @@ export const HUMAN: Participant = {
   conversation: false,
   constrained: false,
 };
-
-export interface Attachment {
-  name: string;
-  text: string;
-}
 
 export interface Passage {
   text: string;
@@ -101,7 +98,9 @@ export interface Setup {
   pause: "all" | "clarifications" | "never";
   step: boolean;
   budget: Budget;
-  files: Attachment[];
+  /** Its sources: files, pictures, web pages and search results. */
+  files: Source[];
+  offer?: Offer;
   thread: EarlierRound[];
   charter?: Charter;
   deliverable?: { text: string; seat: string };

@@ -10,7 +10,8 @@ import {
   type TurnNotes,
   type Usage,
 } from "./events.js";
-import type { Attachment, Budget, Label, Passage, Setup } from "./setup.js";
+import type { Budget, Label, Passage, Setup } from "./setup.js";
+import type { Source } from "./sources/source.js";
 
 export interface Turn extends TurnName, TurnNotes {
   label: Label;
@@ -52,7 +53,7 @@ export interface OperatorView extends Proceedings {
   audience: "operator";
   passages: Passage[];
   memoryProblem?: string;
-  chairFiles: Attachment[];
+  chairFiles: Source[];
 }
 
 export type View = PublicView | OperatorView;

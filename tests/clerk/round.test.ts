@@ -128,16 +128,8 @@ describe("the docket", () => {
     expect(world.callsTo("s200000")[1]!.prompt).not.toContain("SHORTENED");
   });
 
-  it("shows a small seat part of a long file only in a later pass, and the ledger marks that review", async () => {
-    const world = table({}, { traits: { bo: { contextTokens: 2000 } } });
-    await world.convene({ files: [{ name: "long.txt", text: "A line of the file. ".repeat(800) }] });
-    expect(world.callsTo("bo")).toEqual([]);
-    const { minutes } = await world.command("pass");
-    expect(minutes.match(/^\| \w+(?= .*only part of the attached text)/gm)).toEqual(["| bo"]);
-  });
-
   it("offers no retry of openings that can never fit", async () => {
-    const view = await table().convene({ files: [{ name: "long.txt", text: "A line of the file. ".repeat(9000) }] });
+    const view = await table().convene({ agenda: "A line of the question. ".repeat(9000) });
     expect([view.outcome, view.commands.includes("retry")]).toEqual(["NO_QUORUM", false]);
     expect(view.minutes).toContain("Raise context_tokens and ask anew");
   });

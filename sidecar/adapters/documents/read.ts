@@ -2,7 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
 import { LIMITS } from "../../../base/limits.js";
 import { isRefusal, messageOf, Refusal } from "../../../base/refusal.js";
-import type { Source } from "../../clerk/ports/sources.js";
+import type { Read } from "../../clerk/ports/sources.js";
 import { extract, formatOf, HTML, OTHER_OFFICE, PACKED } from "./extract.js";
 import { damaged, FILE_LIMIT, type Reading } from "./reading.js";
 import { readers } from "./reading-pool.js";
@@ -52,13 +52,18 @@ export function readDocumentBytes(name: string, bytes: Uint8Array): Promise<Docu
 }
 
 /** As `readDocumentBytes`, for a round, which can also take a picture. */
-export function readAttachment(name: string, bytes: Uint8Array): Promise<Source> {
+export function readAttachment(name: string, bytes: Uint8Array): Promise<Read> {
   if (!isPicture(bytes)) return readDocumentBytes(name, bytes);
   return named(name, async () => ({ text: "", ...(await readers.run("picture", checked(bytes))) }));
 }
 
+/** What a door puts among a request's files: a document's text, or a picture's bytes for the clerk to strip. */
+export async function readUpload(name: string, bytes: Buffer): Promise<DocumentText & { data?: string }> {
+  return isPicture(bytes) ? { name, text: "", data: bytes.toString("base64") } : readDocumentBytes(name, bytes);
+}
+
 /** Whether the bytes begin as PNG, JPEG, GIF, WebP, TIFF, AVIF or HEIC does. */
-export function isPicture(bytes: Uint8Array): boolean {
+function isPicture(bytes: Uint8Array): boolean {
   const head = Buffer.from(bytes.subarray(0, 12)).toString("latin1");
   return /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|.{4}ftyp(avif|hei|mif1))/s.test(head);
 }

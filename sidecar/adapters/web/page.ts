@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { unescape as unescapePath } from "node:querystring";
 import { isRefusal, messageOf } from "../../../base/refusal.js";
-import type { Source } from "../../clerk/ports/sources.js";
+import type { Read } from "../../clerk/ports/sources.js";
 import { readBytes } from "../documents/read.js";
 import { damaged } from "../documents/reading.js";
 import { readers } from "../documents/reading-pool.js";
@@ -10,7 +10,7 @@ import { type DownloadOptions, download } from "./download.js";
 const LONGEST_TITLE = 150;
 
 /** A page's article, or the text of a file such as a PDF. Rejects only with a `Refusal`. */
-export async function readPage(address: string, options: DownloadOptions): Promise<Source> {
+export async function readPage(address: string, options: DownloadOptions): Promise<Read> {
   const { url, contentType, bytes } = await download(address, options);
   const file = unescapePath(posix.basename(url.pathname));
   const isPage = /html/i.test(contentType) && bytes.toString("latin1", 0, 5) !== "%PDF-";

@@ -9,6 +9,7 @@ import type { Queues } from "../queues.js";
 import type { HandoffSender } from "./handoff.js";
 import type { Recall } from "./recall.js";
 import type { Seat } from "./seat.js";
+import type { Sources } from "./sources.js";
 
 /** Everything through which the clerk touches the world, so that a simulation can supply its own. */
 export interface Ports {
@@ -24,6 +25,7 @@ export interface Ports {
   redactor: Redactor;
   /** Lower-case letters and digits. */
   newId(): string;
+  sources?: Sources;
   handoffs?: HandoffSender;
   /** Erases the screenshots that these messages of failed turns name. */
   removeScreenshots?(messages: readonly string[]): Promise<void>;

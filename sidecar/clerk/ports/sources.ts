@@ -1,6 +1,7 @@
-import type { Attachment } from "../../protocol/setup.js";
+import type { Picture, Source } from "../../protocol/sources/source.js";
 
-export type Source = Attachment & { url?: string; notices?: string[]; image?: { media_type: string; data: string } };
+/** A source as a reader gives it. */
+export type Read = Omit<Source, "image" | "ranking"> & { image?: Picture };
 
 export interface Hit {
   url: string;
@@ -11,7 +12,8 @@ export interface Hit {
 /** Where a round's sources come from. Each rejects only with a `Refusal` that names the cause. */
 export interface Sources {
   /** A document's text, or a picture without its location and camera data. */
-  readFile(name: string, bytes: Uint8Array): Promise<Source>;
-  readPage(url: string): Promise<Source>;
+  readFile(name: string, bytes: Uint8Array): Promise<Read>;
+  /** The private hosts that the config allows are read for the operator alone. */
+  readPage(url: string, isOperator: boolean): Promise<Read>;
   search(query: string): Promise<Hit[]>;
 }

@@ -7,6 +7,7 @@ import type { Budget, Depth } from "../../protocol/setup.js";
 import { withClient } from "./open-client.js";
 import { attend, holdRound, printResult, type RunOptions, resumeRound } from "./run-round.js";
 import { runSeries } from "./series.js";
+import { agreedFetches, filesOf, type SourceFlags } from "./sources.js";
 import { helpFor, tell } from "./tell.js";
 import { print } from "./terminal.js";
 import { viewUnlocked } from "./unlocking.js";
@@ -18,14 +19,12 @@ export interface BudgetFlags {
   budgetCost?: number;
 }
 
-export interface AskFlags extends RunOptions, BudgetFlags {
+export interface AskFlags extends RunOptions, BudgetFlags, SourceFlags {
   table?: string;
   seat?: string[];
   depth?: Depth;
   motion?: boolean;
   option?: string[];
-  file?: string[];
-  chairFile?: string[];
   step?: boolean;
   takeSeat?: boolean;
   follows?: string;
@@ -60,15 +59,6 @@ async function textOrInput(text: string): Promise<string> {
   return decodeText(Buffer.concat(chunks));
 }
 
-async function filesOf({ file = [], chairFile = [] }: AskFlags): Promise<RoundRequest["files"]> {
-  const paths = [...file, ...chairFile];
-  if (paths.length === 0) return [];
-  const { readDocument } = await import("../../adapters/documents/read.js");
-  return Promise.all(
-    paths.map(async (path, index) => ({ ...(await readDocument(path)), chair_only: index >= file.length })),
-  );
-}
-
 export async function ask(procedure: RoundRequest["procedure"], text: string, flags: AskFlags): Promise<void> {
   const request: RoundRequest = {
     procedure,
@@ -88,6 +78,7 @@ export async function ask(procedure: RoundRequest["procedure"], text: string, fl
     prediction: flags.predict,
   };
   await withClient(homePath(), async (clerk) => {
+    Object.assign(request, await agreedFetches(request.agenda ?? "", flags));
     if (flags.repeat) await runSeries(clerk, request, flags.repeat, flags);
     else printResult(await holdRound(clerk, request, flags), flags);
   });

@@ -101,14 +101,16 @@ async function saveModel(admin: Admin, model: PickerModel): Promise<string> {
         memory: false,
         file_context: false,
         builtin_tools: false,
-        vision: false,
-        web_search: false,
+        vision: true,
+        web_search: true,
+        citations: true,
         image_generation: false,
         code_interpreter: false,
       },
     },
-    // A seat's <think> tag would otherwise break out of its fold.
-    params: { ...stored?.params, reasoning_tags: false },
+    // A seat's <think> tag would otherwise break out of its fold. With "legacy" function calling, Open WebUI would
+    // search the web by itself, before anyone has agreed to the query.
+    params: { ...stored?.params, reasoning_tags: false, function_calling: "native" },
     ...(!stored && { access_grants: isTable ? [EVERYONE] : [] }),
   });
   return id;

@@ -2,8 +2,10 @@ import { z } from "zod";
 import type { Message } from "../../chat/message.js";
 import { readFooter } from "../../chat/reply.js";
 import { type Caller, guest } from "../../clerk/callers.js";
+import { foundSchema } from "../../clerk/request.js";
 import type { Config } from "../../config/schema.js";
 import { MENTOR_MODEL } from "./models.js";
+import { searchOf } from "./sources.js";
 
 const id = z.string().max(300);
 
@@ -18,7 +20,10 @@ export const pipeRequestSchema = z.object({
   parent: id.nullish(),
   previous_reply: z.string().nullish(),
   text: z.string(),
-  files: z.array(z.object({ name: z.string(), text: z.string().nullable() })),
+  files: z.array(z.object({ name: z.string(), text: z.string().nullable(), data: z.string().nullish() })),
+  /** Whether the chat's web-search switch is on. A pipe that cannot search leaves it out. */
+  web_search: z.boolean().optional(),
+  found: foundSchema.optional(),
   /** The Continue button was pressed, so the reply will be appended to the one before. */
   continued: z.boolean(),
   skip_confirmation: z.boolean(),
@@ -39,6 +44,7 @@ export function messageOfTurn(turn: PipeRequest): Message {
     files: turn.files,
     table: mentor ? undefined : turn.model,
     mentor,
+    search: searchOf(turn),
     confirmed: turn.skip_confirmation,
   };
 }

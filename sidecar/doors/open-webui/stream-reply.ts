@@ -3,6 +3,7 @@ import { showLive, statusLine } from "../../chat/live.js";
 import type { Reader } from "../../chat/message.js";
 import type { RoundView } from "../../present/view.js";
 import { messageOfTurn, type PipeRequest } from "./request.js";
+import { type Citation, citationsOf } from "./sources.js";
 
 /** Open WebUI saves the whole view at each redraw, so redraws are paced. Statuses are not. */
 const REDRAW_MS = 400;
@@ -13,7 +14,8 @@ const IF_CUT_OFF = "*If the times here stand still, Round Table was restarted. S
 export type PipeEvent =
   | { type: "status" | "view"; text: string }
   | { type: "alive" }
-  | { type: "reply"; text: string; status: string; follow_ups: string[] };
+  | { type: "reply"; text: string; status: string; follow_ups: string[]; sources?: Citation[] }
+  | { type: "search"; query: string };
 
 interface Line {
   send(event: PipeEvent): Promise<void>;
@@ -57,5 +59,6 @@ export async function streamReply(
     text: turn.continued ? `\n\n${appended}` : reply.text,
     status: reply.status,
     follow_ups: reply.buttons,
+    sources: turn.continued ? [] : citationsOf(reply.view),
   });
 }

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { LIMITS } from "../../../base/limits.js";
 import { Refusal } from "../../../base/refusal.js";
-import { readDocumentBytes } from "../../adapters/documents/read.js";
+import { readUpload } from "../../adapters/documents/read.js";
 import type { Message } from "../../chat/message.js";
 
 const partSchema = z.object({
   type: z.string(),
   text: z.string().nullish(),
   file: z.object({ filename: z.string().nullish(), file_data: z.string().nullish() }).nullish(),
+  image_url: z.object({ url: z.string() }).nullish(),
 });
 
 const entrySchema = z.object({ role: z.string(), content: z.union([z.string(), z.array(partSchema)]).nullish() });
@@ -40,15 +41,16 @@ export async function contentOf(entry: Entry): Promise<Pick<Message, "text" | "f
     throw new Refusal("too_large", "The message is over the limit of 1 MB. Attach long text as a file.");
   }
   const files = [];
-  for (const { type, file } of partsOf(entry).filter((part) => part.type !== "text")) {
-    if (type !== "file" || !file?.file_data) {
+  for (const { file, image_url: picture } of partsOf(entry).filter((part) => part.type !== "text")) {
+    const data = file?.file_data ?? (picture?.url.startsWith("data:image/") ? picture.url : undefined);
+    if (!data) {
       throw new Refusal(
         "invalid",
-        'A table reads only parts of type "text", and of type "file" with file_data. Leave the others out.',
+        'A table reads only parts of type "text", "file" with file_data, and "image_url" with a data: address. Leave the others out.',
       );
     }
-    const bytes = Buffer.from(file.file_data.replace(/^data:[^,]*,/, ""), "base64");
-    files.push(await readDocumentBytes(file.filename ?? "attachment.txt", bytes));
+    const bytes = Buffer.from(data.replace(/^data:[^,]*,/, ""), "base64");
+    files.push(await readUpload(file?.filename ?? (picture ? `picture ${files.length + 1}` : "attachment.txt"), bytes));
   }
   return { text, files };
 }

@@ -1,6 +1,6 @@
 import type { InlineKeyboardMarkup, Message as TelegramMessage, Update } from "grammy/types";
 import { Refusal } from "../../../base/refusal.js";
-import { readDocumentBytes } from "../../adapters/documents/read.js";
+import { readUpload } from "../../adapters/documents/read.js";
 import type { Bot } from "../../adapters/handoff/telegram/bot.js";
 import type { Message } from "../../chat/message.js";
 import type { PendingReplies } from "./pending-replies.js";
@@ -41,13 +41,18 @@ export async function saidIn(
   pendingReplies: PendingReplies,
 ): Promise<Said> {
   if (!message) return readButton(press?.data);
-  const { document, text, caption } = message;
+  const { text, caption } = message;
+  // A photo comes in several sizes, the largest last.
+  const document = message.document ?? message.photo?.at(-1);
   if (text === undefined && !document)
-    throw new Refusal("invalid", "A table reads words and documents, not pictures or sound. Type the question.");
+    throw new Refusal("invalid", "A table reads words, documents and photos, not sound or video. Type the question.");
   if (document && !caption)
     throw new Refusal("invalid", 'Send the file again with your question, or "review", as its caption.');
   const files = document && [
-    await readDocumentBytes(document.file_name ?? "attachment.txt", await bot.download(document)),
+    await readUpload(
+      message.document ? (message.document.file_name ?? "attachment.txt") : "photo",
+      await bot.download(document),
+    ),
   ];
   return { text: withoutSlash(text ?? caption ?? ""), files, parent: parentOf(message, pendingReplies) };
 }

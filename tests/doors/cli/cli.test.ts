@@ -107,8 +107,7 @@ describe("the command", () => {
     expect(await json(...meeting!.split(" "), "--dry-run")).toMatchObject({ procedure: "round", status: "preflight" });
     writeFileSync(join(home, "long.txt"), "A sentence of the book. ".repeat(60_000));
     expect(await run("ask", "Which?", "--file", join(home, "long.txt"), "--dry-run")).toMatchObject({
-      stdout: expect.stringMatching(/⚠️ The prompt is too long for .*ann/i),
-      stderr: expect.stringContaining("roundtable review FILE"),
+      stdout: expect.stringMatching(/⚠️ long.txt is too long for .*ann/i),
     });
     server.script = speaking({ chair: { minutes: { status: 400 } } });
     expect((await run("ask", "Which?", "--yes")).stderr).toMatch(/roundtable tell \w+ "retry chair"/);

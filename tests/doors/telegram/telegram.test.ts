@@ -82,8 +82,8 @@ test('"go" confirms only a preflight that had arrived, and an old button only it
   });
   const first = await owner.receives("The first question?");
   await owner.receives("nothing was sent");
-  owner.send({ photo: [], caption: "And this?" });
-  await owner.receives("not pictures");
+  owner.send({ voice: { file_id: "v" }, caption: "And this?" });
+  await owner.receives("not sound");
   owner.say("/go");
   await owner.receives("nothing was sent");
   expect(server.calls).toEqual([]);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import render from "dom-serializer";
+import { decodeBuffer } from "encoding-sniffer";
 import { parseDocument } from "htmlparser2";
-import { decodeText } from "../../../../base/decode.js";
 import { descendants, type Node, type Tree } from "../elements.js";
 
 export const WORD_NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
@@ -18,7 +18,7 @@ export class Parts {
 
   text(name: string): string {
     const content = this.contents.get(name);
-    return content ? decodeText(content).replace(/^<\?xml[^>]*>/, "") : "";
+    return content ? decodeBuffer(content, { defaultEncoding: "utf-8" }).replace(/^<\?xml[^>]*>/, "") : "";
   }
 
   tree(name: string): Tree {

@@ -39,9 +39,19 @@ export function Papers(): VNode {
       {files.length > 0 && (
         <section class="stack">
           <h2 class="rule">Files</h2>
-          {files.map(({ name, characters, chair_only: chairOnly }, index) => (
+          {files.map(({ name, number, url, picture, characters, chair_only: chairOnly }, index) => (
             <p key={index} class="row">
-              <b>{name}</b> <span class="soft">{counted(characters, "character")}</span>
+              <b>
+                {number && `[${number}] `}
+                {url ? (
+                  <a href={url} rel="noreferrer" target="_blank">
+                    {name}
+                  </a>
+                ) : (
+                  name
+                )}
+              </b>{" "}
+              <span class="soft">{picture ? "picture" : counted(characters, "character")}</span>
               <Chip word={chairOnly ? "chair only" : "every seat"} tone={chairOnly ? "private" : "plain"} />
             </p>
           ))}

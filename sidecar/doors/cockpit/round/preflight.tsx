@@ -69,7 +69,8 @@ export function NextCalls(): VNode {
   const seats = view.seats.filter((seat) => seat.key !== OPERATOR && (first || callTo(seat)));
   const sleepers = seats.filter(({ presence }) => presence === "SLEEPING");
   const outside = seats.filter(({ local }) => !local);
-  const tooLong = view.procedure !== "review" && view.files.length > 0 && view.upcoming.some(({ fits }) => !fits);
+  const tooLong =
+    view.procedure !== "review" && view.files.length > 0 && (view.excerpts || view.upcoming.some(({ fits }) => !fits));
   return (
     <section class="card call stack">
       <h2>{first ? "Before anything is sent" : "What GO will send"}</h2>

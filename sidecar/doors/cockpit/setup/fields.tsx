@@ -106,7 +106,8 @@ export function FileList({ draft, change }: Editing): VNode {
     <ul class="stack tight">
       {draft.files.map((file, index) => (
         <li key={index} class="row">
-          <b>{file.name}</b> <span class="soft">{counted(file.text.length, "character")}</span>
+          <b>{file.name}</b>{" "}
+          <span class="soft">{file.data ? "picture" : counted(file.text?.length ?? 0, "character")}</span>
           <span class="row end">
             {(hasChair(draft) || file.chair_only) && (
               <Check

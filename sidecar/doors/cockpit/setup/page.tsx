@@ -95,6 +95,7 @@ function Form({ config, usual, fields }: { config: Tables; usual: TableChoice; f
           <FilePicker
             label="Attach files"
             onBusy={setReading}
+            takesPictures
             onRead={(file) => setDraft((before) => ({ ...before, files: [...before.files, file] }))}
           />
           <FileList {...editing} />

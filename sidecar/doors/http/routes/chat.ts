@@ -9,6 +9,7 @@ import type { Reader } from "../../../chat/message.js";
 import { webuiMarkup } from "../../open-webui/markup.js";
 import { pickerModels } from "../../open-webui/models.js";
 import { callerOfUser, messageOfTurn, type PipeRequest, pipeRequestSchema } from "../../open-webui/request.js";
+import { SearchWanted } from "../../open-webui/sources.js";
 import { type PipeEvent, streamReply } from "../../open-webui/stream-reply.js";
 import { callerOf } from "../access.js";
 import { jsonBody } from "../route.js";
@@ -41,6 +42,7 @@ export function chatRoutes(services: Services, webui?: () => string | undefined)
         stream.onAbort(() => gone.abort());
         const send = (event: PipeEvent): Promise<void> => stream.writeSSE({ data: JSON.stringify(event) });
         await streamReply(conversation, turn, reader, { send, signal: gone.signal }).catch((error: unknown) => {
+          if (error instanceof SearchWanted) return send({ type: "search", query: error.query });
           services.warn(`A chat turn failed: ${error instanceof Error ? error.name : "unknown error"}`);
           const text = webuiMarkup.foreign(`Round Table failed: ${services.redactor.redact(messageOf(error)).text}`);
           return send({ type: "reply", text, status: "Round Table failed", follow_ups: ["status"] });

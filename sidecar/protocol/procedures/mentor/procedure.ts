@@ -1,6 +1,7 @@
 import { paragraphs } from "../../../../base/text.js";
 import { ask, type Procedure } from "../../procedure.js";
-import { briefOf, promptFor, quoteFiles } from "../../prompt.js";
+import { briefOf, fit, promptFor } from "../../prompt.js";
+import { firstCap, quoteSources } from "../../sources/quote.js";
 import { turnsOf } from "../../state.js";
 
 const TASK =
@@ -10,10 +11,20 @@ const TASK =
 /** One question to one seat. */
 export const mentor: Procedure = {
   next(state) {
-    const { seats, files, agenda } = state.public.setup;
+    const { seats, agenda } = state.public.setup;
     const calls = seats.flatMap((seat) => {
-      const content = paragraphs(TASK, briefOf(seat), quoteFiles(files), `The question:\n${agenda}`);
-      return ask(state, seat, { kind: "advice", pass: 0, prompt: (view) => promptFor(view, seat, content) });
+      const render = (cap: number): string =>
+        paragraphs(
+          TASK,
+          briefOf(seat),
+          quoteSources(state.public, seat, firstCap(state.public, cap)),
+          `The question:\n${agenda}`,
+        );
+      return ask(state, seat, {
+        kind: "advice",
+        pass: 0,
+        prompt: (view) => promptFor(view, seat, fit(view, seat, render)),
+      });
     });
     return calls.length > 0 ? { phase: "Consultation", calls } : { phase: "Consultation", rest: "end" };
   },

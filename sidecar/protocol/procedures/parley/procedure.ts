@@ -4,9 +4,10 @@ import { readDisposition } from "../../disposition.js";
 import type { Outcome, Reading } from "../../events.js";
 import { isReadable, outcomeOf, positionOf, type Standing } from "../../ledger.js";
 import { type Asking, ask, type Call, type Procedure, type Step, standingTurn, turnId } from "../../procedure.js";
-import { briefOf, fit, objectSchema, promptFor, quote, quoteFiles, WORDS_SCHEMA } from "../../prompt.js";
+import { briefOf, fit, objectSchema, promptFor, quote, WORDS_SCHEMA } from "../../prompt.js";
 import { afterReasoning, jsonReply, wordsIn } from "../../reply.js";
 import { type Participant, participant } from "../../setup.js";
+import { firstCap, quoteSources } from "../../sources/quote.js";
 import { actsOf, isSettled, type State, type Turn, turnsOf, type View } from "../../state.js";
 import { isPass } from "./pass.js";
 
@@ -50,14 +51,14 @@ export function conversation(view: View): { by: string; words: string; turn?: Tu
 /** Only the charter and the conversation so far, then what this turn is for. */
 function asking(seat: Participant, kind: string, pass: number, task: string, schema?: Record<string, unknown>): Asking {
   const prompt: Asking["prompt"] = (view) => {
-    const { charter, agenda, files, seats } = view.setup;
+    const { charter, agenda, seats } = view.setup;
     const said = conversation(view);
     const render = (cap: number): string =>
       paragraphs(
         charter?.text.trim(),
         charter && `The room's language is ${charter.language}.`,
         briefOf(seat),
-        quoteFiles(files),
+        quoteSources(view, seat, firstCap(view, cap)),
         `The topic:\n${agenda}`,
         ...said.map(({ by, words }) => quote(by, words, cap)),
         `In the room: ${seats.map(({ key }) => roomName(view, key)).join(", ")}. You are ${roomName(view, seat.key)}. ${task}`,

@@ -2,6 +2,7 @@ import { paragraphs } from "../../../../base/text.js";
 import type { Prompt } from "../../events.js";
 import { standingTurn } from "../../procedure.js";
 import type { Participant } from "../../setup.js";
+import { citedPassages } from "../../sources/citations.js";
 import { type PublicView, type Turn, turnsOf } from "../../state.js";
 import { checkForm, checkSchema } from "./check.js";
 import { type Quotation, quotedCorrections, quotedDebate, quotedRulings, quotedStatements } from "./docket.js";
@@ -62,12 +63,20 @@ export function checkPrompt(view: PublicView, seat: Participant): Prompt {
   const task =
     "Check the answer above, which another seat wrote. Agreeing is no help unless it is right: compare each figure " +
     "with your own, work it out again where they differ, and read any code for faults.";
+  const cited = citedPassages(answer.text, view.setup.files).map(({ source, text }) => ({
+    title: `From source [${source}], where the answer cites it`,
+    text,
+  }));
   return laterPrompt(view, seat, {
     kind: "check",
     alone: true,
     statements: Object.entries(own).flatMap(([title, turn]) => (turn?.reply ? [{ title, text: turn.reply.text }] : [])),
-    debate: [...quotedRulings(view), ...quotedDraft("The answer to check", answer)],
-    task: paragraphs(task, checkForm(seat, answer.points.length, dissented)),
+    debate: [...quotedRulings(view), ...cited, ...quotedDraft("The answer to check", answer)],
+    task: paragraphs(
+      task,
+      cited.length > 0 && "Check that each source says what the answer cites it for.",
+      checkForm(seat, answer.points.length, dissented),
+    ),
     schema: checkSchema(answer.points.length, dissented),
   });
 }

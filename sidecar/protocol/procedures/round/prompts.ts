@@ -9,11 +9,11 @@ import {
   promptFor,
   promptRoom,
   quote,
-  quoteFiles,
   textOf,
   WORDS_SCHEMA,
 } from "../../prompt.js";
 import { hasFirstRules, type Participant } from "../../setup.js";
+import { firstCap, quoteSources } from "../../sources/quote.js";
 import { type Turn, turnsOf, type View } from "../../state.js";
 import { fitsIn } from "../../tokens.js";
 import { choiceForm, choiceSchema, optionsList, resultOf } from "./ballot.js";
@@ -49,19 +49,17 @@ const DISPOSITION_MENU = [
 ].join("\n");
 
 /** What every prompt to a seat starts with. What differs least comes first, so that prompt caches hit. */
-export function background(view: View, seat: Participant, cap: number, fileCap = WHOLE): string {
-  const { thread, files, agenda, form } = view.setup;
+export function background(view: View, seat: Participant, cap: number, fileCap = firstCap(view, cap)): string {
+  const { thread, agenda, form } = view.setup;
   const earlier = thread.flatMap(({ question, decree }) => [
     quote("An earlier question in this thread", question, cap),
     quote("What the table decreed on it", decree, cap),
   ]);
-  const confided = view.audience === "operator" && quoteFiles(view.chairFiles, fileCap);
   const notes = view.audience === "operator" ? view.passages : [];
   return paragraphs(
     briefOf(seat),
     ...earlier,
-    quoteFiles(files, fileCap),
-    confided,
+    quoteSources(view, seat, fileCap),
     ...notes.map(({ source, text }) =>
       quote(`From the operator's private notes, ${JSON.stringify(source)}`, text, cap),
     ),

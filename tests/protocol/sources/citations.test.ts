@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { citedPassages, withCheckedCitations } from "../../../sidecar/protocol/sources/citations.js";
+
+const SOURCES = [
+  { name: "lease", text: "Clause 1.\nThe rent is 1,400 a year,\nand the tenant’s hens must be well-kept." },
+  { name: "rules", text: "No fires." },
+  { name: "photo", text: "", image: { media_type: "image/png", data: "", sha256: "0" } },
+];
+const UNFOUND = " (⚠️ these words are not in that source)";
+
+test.each([
+  'It says "the rent is 1,400 a year, and the tenant\'s hens" [1].',
+  "It says “The rent … must be well kept.” [1]",
+  'Both agree: "no fires" [1][2], «No fires» [1, 2].',
+  "> No fires. [2]",
+  'The sign reads "Keep out" [3].',
+  "Use `a[7]` or items[9], see [7](https://garden.test), in [0, 9] or [2024].",
+  '```\nprint("x" [7])\n```',
+])("%j holds", (text) => expect(withCheckedCitations(text, SOURCES)).toBe(text));
+
+test.each([
+  ['"The rent is 1,500" [1].', `"The rent is 1,500" [1]${UNFOUND}.`],
+  ['"400 a year" [1]', `"400 a year" [1]${UNFOUND}`],
+  ['"The rent is 1" [1]', `"The rent is 1" [1]${UNFOUND}`],
+  ['"hens … the rent" [1]', `"hens … the rent" [1]${UNFOUND}`],
+  ["„No fires“ [1]", `„No fires“ [1]${UNFOUND}`],
+  ["Fires are allowed [7].", "Fires are allowed (⚠️ there is no source 7)."],
+  ["No fires [2, 4].", "No fires [2] (⚠️ there is no source 4)."],
+])("%j is marked", (text, marked) => expect(withCheckedCitations(text, SOURCES)).toBe(marked));
+
+test("a claim with no quotation gets the passage nearest to it", () => {
+  const text = "Hens are barred. Rent falls due in October.";
+  const source = {
+    name: "lease",
+    text,
+    ranking: [
+      [0, 17],
+      [17, text.length],
+    ] as [number, number][],
+  };
+  expect(citedPassages("Pay the rent in October [1].", [source])).toEqual([
+    { source: 1, text: "Rent falls due in October." },
+  ]);
+});

@@ -2,23 +2,10 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
 import { type FileHandle, link, mkdir, open, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { explain, hasCode } from "../base/file-errors.js";
+import { giveWay } from "../base/waiting.js";
 import type { Disk, OpenFile } from "./disk.js";
 import { isLockedByWriter, takeLock } from "./lock.js";
-
-const LONGEST_TURN_MS = 4;
-let turnBegan = 0;
-
-/**
- * Listing makes tens of thousands of tiny calls. In the thread pool they cost several times as much and queue behind
- * other rounds' syncs, so they are synchronous, and let the rest of the process run every few milliseconds.
- */
-async function giveWay(): Promise<void> {
-  if (performance.now() - turnBegan < LONGEST_TURN_MS) return;
-  await setImmediate();
-  turnBegan = performance.now();
-}
 
 async function unlessMissing<T>(path: string, reading: Promise<T>): Promise<T | undefined> {
   try {
@@ -88,6 +75,8 @@ function appendingTo(file: FileHandle, path: string, isNew: boolean): OpenFile {
 export const localDisk: Disk = {
   read: (path) => unlessMissing(path, readFile(path)),
 
+  // Listing makes tens of thousands of these two calls. In the thread pool they cost several times as much and queue
+  // behind other rounds' syncs, so they are synchronous.
   async readPart(path, start, length) {
     await giveWay();
     const buffer = Buffer.allocUnsafe(length);

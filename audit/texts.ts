@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { sha256 } from "./line.js";
 import type { Entry } from "./types.js";
 
@@ -74,7 +75,6 @@ export class Texts {
     const hash = sha256(text);
     if (this.stored.has(hash)) return undefined;
     this.learn({ type: "text", hash, text });
-    this.findPlaces();
     return { type: "text", hash, text };
   }
 
@@ -84,9 +84,13 @@ export class Texts {
   }
 
   /** The entry as it is stored: whatever its strings share with the texts is named, not repeated. */
-  shorten(entry: Entry): StoredEntry {
+  async shorten(entry: Entry): Promise<StoredEntry> {
     if (this.stored.size === 0) return entry;
-    this.findPlaces();
+    for (const hash of this.unplaced.splice(0)) {
+      const text = this.stored.get(hash) ?? "";
+      this.findPlaces(hash, text);
+      if (text.length > PIECE_LENGTH / 2) await setImmediate();
+    }
     const joined: Path[] = [];
     const walk = (value: unknown, path: Path): unknown => {
       if (typeof value === "string") {
@@ -119,14 +123,11 @@ export class Texts {
     return text;
   }
 
-  private findPlaces(): void {
-    for (const hash of this.unplaced.splice(0)) {
-      const text = this.stored.get(hash) ?? "";
-      for (let start = 0; start < text.length; start = nextAnchor(text, start + SHORTEST_RUN)) {
-        const key = text.slice(start, start + KEY_LENGTH);
-        const places = this.places.get(key) ?? [];
-        if (start === 0 || places.length < MOST_PLACES) this.places.set(key, [...places, { hash, start }]);
-      }
+  private findPlaces(hash: string, text: string): void {
+    for (let start = 0; start < text.length; start = nextAnchor(text, start + SHORTEST_RUN)) {
+      const key = text.slice(start, start + KEY_LENGTH);
+      const places = this.places.get(key) ?? [];
+      if (start === 0 || places.length < MOST_PLACES) this.places.set(key, places.concat({ hash, start }));
     }
   }
 

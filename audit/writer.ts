@@ -102,7 +102,7 @@ export class Writer implements RecordWriter {
       if (stored) await add(stored);
     }
     for (const entry of entries) {
-      await add(texts.shorten(entry));
+      await add(await texts.shorten(entry));
       lines.push({ seq: this.tip.seq - texts.lines, time, ...entry });
     }
     if (seal) {

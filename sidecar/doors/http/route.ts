@@ -1,3 +1,4 @@
+import { StringDecoder } from "node:string_decoder";
 import { OpenApiGeneratorV31, type RouteConfig } from "@asteasolutions/zod-to-openapi";
 import type { Context, Hono } from "hono";
 import { z } from "zod";
@@ -31,7 +32,11 @@ export interface Route<Body = unknown, Query = unknown> {
 export const route = <Body, Query>(operation: Route<Body, Query>): Route => operation;
 
 export async function jsonBody(context: Context): Promise<unknown> {
-  const text = await context.req.text();
+  // Decoded as it comes, so that a large file's bytes are never held beside its text.
+  const decoder = new StringDecoder();
+  let text = "";
+  for await (const bytes of context.req.raw.body ?? []) text += decoder.write(bytes);
+  text += decoder.end();
   try {
     return JSON.parse(text.replace(/^\uFEFF/, "") || "{}");
   } catch {

@@ -1,12 +1,16 @@
 // A newcomer's first commands, in order, in one home.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
-import { probe } from "../../sidecar/adapters/programs/network.js";
+import { freePort, probe } from "../../sidecar/adapters/programs/network.js";
 import { loadConfig } from "../../sidecar/config/load.js";
+import { fitPreset, readPreset } from "../../sidecar/doors/cli/setup/presets.js";
+import { writeConfig } from "../../sidecar/doors/cli/setup/write-config.js";
 import { signIn } from "../../sidecar/doors/open-webui/admin.js";
+import { MODELS } from "./support/ollama.js";
 import { newcomer, ROUNDTABLE, startStack } from "./support/stack.js";
 
 let user;
@@ -26,12 +30,16 @@ async function processesOf(home: string) {
   return stdout.split("\n").flatMap((line) => (line.includes(`=${home}`) ? [line.split(/ [A-Z_]+=/)[0]] : []));
 }
 
-test("start takes an empty home to the minutes of a real round", async () => {
+// The largest starter model is over 1 GB, so `npm run bench -- first-round` is what starts from nothing at all.
+test("start takes the starter table, with smaller models, to the answer of a real round", async () => {
+  const ollama = { url: `http://127.0.0.1:${await freePort()}`, isPrivate: true };
+  const models = { chat: [MODELS.small, MODELS.tiny], embedder: MODELS.embedder };
+  writeConfig(user.home, fitPreset(readPreset("all-local"), ollama, models, {}), () => {});
   const { stdout, stderr } = await roundtable("start");
   expect(stderr).toContain("do not rely on what they say");
   expect(stderr).toContain("Use the table in a chat");
-  expect(stdout).toContain("of 3 seats");
-  expect(stdout).not.toContain("UNAVAILABLE");
+  expect(stdout).toMatch(/Written by \w+, not checked/);
+  expect(stdout).not.toContain("is missing");
   await roundtable("verify", /Record: (.+)/.exec(stderr)![1]!);
   expect(await probe(`${loadConfig(user.home).private_ollama}/api/tags`)).toBeUndefined();
 });

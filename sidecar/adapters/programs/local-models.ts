@@ -1,4 +1,4 @@
-import { totalmem } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { hasCloudTag, isLocalAddress } from "../../../base/locality.js";
 import { ollamaAt } from "../../../base/ollama.js";
 import type { Say } from "../../../base/progress.js";
@@ -21,7 +21,7 @@ export interface OllamaPlace {
 }
 
 export interface LocalModels {
-  /** The one for the chair first. */
+  /** The strongest first. */
   chat: string[];
   embedder?: string;
 }
@@ -52,7 +52,7 @@ export async function locateOllama(config: Config, say: Say): Promise<OllamaPlac
 /** A container's limit counts, where there is one. */
 const memoryBytes = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
-export const modelsForThisMachine = (): string[] => tierFor(memoryBytes());
+export const modelsForThisMachine = (): string[] => tierFor(memoryBytes(), availableParallelism());
 
 /** The models that this Ollama holds and runs itself. A cloud model is not even asked about: that would be forwarded. */
 export async function modelsAtHand(url: string, memory = memoryBytes()): Promise<LocalModels> {
@@ -100,8 +100,8 @@ export async function completeModels(url: string, atHand: LocalModels, say: Say)
     for (const model of fallback) await fetchModel(url, model, say);
     return fallback;
   };
-  const chat =
-    atHand.chat.length > 0 ? atHand.chat : await fetchEither(modelsForThisMachine(), STARTER.fallback.models);
+  const hasOwn = atHand.chat.some((model) => !importOf(model));
+  const chat = hasOwn ? atHand.chat : await fetchEither(modelsForThisMachine(), STARTER.fallback.models);
   const embedder = atHand.embedder ?? (await fetchEither([STARTER.embedder], [STARTER.fallback.embedder]))[0];
   return { chat, embedder };
 }

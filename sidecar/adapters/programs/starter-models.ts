@@ -13,7 +13,7 @@ const importSchema = z.strictObject({
 
 const starterSchema = z.strictObject({
   version: z.literal(1),
-  tiers: z.array(z.strictObject({ memory_gb: z.number(), models: z.array(z.string()) })),
+  tiers: z.array(z.strictObject({ memory_gb: z.number(), cores: z.int(), models: z.array(z.string()) })),
   embedder: z.string(),
   fallback: z.strictObject({ models: z.array(z.string()), embedder: z.string() }),
   imported_seat: z.looseObject({ options: z.record(z.string(), z.number()) }),
@@ -24,9 +24,9 @@ export type ModelImport = z.output<typeof importSchema>;
 
 export const STARTER = starterSchema.parse(parse(readFileSync(shippedPath("profiles", "starter-models.yaml"), "utf8")));
 
-/** The library's models for a machine with this much memory, the chair's first. */
-export function tierFor(memoryBytes: number): string[] {
-  return STARTER.tiers.find((tier) => memoryBytes >= tier.memory_gb * 2 ** 30)?.models ?? [];
+/** The library's models for a machine of this size, the strongest first. */
+export function tierFor(memoryBytes: number, cores: number): string[] {
+  return STARTER.tiers.find((tier) => memoryBytes >= tier.memory_gb * 2 ** 30 && cores >= tier.cores)?.models ?? [];
 }
 
 export const importOf = (model: string): ModelImport | undefined =>

@@ -11,18 +11,18 @@ import { bareMachine, closing } from "../../support/scratch-setup.js";
 const roundtable = (...args: string[]) =>
   execa(process.execPath, [shippedPath("bin", "roundtable.js"), ...args], { reject: false, stdin: "ignore" });
 
-test("without a terminal, start seats the user's own models and runs to the minutes, past an amendment", async () => {
+test("without a terminal, start seats the user's own models and ends on the answer", async () => {
   await bareMachine();
-  const server = closing(await startModelServer(speaking({ two: { review: "AMENDMENT\nTea, not coffee." } })));
+  const server = closing(await startModelServer(speaking({ "*": { synthesis: "Tea, not coffee.", minutes: "SAME" } })));
   const models = [{ name: "one" }, { name: "two" }, { name: "vectors", embeds: true }];
   vi.stubEnv("OLLAMA_HOST", closing(await startOllamaStore(models, undefined, server.url)).url);
 
   const { exitCode, stdout, stderr } = await roundtable("start", "Tea", "or", "coffee?");
   expect(exitCode).toBe(0);
-  expect(stdout).toContain("Tea, not coffee.");
+  expect(stdout).toBe("Tea, not coffee.\n\n---\n\nWritten by Gawain, not checked.");
   expect(stderr).toMatch(/Record: .*\.jsonl[\s\S]*roundtable up/);
   expect(server.calls[0]!.prompt).toContain("Tea or coffee?");
-  expect(server.calls.map(kindOf)).toContain("minutes");
+  expect(server.calls.find((call) => kindOf(call) === "synthesis")?.model).toMatch(/^one/);
 });
 
 test("without a terminal, start calls nobody at a table with an outside seat, and leaves the config alone", async () => {

@@ -27,7 +27,11 @@ export function fitPreset(preset: Document, ollama: OllamaPlace, models: LocalMo
   const local = (isMap(seats) ? seats.items : []).flatMap(({ value }) =>
     isMap(value) && value.get("kind") === "ollama" ? [value] : [],
   );
-  for (const [index, seat] of local.entries()) {
+  // A chair with memory never writes the answer, so at an all-local table the strongest model takes the next seat.
+  const isAllLocal = isMap(seats) && local.length === seats.items.length;
+  const [chair, writer, ...others] = local;
+  const byStrength = isAllLocal && chair && writer ? [writer, chair, ...others] : local;
+  for (const [index, seat] of byStrength.entries()) {
     // Seats on one Ollama take turns, so a seat with no model of its own gets the last, which is the quickest.
     const model = models.chat[index] ?? models.chat.at(-1) ?? "";
     seat.set("model", model);

@@ -15,13 +15,14 @@ export interface ChairDraft {
 
 const listOf = (items: unknown): unknown => ({ type: "array", items, maxItems: 5 });
 
-/** What the chair writes besides open questions and actions. */
-type Lead = "recommendation" | "note" | "none";
+/** What the chair writes besides open questions and actions. `same` is the note of a chair that was told nothing private. */
+type Lead = "recommendation" | "note" | "same" | "none";
 
 export function minutesSchema(lead: Lead): Record<string, unknown> {
   const leads = {
     recommendation: { recommendation: WORDS_SCHEMA, agreement: listOf(WORDS_SCHEMA) },
     note: { verdict: { type: "string", enum: ["SAME", "DIFFERENT"] }, note: { type: "string" } },
+    same: { verdict: { type: "string", enum: ["SAME"] } },
     none: {},
   };
   return objectSchema({
@@ -36,6 +37,17 @@ const NO_INVENTIONS =
   "Invent no name, date, vote or figure. Give an action an owner only with the exact words above that assign it.";
 const ACTION_FORM = 'Write each action on one line: - what to do | owner: who | quotation: "the exact words"';
 
+const LEADS = {
+  note: {
+    task:
+      "Only you have read the operator's private notes and words. Say SAME if they neither change the table's answer " +
+      "nor add to it. Otherwise say DIFFERENT, and tell the operator in a few sentences what they add or change.",
+    fields: '"verdict", "note", ',
+  },
+  same: { task: "The operator's notes hold nothing on this question, so say SAME.", fields: '"verdict", ' },
+  none: { task: undefined, fields: "" },
+};
+
 export function minutesForm({ constrained }: Participant, lead: Lead): string {
   if (lead === "recommendation") {
     const task = `${TASK} The recommendation is a complete answer to the question. ${NO_INVENTIONS}`;
@@ -45,17 +57,11 @@ export function minutesForm({ constrained }: Participant, lead: Lead): string {
       ? `${task} Reply in JSON: "recommendation", "agreement", "open_questions" and "actions". ${inFull}`
       : `${task} ${inFull} Use the headings "Recommendation", "Agreement", "Open questions" and "Actions". ${ACTION_FORM}`;
   }
-  const note =
-    "Only you have read the operator's private notes and words. Say SAME if they neither change the table's answer " +
-    "nor add to it. Otherwise say DIFFERENT, and tell the operator in a few sentences what they add or change.";
+  const { task, fields } = LEADS[lead];
   const form = constrained
-    ? `Reply in JSON: ${lead === "note" ? '"verdict", "note", ' : ""}"open_questions" and "actions". A list may be empty.`
-    : `${lead === "note" ? "Begin with that word. Then use" : "Use"} the headings "Open questions" and "Actions". ${ACTION_FORM}`;
-  return paragraphs(
-    `${TASK} The answer is written: write no second one.`,
-    lead === "note" && note,
-    `${NO_INVENTIONS} ${form}`,
-  );
+    ? `Reply in JSON: ${fields}"open_questions" and "actions". A list may be empty.`
+    : `${task ? "Begin with that word. Then use" : "Use"} the headings "Open questions" and "Actions". ${ACTION_FORM}`;
+  return paragraphs(`${TASK} The answer is written: write no second one.`, task, `${NO_INVENTIONS} ${form}`);
 }
 
 /** Whether a note says that the operator's notes change nothing. Any doubt counts as DIFFERENT. */

@@ -14,7 +14,7 @@ import {
 } from "../../prompt.js";
 import { hasFirstRules, type Participant } from "../../setup.js";
 import { firstCap, quoteSources } from "../../sources/quote.js";
-import { type Turn, turnsOf, type View } from "../../state.js";
+import { type OperatorView, type Turn, turnsOf, type View } from "../../state.js";
 import { fitsIn } from "../../tokens.js";
 import { choiceForm, choiceSchema, optionsList, resultOf } from "./ballot.js";
 import { minutesForm, minutesSchema } from "./chair-draft.js";
@@ -204,13 +204,17 @@ export function ballotPrompt(view: View, seat: Participant, pass: number): Promp
   });
 }
 
+/** A small model that is asked what empty notes add will invent something. */
+const wasConfidedIn = ({ passages, chairFiles, acts, setup }: OperatorView): boolean =>
+  passages.length + chairFiles.length + setup.thread.length > 0 || acts.some(({ label }) => label === "private");
+
 /** `answer` is the table's, if the chair is to write none of its own. */
 export function minutesPrompt(view: View, chair: Participant, answer?: string): Prompt {
   const { ballots } = standingOf(view);
   const ballot = ballots?.second && resultOf(view.setup, ballots.second);
   const outcome = `Code has counted the positions, and the outcome is ${roundOutcome(view)}.`;
-  const isPrivate = view.audience === "operator";
-  const part = answer === undefined ? "recommendation" : isPrivate ? "note" : "none";
+  const note = view.audience === "public" ? "none" : wasConfidedIn(view) ? "note" : "same";
+  const part = answer === undefined ? "recommendation" : note;
   return laterPrompt(view, chair, {
     kind: "minutes",
     statements: quotedStatements(view, chair.key),

@@ -34,10 +34,11 @@ test.each([
   expect(usersOllamaAddress(setting)).toBe(address);
 });
 
-test("every size of machine gets three families, and a smaller one a smaller chair", () => {
-  const tiers = [2, 7.6, 15.4, 64].map((gigabytes) => tierFor(gigabytes * 2 ** 30));
+test("every size of machine gets three families, and a smaller one smaller models", () => {
+  const tiers = [2, 7.6, 15.4, 64].map((gigabytes) => tierFor(gigabytes * 2 ** 30, 8));
   for (const tier of tiers) expect(new Set(tier.map((model) => /^[a-z]+/.exec(model)![0])).size).toBe(3);
   expect(tiers.map(([chair]) => Number(/:([\d.]+)b/.exec(chair!)![1]))).toEqual([1, 3, 4, 8]);
+  expect(tierFor(64 * 2 ** 30, 2)).toEqual(tiers[1]);
 });
 
 test("the user's models are ranked by size and family, and no cloud model is used or asked about", async () => {
@@ -69,14 +70,15 @@ test("with no model at hand the starters are fetched once, and are called weak",
   const { home, say, ollama } = await machineWith([]);
   await prepareTable(home, say);
   const { config } = await prepareTable(home, say);
-  expect(modelsOf(config)).toEqual(modelsForThisMachine());
+  const [strongest, second, third] = modelsForThisMachine();
+  expect(modelsOf(config)).toEqual([second, strongest, third]);
   expect(ollama.modelsIn("/api/pull")).toEqual([...modelsForThisMachine(), "nomic-embed-text"]);
   expect(weaknessOf(config)).toContain("do not rely");
 });
 
 test("with the library and Hugging Face both out of reach, the cause is named and no config is left", async () => {
   const { home, say, ollama } = await machineWith([], () => false);
-  await expect(prepareTable(home, say)).rejects.toThrow(/SmolLM2-360M.*404.*HF_ENDPOINT/);
+  await expect(prepareTable(home, say)).rejects.toThrow(/SmolLM2-1.7B.*404.*HF_ENDPOINT/);
   expect(ollama.modelsIn("/api/pull")).toHaveLength(1);
   expect(() => readFileSync(configPath(home))).toThrow("ENOENT");
 });
@@ -89,7 +91,7 @@ test("a user's config is not touched, and their Ollama is given no model but a s
   await prepareTable(home, say);
   expect(readFileSync(configPath(home), "utf8")).toBe(mine);
   expect(ollama.modelsIn("/api/pull")).toEqual(["gemma3:1b", "llama3.2:1b"]);
-  expect(said.join()).toMatch(/did not give gemma3:1b.*no such host.*smollm2-360m/);
+  expect(said.join()).toMatch(/did not give gemma3:1b.*no such host.*smollm2-1.7b/);
 });
 
 test("the settings that Compose begins with survive the starter table", async () => {

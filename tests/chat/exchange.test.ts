@@ -22,7 +22,7 @@ describe("private text", () => {
     expect(replies[0]!.text).toMatch(/Private: the chair's passages.*notes\.md.*marmalade/s);
     expect(replies[1]!.text).toMatch(/^🔒 Private: .*to you alone.*Use marmalade/s);
     expect(outsideFolds(replies[0]!.text)).not.toMatch(/marmalade/i);
-    expect(outsideFolds(replies[1]!.text).split("**Outcome")[1]).not.toMatch(/marmalade/i);
+    expect(outsideFolds(replies[1]!.text).split("The opening of ann.")[1]).not.toMatch(/marmalade/i);
 
     const shy = table.chat({ ...OPERATOR, audience: "public" });
     for (const text of ["Why?", "go", "release"]) expect((await shy.say(text)).text).not.toMatch(/marmalade/i);

@@ -12,13 +12,13 @@ import { laterPrompt } from "./prompts.js";
 import { dissentersOf, ranked, standingOf } from "./standing.js";
 import { currentPass, openingOf } from "./statements.js";
 
-const FOR_THE_READER =
-  "Its reader asked the question and has seen nothing else, so never mention statements, letters, reviews or seats. " +
-  "Write in the question's language, in Markdown, with the conclusion first.";
-
-const ENDING =
-  `After the answer, write the line ${POINTS_LINE}, and under it a numbered list of at most ${MOST_POINTS} ` +
-  "one-sentence claims that the answer rests on, the contested ones first. Write nothing after that list.";
+const FORM = [
+  "Reply in two parts, in this order, and write nothing else.",
+  "First the answer itself: in the question's language, in Markdown, starting with its conclusion. Its reader has " +
+    "seen only the question, so never mention statements, letters, reviews or seats.",
+  `Second, at the very end, the line ${POINTS_LINE}, and under it a numbered list of up to ${MOST_POINTS} ` +
+    "one-sentence claims that the answer rests on, the contested ones first.",
+].join("\n");
 
 const numbered = ({ points }: Draft): string => points.map((point, index) => `${index + 1}. ${point}`).join("\n");
 
@@ -34,19 +34,19 @@ export function synthesisPrompt(view: PublicView, seat: Participant): Prompt {
   const base = ranked(own.length > 0 ? own : statements).best?.letter;
   const reviewed = currentPass(view) > 0;
   const task = [
-    `You now write the table's one answer. Start from statement ${base}${own.length > 0 ? ", which is yours" : ""}, and improve it:`,
-    reviewed && "- Apply each correction in the reviews that is right, and leave out what it corrects.",
-    reviewed && "- You may adopt an amendment that is right. Follow the operator's rulings and notes.",
-    "- Change its conclusion only for an error that you can name.",
+    `You now write the table's one answer. Copy statement ${base}${own.length > 0 ? ", which is yours," : ""} word for word, ` +
+      "with its figures, tables and code whole, and make only these changes:",
+    reviewed && "- Where a review rightly corrects it, put the right words, figure or code in place of the wrong.",
+    reviewed && "- Adopt an amendment if it is right, with its code and tests.",
     "- Add what the other statements rightly add, such as a step, a warning, a template or a test.",
-    "- Keep its tables, and give any code whole.",
-    "- Where the statements truly disagree, say so, and give both sides.",
+    "- Follow any ruling or note from the operator.",
+    "- Change its conclusion only for an error that you can name. Where the statements truly disagree, give both sides.",
   ];
   return laterPrompt(view, seat, {
     kind: "synthesis",
     statements: quotedStatements(view, seat.key, base),
     debate: [...quotedDebate(view, seat.key, currentPass(view)), ...quotedCorrections(view)],
-    task: paragraphs(task.filter(Boolean).join("\n"), FOR_THE_READER, ENDING),
+    task: paragraphs(task.filter(Boolean).join("\n"), FORM),
   });
 }
 
@@ -101,6 +101,6 @@ export function revisionPrompt(view: PublicView, seat: Participant, draft: Draft
     alone: true,
     statements: quotedRulings(view),
     debate: [...quotedDraft("Your answer", draft), ...faults],
-    task: paragraphs(task, FOR_THE_READER, ENDING),
+    task: paragraphs(task, FORM),
   });
 }

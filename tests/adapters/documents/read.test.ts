@@ -78,6 +78,19 @@ describe("PDF", () => {
     );
   });
 
+  test.each<[string, PrintedLine[]]>([
+    ["A chart on page 1", [0, 1, 2, 3].map((step) => [`${step * 50}`, 600 + step * 30])],
+    [
+      "may be doubled",
+      [
+        ["Code 3002", 700],
+        ["3002 of", 700, 11.5, 101.6],
+      ],
+    ],
+  ])("warns: %s", async (notice, lines) => {
+    expect((await readDocumentBytes("a.pdf", pdfOf([lines]))).notices).toEqual([expect.stringContaining(notice)]);
+  });
+
   test("keeps a hyphen at a line's end that belongs to the word", async () => {
     const lines: PrintedLine[] = [
       ["A lamp-oil store is well-", 700],

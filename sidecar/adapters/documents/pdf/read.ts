@@ -25,6 +25,8 @@ const DOUBTS = {
   table: "The columns of a table or form on PAGES could not be told apart, and are kept by spacing only.",
   letters: "Some letters or signs on PAGES could not be read.",
   form: "What was filled in on PAGES is listed after the page's text, by the names of the fields, not beside its labels.",
+  doubled: "Letters on PAGES are printed over each other, so words or figures may be doubled.",
+  chart: "A chart on PAGES is not read, only its labels.",
   maths: "Equations on PAGES may have lost their shape.",
 };
 
@@ -87,11 +89,25 @@ async function readPage(pdf: Pdf, number: number): Promise<Page> {
   const doubts = {
     blank: lines.length === 0,
     table: isUnsure,
+    doubled: runs.some((run) => run.isOverprinted),
+    chart: hasAxis(runs),
     form: annotations.some(({ fieldName }) => fieldName),
     letters: holds(/[\ufffd\p{Co}\p{Cc}]/u),
     maths: holds(/[∑∏∫√∂\u{1d400}-\u{1d7ff}]/u),
   };
   return { lines, doubts };
+}
+
+/** A chart is only lines to PDF.js, but its scale shows: lone numbers in even steps, drawn one after another from 0. */
+function hasAxis(runs: readonly Run[]): boolean {
+  const values = runs.map(({ text }) =>
+    /^[$€£]?[\d.,]+ ?%?$/.test(text) ? Number(text.replace(/\D/g, "")) : Number.NaN,
+  );
+  const counts = (at: number, way: number): boolean => {
+    const step = values[at + way] ?? 0;
+    return step > 0 && [2, 3].every((times) => values[at + way * times] === step * times);
+  };
+  return values.some((value, at) => value === 0 && (counts(at, 1) || counts(at, -1)));
 }
 
 /** What was typed into a form, written on the page or struck from it is not part of the page's text. */

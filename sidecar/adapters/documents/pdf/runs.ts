@@ -13,6 +13,8 @@ export interface Item {
 export interface Run extends Line {
   /** In whole degrees. Its place is measured along and across that direction. */
   angle: number;
+  /** Some of its letters are printed over others. */
+  isOverprinted?: boolean;
 }
 
 interface Piece extends Run {
@@ -38,6 +40,11 @@ export function runsOf(items: readonly Item[]): Run[] {
       (piece.size > box.size || piece.size < box.size * 0.5 || piece.baseline === box.baseline);
     if (isMain || (piece.size > box.size && box.text.length < 3))
       Object.assign(box, { size: piece.size, baseline: piece.baseline });
+    box.isOverprinted ||=
+      !piece.isRightToLeft &&
+      piece.text.length > 1 &&
+      piece.left > box.left &&
+      box.right - piece.left > piece.size * 0.7;
     box.text += piece.text;
     box.left = Math.min(box.left, piece.left);
     box.right = Math.max(box.right, piece.right);
@@ -92,7 +99,9 @@ function textOf(drawn: Piece[], box: Piece): string {
   for (const [index, piece] of pieces.entries()) {
     const before = pieces[index - 1];
     const gap = before ? Math.max(piece.left - before.right, before.left - piece.right) : 0;
-    const space = gap > box.size * 0.15 || (piece.followsSpace && !box.isRightToLeft) ? " " : "";
+    const startsAnew =
+      before?.size !== piece.size && /\p{Ll}$/u.test(before?.text ?? "") && /^\p{Lu}\p{Ll}/u.test(piece.text);
+    const space = startsAnew || gap > box.size * 0.15 || (piece.followsSpace && !box.isRightToLeft) ? " " : "";
     const rise = (piece.baseline - box.baseline) / box.size;
     const shift = piece.size < box.size * 0.9 && (rise > 0.15 || rise < -0.08) ? Math.sign(rise) : 0;
     const span = spans.at(-1);

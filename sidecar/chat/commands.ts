@@ -21,6 +21,7 @@ type Bare =
   | "always_go"
   | "ask_first"
   | "revise"
+  | "fetch"
   | "remove"
   | "remove_confirmed"
   /** These two take up the words of the message before. */
@@ -68,6 +69,7 @@ const BARE: readonly [Bare, RegExp][] = [
   ["remember_minutes", /^remember (?:the )?minutes$/],
   ["new_question", /^(?:it is |it's )?(?:a )?new question$/],
   ["always_go", /^(?:always go|(?:(?:go|yes),? (?:and )?)?(?:don'?t|do not) ask(?: me)? again)$/],
+  ["fetch", /^(?:(?:read|fetch) (?:the )?(?:link|page)s?|fetch|search(?: the web)?)$/],
   ["ask_first", /^(?:always )?ask (?:me )?first$/],
   ["revise", /^revise the (?:last )?answer(?: instead)?$/],
   ["remove", /^(?:remove|delete|erase)(?: (?:this|that|the))?(?: last)? round$/],

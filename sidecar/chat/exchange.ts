@@ -13,6 +13,7 @@ import { acknowledgement, foldedQuotation } from "./acknowledge.js";
 import { isCovered, termsOf } from "./agreement.js";
 import { type Ask, askAboutPrivate, askBeforeRemoving } from "./asks.js";
 import type { ChatCommand } from "./commands.js";
+import { offerOf, requestWithOffer } from "./fetching.js";
 import type { Held } from "./held.js";
 import { HELP } from "./help.js";
 import { digest, type Link, type Links } from "./links.js";
@@ -87,7 +88,7 @@ export class Exchange {
       this.ask = askAboutPrivate(words, reader.caller.role === "operator");
       return;
     }
-    const view = await this.convene(request);
+    const view = await this.convene({ ...request, offer: offerOf(message) });
     const unsent = before?.status === "preflight" ? before.files.map(({ name }) => name) : [];
     const dropped = unsent.filter((name) => !view.files.some((file) => file.name === name));
     if (dropped.length > 0) this.note(`This question goes without ${listed(dropped)}.`);
@@ -136,6 +137,7 @@ export class Exchange {
     if (command.type === "remove" || command.type === "remove_confirmed") return this.remove(view, command.type);
     if (command.type === "depth") return void (await this.convene(atDepth(view, command.depth)));
     if (command.type === "revise") return this.revise(view);
+    if (command.type === "fetch") return this.fetch(view);
     if (command.type === "always_go") return this.agree(view);
     if (command.type === "go" && view.procedure === "preparation" && view.status === "ended")
       return void (await this.convene({ from: view.id }));
@@ -162,6 +164,17 @@ export class Exchange {
     if (!(await this.current()).commands.includes("minutes"))
       throw new Refusal("conflict", 'Say first what should change, as in "say: I have six bays".');
     await this.send({ type: "minutes" });
+  }
+
+  /** Only the addresses and the query of a preflight that was shown are fetched. */
+  private async fetch(view: RoundView): Promise<void> {
+    const { link, message } = this.setting;
+    if (view.offer && (link.round !== view.id || link.shown?.version !== view.version))
+      return this.note(
+        "That answered an earlier state of the round, so nothing was fetched. This is how it stands now.",
+      );
+    const fetched = await this.convene(await requestWithOffer(view, message));
+    await this.goUnasked(fetched, fetched.notices.length === 0, true);
   }
 
   /** Only a preflight that was shown can be agreed to. */

@@ -6,6 +6,7 @@ Type a question. You see who will get it, and nothing is sent until you say **go
 |---|---|
 | Start, resume or halt | \`go\`, \`pause\`, \`stop\`, \`close\`, \`status\`, \`wait\` (for a sleeping seat) |
 | Skip the confirmation of follow-ups | \`go, and don't ask again\`, \`ask me first\` |
+| Fetch what a question offers | \`read the link\`, \`search the web\` (with the chat's web search on) |
 | Rule on an item | \`accept 1\`, \`accept all\`, \`reject 2: too costly\`, \`answer 3: …\`, \`defer 1\` |
 | Tell only the chair | \`answer 3 for the chair only: …\`, \`say for the chair only: …\` |
 | Go on from a pause | \`another pass\`, \`check again\`, \`minutes\`, \`retry chair\`, \`budget 2000\` |

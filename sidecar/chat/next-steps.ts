@@ -2,6 +2,7 @@ import { listed } from "../present/style.js";
 import type { RoundView, TurnView } from "../present/view.js";
 import { type Item, isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";
+import { wordsToAgree } from "./fetching.js";
 import { isQuestion, nameOfItem } from "./open-items.js";
 import { sleepers } from "./preflight.js";
 
@@ -82,8 +83,11 @@ export function nextSteps(view: RoundView, targets: readonly string[]): NextStep
 }
 
 /** Whether the one attached file is too long for some seat, and could be reviewed instead. */
-export const needsReview = ({ files, procedure, upcoming }: RoundView): boolean =>
-  files.length === 1 && !files[0]?.chair_only && procedure !== "review" && upcoming.some(({ fits }) => !fits);
+export const needsReview = ({ files, procedure, upcoming, excerpts }: RoundView): boolean =>
+  files.length === 1 &&
+  !files[0]?.chair_only &&
+  procedure !== "review" &&
+  (excerpts || upcoming.some(({ fits }) => !fits));
 
 function atPreflight(view: RoundView): NextStep[] {
   const asleep = sleepers(view).length > 0;
@@ -91,8 +95,9 @@ function atPreflight(view: RoundView): NextStep[] {
   const mayBeRemark =
     isQuestionRound && view.thread.length > 0 && view.depth !== "classic" && !/[?？]/.test(view.agenda);
   return [
+    ...(view.offer ? step(true, wordsToAgree(view.offer), "to fetch that first") : []),
     ...step(needsReview(view), "review", "to have the file read chapter by chapter"),
-    ...step(true, "go", asleep ? "to go on without the sleepers" : "to send it"),
+    ...step(true, "go", asleep ? "to go on without the sleepers" : view.offer ? "to send it without" : "to send it"),
     ...step(asleep, "wait", "to begin when they wake"),
     ...step(mayBeRemark, REVISE, "to have the last answer mended, without a new round", QUIET),
     ...step(true, ALWAYS_GO, "to send this thread's follow-ups too", QUIET),

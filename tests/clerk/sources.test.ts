@@ -5,7 +5,7 @@ import { guest, OPERATOR } from "../../sidecar/clerk/callers.js";
 import type { RoundRequest } from "../../sidecar/clerk/request.js";
 import { kindOf, speaking } from "../stand-ins/table.js";
 import { articleOf, json, serveSite } from "../stand-ins/web.js";
-import { chatTable } from "../support/chat-table.js";
+import { chatTable, outsideFolds } from "../support/chat-table.js";
 
 const ANSWER = 'It is "40 a year" [1], and "hens are free" [1]. Ask Ada [9].\n\nCLAIMS TO CHECK\n1. The rent is 40.';
 
@@ -132,4 +132,35 @@ test("a picture goes stripped to the seats that see, is stored once, and one for
   expect(ended.minutes).toContain("chair and ann saw shed.jpg; bo and cy could not.");
   const outside = await table.services.clerk.view(ended.id, { ...OPERATOR, audience: "public" });
   expect(JSON.stringify([outside, calls.filter(({ model }) => model !== "chair")])).not.toContain("payslip");
+});
+
+test("in a chat, a link is fetched only after its own consent, even where confirmation is skipped", async () => {
+  const { site, table, calls } = await tableWithSite();
+  const chat = table.chat();
+  const offer = await chat.say(`Is the rent fair (${site.url}/rent)? I ran \`curl ${site.url}/x\`.`, {
+    confirmed: true,
+  });
+  expect(outsideFolds(offer.text)).toContain(`If you agree, ${site.url}/rent will be fetched`);
+  expect(offer.buttons.slice(0, 2)).toEqual(["read the link", "go"]);
+  await chat.say("yes", { confirmed: true });
+  expect([site.requests, calls]).toEqual([[], []]);
+
+  const read = await chat.say("read the link");
+  expect([read.view!.status, read.view!.offer, site.requests.length]).toEqual(["preflight", undefined, 1]);
+  await chat.say("go");
+  expect(calls[0]!.prompt).toContain("The rent is 40 a year.");
+});
+
+test("the chat's switch offers a search with its query, and go sends the question without it", async () => {
+  const { site, table } = await tableWithSite();
+  const search = { isOn: true, service: "the door's engine", run: vi.fn() };
+  const [declining, agreeing] = [table.chat(), table.chat()];
+  expect((await declining.say("What is\nthe rent?", { search })).text).toContain(
+    `“What is the rent?” will be sent to ${site.host}`,
+  );
+  expect((await declining.say("go", { search })).view).toMatchObject({ status: "ended", files: [] });
+  expect(site.requests).toEqual([]);
+  await agreeing.say("What is the rent?", { search });
+  expect((await agreeing.say("search the web", { search })).view!.files).toHaveLength(2);
+  expect(search.run).not.toHaveBeenCalled();
 });

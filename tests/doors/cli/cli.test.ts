@@ -108,6 +108,7 @@ describe("the command", () => {
     writeFileSync(join(home, "long.txt"), "A sentence of the book. ".repeat(60_000));
     expect(await run("ask", "Which?", "--file", join(home, "long.txt"), "--dry-run")).toMatchObject({
       stdout: expect.stringMatching(/⚠️ long.txt is too long for .*ann/i),
+      stderr: expect.stringContaining("roundtable review FILE"),
     });
     server.script = speaking({ chair: { minutes: { status: 400 } } });
     expect((await run("ask", "Which?", "--yes")).stderr).toMatch(/roundtable tell \w+ "retry chair"/);

@@ -15,6 +15,7 @@ const STATE_WORDS: Record<SeatState, string> = {
   done: "done",
   idle: "waiting",
   withheld: "private",
+  left: "left",
 };
 const MOST_NAMES = 3;
 /** The view is redrawn whole and often, so it holds only the latest turns and the start of each. */

@@ -19,9 +19,9 @@ export type Result = { answer: Answered } | { failure: Failed };
 
 /** Why a seat must not be called now, if there is a reason. */
 export function obstacle(ports: Ports, who: Participant, seat: Seat | undefined): Failure | undefined {
-  if (!seat || seat.traits.destination !== who.destination || (who.local && !seat.traits.local)) {
+  if (!seat) {
     const message =
-      "Its config has changed since the preflight, so it was not called. Put the config back, or ask anew.";
+      "Its config has changed since you agreed to it, so it was not called. Retry it to see the change, or put the config back.";
     return { cause: "misconfigured", message };
   }
   const { wakes } = ports.presence.of(who);

@@ -6,6 +6,7 @@ import { type Command, commandSchema } from "../protocol/commands.js";
 import { decide } from "../protocol/decide.js";
 import type { Event, Prompt } from "../protocol/events.js";
 import { planOf } from "../protocol/plan.js";
+import { isOrder } from "../protocol/reach.js";
 import type { State } from "../protocol/state.js";
 import type { RoundView } from "../protocol/view.js";
 import { admit, type Caller, idForKey } from "./callers.js";
@@ -58,6 +59,7 @@ export class Clerk {
     const { value: command, count } = redacted(this.ports.redactor, validate(commandSchema, given));
     return this.rounds.use(id, undefined, async (round) => {
       admit(caller, round.snapshot.state.opened, "command");
+      if (isOrder(command.type) || command.type === "budget") await round.takeUpSeats();
       await round.act((state) => {
         if (seen === undefined || seen === state[caller.audience].version)
           return noted(this.decide(state, command, caller), count);
@@ -180,7 +182,7 @@ export class Clerk {
 
   private decide(state: State, command: Command, { audience }: Caller): Event[] {
     const waits = command.type === "go" && command.wait;
-    const wakes = waits ? state.opened.setup.seats.flatMap((seat) => this.ports.presence.of(seat).wakes ?? []) : [];
+    const wakes = waits ? state.public.setup.seats.flatMap((seat) => this.ports.presence.of(seat).wakes ?? []) : [];
     return decide(state, command, { audience, wakes: wakes.sort().at(-1) });
   }
 

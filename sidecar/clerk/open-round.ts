@@ -1,7 +1,8 @@
 import type { RecordWriter } from "../../audit/types.js";
 import { messageOf, Refusal } from "../../base/refusal.js";
 import { transcriptOf } from "../present/transcript.js";
-import { leaveSeat } from "../protocol/decide.js";
+import { leaveSeat } from "../protocol/absences.js";
+import { isLeftOut } from "../protocol/attendance.js";
 import type { Event, Prompt } from "../protocol/events.js";
 import { exitCheck } from "../protocol/exit-check.js";
 import { planOf } from "../protocol/plan.js";
@@ -16,6 +17,7 @@ import { LiveTurn } from "./live-turn.js";
 import type { Ports } from "./ports/ports.js";
 import type { Progress, Seat } from "./ports/seat.js";
 import { redactedTurn } from "./redaction.js";
+import { changesOf, type LiveSeats, liveSeats, seatAsShown } from "./reseating.js";
 import { crashEvents, type Snapshot, stateView, summaryOf } from "./snapshot.js";
 
 /** How long a turn waits for the operator's hand. */
@@ -52,7 +54,7 @@ export class OpenRound {
   /** `saved` is false for a new round, whose opening events go out with the first batch. */
   constructor(
     private readonly ports: Ports,
-    private readonly seats: ReadonlyMap<string, Seat | undefined>,
+    private seats: LiveSeats,
     readonly writer: RecordWriter,
     private state: State,
     private saved: boolean,
@@ -77,6 +79,20 @@ export class OpenRound {
       this.jobs.push({ decision, resolve, reject });
       this.draining ??= Promise.resolve().then(() => this.drain());
     });
+  }
+
+  /**
+   * Before an order: takes the seats as the config now has them, so that a mended key counts. If one has another model
+   * or address, that goes on the record and the order is refused, since it was given for the seat as it was shown.
+   */
+  async takeUpSeats(): Promise<void> {
+    const isAtRest = (state: State): boolean => !["running", "closed"].includes(planOf(state).status);
+    if (!isAtRest(this.state)) return;
+    this.seats = await liveSeats(this.ports, this.state.public.setup);
+    const changes = await changesOf(this.ports, this.state.public, this.seats);
+    if (!changes) return;
+    await this.act((state) => (isAtRest(state) ? changes.events : []));
+    throw changes.refusal;
   }
 
   /** Ends the calls and frees the record. What was under way counts as interrupted. */
@@ -167,12 +183,13 @@ export class OpenRound {
   private begin(state: State, launches: Launch[]): Event[] {
     const check = exitCheck(state);
     return planOf(state).ready.flatMap((call): Event[] => {
-      if (call.seat === HUMAN.key) {
+      if (call.seat === HUMAN.key || isLeftOut(state.operator, call.seat)) {
         const intent = started(state, call, check);
         return intent.type === "turn_started" ? [intent, this.relayed(call, "It is your turn.")] : [intent];
       }
-      const seat = this.seats.get(call.seat);
-      const reason = obstacle(this.ports, participant(state.public.setup, call.seat), seat);
+      const who = participant(state.public.setup, call.seat);
+      const seat = seatAsShown(this.seats, who);
+      const reason = obstacle(this.ports, who, seat);
       if (reason || !seat) return reason ? [failed(call, reason)] : [];
       if (!this.ports.queues.take(seat.traits.queue, this.advance)) return [];
       let intent: Event | undefined;
@@ -240,7 +257,9 @@ export class OpenRound {
         : [failed(turn, { cause: "needs_relay", message: `No answer was relayed in time. ${turn.relay?.message}` })],
     );
     if (state.gate !== "open" || state.notBefore === undefined) return events;
-    const sleeps = state.opened.setup.seats.some((seat) => this.ports.presence.of(seat).wakes);
+    const sleeps = state.public.setup.seats.some(
+      (seat) => !isLeftOut(state.operator, seat.key) && this.ports.presence.of(seat).wakes,
+    );
     if (sleeps && !isPast(state.notBefore)) return events;
     return [...events, { type: "went", label: "private", turns: state.granted, unattended }];
   }

@@ -8,6 +8,7 @@ import { evolve, replay, type State } from "../protocol/state.js";
 import type { Status } from "../protocol/status.js";
 import { OpenRound } from "./open-round.js";
 import type { Ports } from "./ports/ports.js";
+import { liveSeats } from "./reseating.js";
 import { crashEvents, eventsOf, type Snapshot, stateView, summaryOf } from "./snapshot.js";
 
 /**
@@ -123,9 +124,7 @@ export class OpenRounds {
 
   private async roundFor(state: State, writer: RecordWriter, saved: boolean): Promise<OpenRound> {
     const { id, setup } = state.opened;
-    const seats = new Map(
-      await Promise.all(setup.seats.map(async ({ key }) => [key, await this.ports.seat(key)] as const)),
-    );
+    const seats = await liveSeats(this.ports, setup);
     const round = new OpenRound(this.ports, seats, writer, state, saved, (change) => {
       for (const watcher of this.watchers.get(id) ?? []) watcher(round.snapshot);
       if (change === "state") this.tidy(id);

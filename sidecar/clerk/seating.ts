@@ -59,7 +59,7 @@ export function rosterFor(
 /** Describes a seat for the record, and says what is known of its readiness without contacting anyone outside. */
 export async function seatFor(
   ports: Ports,
-  table: Table,
+  table: Pick<Table, "roles">,
   key: string,
 ): Promise<{ seat: Participant; notices: string[] }> {
   const settings = Object.hasOwn(ports.config.seats, key) ? ports.config.seats[key] : undefined;

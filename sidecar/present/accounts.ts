@@ -1,10 +1,12 @@
 // What every procedure's result says of its seats: who is missing, who did more than answer, and what each spent.
+
 import { counted } from "../../base/text.js";
+import { LEFT } from "../protocol/attendance.js";
 import { spendingOf } from "../protocol/budget.js";
 import type { Outcome } from "../protocol/events.js";
 import { kindOf } from "../protocol/kinds.js";
 import { labelOf } from "../protocol/setup.js";
-import { type Turn, turnsOf, type View } from "../protocol/state.js";
+import { actsOf, type Turn, turnsOf, type View } from "../protocol/state.js";
 import { nameOf, turnTitle } from "./labels.js";
 import { list, notices, type Section, section, table, text } from "./sections.js";
 
@@ -26,6 +28,7 @@ export function warnings(view: View): Section[] {
   const debate = turnsOf(view, ({ kind }) => kindOf(view.setup, kind).debate);
   const isLatest = (turn: Turn): boolean => debate.findLast(({ seat }) => seat === turn.seat) === turn;
   const missing = (turn: Turn): string => {
+    if (turn.failure?.cause === LEFT) return turn.failure.message;
     const spoke = debate.some(({ seat, reply }) => seat === turn.seat && reply);
     return `${nameOf(view.setup, turn.seat)} ${spoke ? `gave no ${turnTitle(turn)}` : "is missing"}. ${turn.failure?.message}`;
   };
@@ -43,12 +46,21 @@ export function warnings(view: View): Section[] {
 }
 
 function failures(view: View): Section[] {
-  const turns = turnsOf(view, (turn) => turn.failure !== undefined);
+  const turns = turnsOf(view, ({ failure }) => failure !== undefined && failure.cause !== LEFT);
   const lines = turns.map(
     (turn) =>
       `${nameOf(view.setup, turn.seat)} was UNAVAILABLE for its ${turnTitle(turn)} (${turn.failure?.cause}): ${turn.failure?.message}`,
   );
   return section("Turns that failed", list(lines), { label: labelOf(turns) });
+}
+
+function changedSeats(view: View): string[] {
+  return actsOf(view, "reseated").map(({ seat, was, order }) => {
+    const turns = turnsOf(view, (turn) => turn.seat === seat.key && turn.prompt !== undefined && turn.order < order);
+    const when = turns.length > 0 ? `after ${counted(turns.length, "turn")}` : "before its first turn";
+    const [from, to] = [was, seat].map(({ model, kind }) => model ?? kind);
+    return `${seat.name} ${from === to ? "moved to another address" : `changed from ${from} to ${to}`} ${when}.`;
+  });
 }
 
 /** The title of the last fold of every result. */
@@ -69,6 +81,7 @@ export function accounts(view: View): Section[] {
   });
   return [
     ...failures(view),
+    ...section("Seats that changed", list(changedSeats(view))),
     ...section("Notes on the turns", list([...new Set(notes)]), { label: labelOf(noted) }),
     ...section("Tokens and cost", table(["Seat", "Tokens said", "Billed in", "Billed out", "Cost"], rows)),
   ];

@@ -33,7 +33,7 @@ export function ledgerSection(view: View, { ledger, statements }: Pick<Standing,
   const quotedFiles = hasFirstRules(view.setup) ? quoteFiles(view.setup.files) : "";
   const rows = ledger.map((row) => [
     row.name,
-    row.disposition,
+    row.disposition === "LEFT" ? "Left" : row.disposition,
     row.supports.join(", "),
     remarksOn(view, row, statements, quotedFiles),
   ]);
@@ -65,7 +65,7 @@ export function sidesOf(ledger: readonly Position[], target: string | undefined)
     against: [],
     others: [],
     heard: ledger.filter(isReadable).length,
-    seats: ledger.length,
+    seats: ledger.filter(({ disposition }) => disposition !== "LEFT").length,
   };
   for (const { name, disposition, supports } of ledger) {
     if (supports.includes(target ?? "")) sides.inFavour.push(name);

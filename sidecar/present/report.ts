@@ -9,6 +9,7 @@ import { preparationReport } from "./procedures/preparation.js";
 import { roundReport } from "./procedures/round.js";
 import { notices, type Report } from "./sections.js";
 import { withSources } from "./sources.js";
+import { unheardSections } from "./unheard.js";
 
 /** `view` is the audience's. The answer to a question comes from the state's public view, whoever reads it. */
 export type Reporter = (view: View, outcome: Outcome, state: State) => Omit<Report, "outcome">;
@@ -26,7 +27,8 @@ export function reportOf(state: State, audience: Audience): Report {
   const outcome = outcomeFor(state, audience);
   const view = state[audience];
   const report = withSources(view, { ...REPORTERS[view.setup.procedure](view, outcome, state), outcome });
-  if (outcome !== "STOPPED" && outcome !== "TOPIC_DEFERRED_BUDGET") return report;
+  if (outcome !== "STOPPED" && outcome !== "TOPIC_DEFERRED_BUDGET")
+    return { ...report, sections: [...unheardSections(state, audience), ...report.sections] };
   const stopped = outcome === "STOPPED";
   const why = stopped
     ? "The operator stopped this round."

@@ -1,7 +1,5 @@
-import { isRefusal } from "../../base/refusal.js";
+import { isLeftOut } from "../protocol/attendance.js";
 import { costOf, fullTurn, type Shortfall, type Spending, spendingOf, turnCap } from "../protocol/budget.js";
-import type { Command } from "../protocol/commands.js";
-import { decide } from "../protocol/decide.js";
 import type { Outcome, Prompt, TurnName } from "../protocol/events.js";
 import type { Item, Standing } from "../protocol/ledger.js";
 import { isBlind, type Plan, planOf } from "../protocol/plan.js";
@@ -9,11 +7,12 @@ import { procedureOf } from "../protocol/procedures/all.js";
 import { answerOf } from "../protocol/procedures/round/answer.js";
 import { isInAnswer } from "../protocol/procedures/round/editions.js";
 import type { NamedError, Point } from "../protocol/procedures/round/stances.js";
-import { seatsOf } from "../protocol/procedures/round/statements.js";
+import { humanIsSeated, seatsOf } from "../protocol/procedures/round/statements.js";
 import { promptRoom, textOf } from "../protocol/prompt.js";
 import {
   type Budget,
   type Depth,
+  HUMAN,
   hasFirstRules,
   type Label,
   type Participant,
@@ -33,6 +32,7 @@ import {
 import type { Status } from "../protocol/status.js";
 import { fitsSeat, roughTokens } from "../protocol/turns.js";
 import { reportMarkdown } from "./markdown.js";
+import { type Possible, type PossibleForSeat, possibleFor, possibleIn } from "./possible.js";
 import { reportOf } from "./report.js";
 import type { Report } from "./sections.js";
 import { citesSources, leavesTextOut, type SourceView, sourceViews, sourceWarnings } from "./sources.js";
@@ -40,9 +40,10 @@ import { withMarks } from "./turns.js";
 
 const USUAL_REPLY_TOKENS = 500;
 
-export type SeatState = "idle" | "queued" | "speaking" | "awaited" | "done" | "failed" | "interrupted" | "withheld";
+export type SeatState =
+  "idle" | "queued" | "speaking" | "awaited" | "done" | "failed" | "interrupted" | "withheld" | "left";
 
-export interface SeatView extends Participant {
+export interface SeatView extends Participant, PossibleForSeat {
   chair: boolean;
   state: SeatState;
   /** Its latest turn's id. */
@@ -70,6 +71,7 @@ export interface Upcoming extends TurnName {
 /** All that a door needs to show a round to one audience. The public one holds no private text. */
 export interface RoundView
   extends Standing,
+    Possible,
     Pick<
       Setup,
       | "procedure"
@@ -137,37 +139,11 @@ export interface RoundView
   /** The calls that GO would make. Empty while the round runs. */
   upcoming: Upcoming[];
   estimate?: { calls: number; tokens: number; cost?: number; unpriced: string[] };
-  /** The commands that need no argument and would do something now. */
-  commands: Command["type"][];
-}
-
-const PLAIN_COMMANDS = [
-  "go",
-  "pause",
-  "stop",
-  "close",
-  "pass",
-  "minutes",
-  "check",
-  "retry",
-  "release",
-  "take_seat",
-  "leave_seat",
-] as const;
-
-function possibleCommands(state: State, audience: Audience): Command["type"][] {
-  return PLAIN_COMMANDS.filter((type) => {
-    try {
-      return decide(state, { type }, { audience }).length > 0;
-    } catch (error) {
-      if (isRefusal(error)) return false;
-      throw error;
-    }
-  });
 }
 
 function seatState(view: View, plan: Plan, seat: string, latest: Turn | undefined): SeatState {
   if (view.audience === "public" && view.withheld && seat === view.setup.chair) return "withheld";
+  if (seat === HUMAN.key && !humanIsSeated(view)) return "left";
   if (plan.ready.some((call) => call.seat === seat)) return "queued";
   const states = {
     running: "speaking",
@@ -224,21 +200,22 @@ function upcomingOf(state: State, audience: Audience): Upcoming[] {
   if (status === "running" || status === "closed") return [];
   // A GO at the preflight also covers the openings that only a larger budget will let start.
   return (status === "preflight" ? due : upcoming)
-    .filter((call) => audience === "operator" || call.label === "public")
+    .filter((call) => (audience === "operator" || call.label === "public") && !isLeftOut(state.operator, call.seat))
     .map((call) => {
       const prompt = call.prompt();
       return { ...nameOf(call), label: call.label, prompt, fits: fitsSeat(state, call, prompt) };
     });
 }
 
-function seatView(view: View, plan: Plan, seat: Participant, turns: readonly Turn[]): SeatView {
+function seatView(state: State, view: View, seat: Participant, turns: readonly Turn[]): SeatView {
   const latest = turns.findLast((turn) => turn.seat === seat.key);
   return {
     chair: seat.key === view.setup.chair,
-    state: seatState(view, plan, seat.key, latest),
+    state: seatState(view, planOf(state), seat.key, latest),
     turn: latest?.turn,
     spent: spendingOf(view, seat),
     presence: "UNKNOWN",
+    ...possibleFor(state, view.audience, seat.key, turns),
     ...seat,
   };
 }
@@ -313,15 +290,16 @@ export function viewOf(state: State, audience: Audience): RoundView {
     offer: plan.status === "preflight" ? setup.offer : undefined,
     deliverable: setup.deliverable,
     passages: confided.passages,
-    seats: seatsOf(view).map((seat) => seatView(view, plan, seat, turns)),
+    seats: seatsOf(view).map((seat) => seatView(state, view, seat, turns)),
     turns: turns.map((each) => turnView(each, blind)),
     items: (procedure.items?.(view) ?? []).map((item) =>
       isInAnswer(view, item) ? { ...item, in_answer: true } : item,
     ),
-    acts: view.acts,
+    // A seat's address is shown with the seat, where a door can leave it out.
+    acts: view.acts.filter(({ type }) => type !== "reseated"),
     upcoming,
     estimate: turns.length === 0 ? estimateOf(state, view, upcoming) : undefined,
-    commands: possibleCommands(state, audience),
+    ...possibleIn(state, audience),
     ...(blind ? { ...standing, statements: [], ballots: undefined } : standing),
   };
 }

@@ -51,27 +51,30 @@ function costOfBill(seat: Participant, { input, output, cached = 0, cache_writte
   return (costOf(seat, uncached, output) ?? 0) + (cached * cheap) / 1_000_000;
 }
 
-const billsOf = (view: View, { key }: Participant): Usage[] =>
-  view.bills.filter(({ seat }) => seat === key).map(({ usage }) => usage);
+const billsOf = (view: View, { key }: Participant): View["bills"] => view.bills.filter(({ seat }) => seat.key === key);
 
 export function spendingOf(view: View, seat: Participant): Spending {
   const spoken = debateOf(view).filter(({ seat: key, reply }) => key === seat.key && reply);
   const bills = billsOf(view, seat);
-  const total = (figure: (usage: Usage) => number): number => bills.reduce((sum, usage) => sum + figure(usage), 0);
+  const total = (figure: (usage: Usage, billed: Participant) => number): number =>
+    bills.reduce((sum, bill) => sum + figure(bill.usage, bill.seat), 0);
   return {
     tokens: spoken.reduce((sum, { reply }) => sum + (reply?.tokens ?? 0), 0),
     turns: new Set(spoken.map(({ stage }) => stage)).size,
     input: total(({ input }) => input),
     output: total(({ output }) => output),
-    ...(bills.some(({ estimated }) => estimated) && { estimated: true }),
-    cost: seat.price && total((usage) => costOfBill(seat, usage)),
+    ...(bills.some(({ usage }) => usage.estimated) && { estimated: true }),
+    cost:
+      seat.price || bills.some((bill) => bill.seat.price)
+        ? total((usage, billed) => costOfBill(billed, usage))
+        : undefined,
   };
 }
 
 /** What a call is allowed for. A cap does not hold thinking, so a seat is taken to be billed as much as it ever was. */
 export function mostCostOf(view: View, seat: Participant, promptTokens: number, replyTokens: number): number {
-  const billed = hasFirstRules(view.setup) ? [] : billsOf(view, seat).filter(({ estimated }) => !estimated);
-  return costOf(seat, promptTokens, Math.max(replyTokens, ...billed.map(({ output }) => output))) ?? 0;
+  const billed = hasFirstRules(view.setup) ? [] : billsOf(view, seat).filter(({ usage }) => !usage.estimated);
+  return costOf(seat, promptTokens, Math.max(replyTokens, ...billed.map(({ usage }) => usage.output))) ?? 0;
 }
 
 export function totalCost(view: View): number {

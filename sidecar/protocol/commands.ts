@@ -33,7 +33,12 @@ export const commandSchema = z.discriminatedUnion("type", [
   command("check", {
     seat: z.string().optional().describe("A relay seat, or the seated operator, who is to check the answer as well"),
   }),
-  command("retry", {}),
+  command("retry", {
+    seat: z.string().optional().describe("Lets this seat alone catch up on the turns that it missed"),
+  }),
+  command("go_without", {
+    seat: z.string().describe("Stops waiting for this seat, and calls it no more until a retry"),
+  }),
   command("release", {
     what: z
       .string()

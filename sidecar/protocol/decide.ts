@@ -1,13 +1,14 @@
 import { Refusal } from "../../base/refusal.js";
+import { goWithout, leaveOutTheStopped, leaveSeat, retry, retrySeat, takeSeat } from "./absences.js";
 import { debateOf, fullTurn, spendingOf, totalCost } from "./budget.js";
 import type { Command, CommandOf } from "./commands.js";
 import type { Event } from "./events.js";
 import { planOf } from "./plan.js";
+import { viewFor } from "./procedure.js";
 import { procedureOf } from "./procedures/all.js";
-import { humanIsSeated } from "./procedures/round/statements.js";
 import { confide, itemNamed, release, rule } from "./rulings.js";
 import { type Budget, HUMAN } from "./setup.js";
-import { type Audience, isUnderWay, type State, type Turn, turnsOf } from "./state.js";
+import { type Audience, evolve, isUnderWay, type State, turnsOf } from "./state.js";
 import { failed, finished, interruptions } from "./turns.js";
 
 export interface Circumstances {
@@ -17,10 +18,7 @@ export interface Circumstances {
   wakes?: string;
 }
 
-const announce = (type: "paused" | "stopped" | "closed" | "seat_taken" | "seat_left"): Event => ({
-  type,
-  label: "public",
-});
+const announce = (type: "paused" | "stopped" | "closed"): Event => ({ type, label: "public" });
 
 /** The events that carry a command out: none if it is already so. It throws a Refusal if it is out of order. */
 export function decide(state: State, command: Command, { audience, wakes }: Circumstances): Event[] {
@@ -57,23 +55,26 @@ export function decide(state: State, command: Command, { audience, wakes }: Circ
       mustBeAtRest(state);
       return release(state, command);
     case "pass":
+      return order(state, "pass");
     case "minutes":
-      return order(state, command.type);
+      return minutes(state, audience);
     case "check":
       return check(state, command);
     case "retry":
-      return retry(state, audience);
+      mustBeAtRest(state);
+      return command.seat === undefined ? retry(state, audience) : retrySeat(state, audience, command.seat);
+    case "go_without":
+      mustHaveBegun(state);
+      return goWithout(state, audience, command.seat);
     case "remark":
       if (!command.chair_only) return [{ type: "remarked", label: "public", text: command.text }];
       return [...confide(state), { type: "remarked", label: "private", text: command.text }];
     case "speak":
       return speak(state, command);
     case "take_seat":
-      if (state.public.setup.procedure !== "round")
-        throw new Refusal("invalid", "You can take a seat only in a round. Here, interject instead.");
-      return humanIsSeated(state.public) ? [] : [announce("seat_taken")];
+      return takeSeat(state);
     case "leave_seat":
-      return leaveSeat(state, "left", "The operator left the seat.");
+      return leaveSeat(state);
     case "budget":
       return [{ type: "budget_set", label: "public", budget: renewed(state, command.budget) }];
   }
@@ -83,6 +84,10 @@ function mustBeAtRest(state: State): void {
   if (planOf(state).status === "running") {
     throw new Refusal("conflict", "Seats are still speaking. Wait for them, or pause the round first.");
   }
+  mustHaveBegun(state);
+}
+
+function mustHaveBegun(state: State): void {
   if (!state.events.some(({ type }) => type === "went")) {
     throw new Refusal("conflict", 'This round has not begun. Read the preflight, then say "go".');
   }
@@ -115,10 +120,22 @@ function go(state: State, { no_pause: unattended = false, wait }: CommandOf<"go"
     : [open];
 }
 
-function order(state: State, what: "pass" | "minutes"): Event[] {
+function minutes(state: State, audience: Audience): Event[] {
+  const { rewrites, isChairBehind } = procedureOf(state);
+  const rewrite = rewrites?.(state.public);
+  const chairView = viewFor(state, state.public.setup.chair ?? "");
+  const isPrivate = chairView.audience === "operator";
+  const renewal: Event[] =
+    !rewrite && !(isPrivate && audience === "public") && isChairBehind?.(chairView)
+      ? [{ type: "minutes_renewed", label: isPrivate ? "private" : "public" }]
+      : [];
   // An order that rewrites is recorded even after the end, or a private pause would decide who is called.
-  const rewrite = what === "minutes" && procedureOf(state).rewrites?.(state.public);
-  if (what === "minutes" && !rewrite && planOf(state).status === "ended") return [];
+  if (!rewrite && planOf(state).status === "ended") return renewal;
+  const leftOut = leaveOutTheStopped(state);
+  return [...leftOut, ...order(evolve(state, leftOut), "minutes", rewrite), ...renewal];
+}
+
+function order(state: State, what: "pass" | "minutes", rewrite?: boolean): Event[] {
   mustBeAtRest(state);
   const pass = procedureOf(state).order?.(state.public, what);
   if (pass === undefined) throw new Refusal("invalid", `A ${state.public.setup.procedure} takes no such order.`);
@@ -142,15 +159,6 @@ function check(state: State, { seat }: CommandOf<"check">): Event[] {
   return [...giveUpWaiting(state), { type: "check_ordered", label: "public", seat }];
 }
 
-function retry(state: State, audience: Audience): Event[] {
-  mustBeAtRest(state);
-  // A prompt that was too long to send would be just as long again.
-  const neverFits = ({ prompt, failure }: Turn): boolean => !prompt && failure?.cause === "too_long";
-  const turns = (procedureOf(state).retryable?.(state[audience]) ?? []).filter((turn) => !neverFits(turn));
-  if (turns.length === 0) throw new Refusal("conflict", "There is no failed turn that can be taken again.");
-  return turns.map(({ turn, label }) => ({ type: "turn_reopened", label, turn }));
-}
-
 function speak(state: State, { text, seat }: CommandOf<"speak">): Event[] {
   const waiting = turnsOf(
     state.operator,
@@ -166,13 +174,6 @@ function speak(state: State, { text, seat }: CommandOf<"speak">): Event[] {
       ...(turn.seat === HUMAN.key ? {} : { notes: ["The operator relayed this answer by hand."] }),
     }),
   ];
-}
-
-export function leaveSeat(state: State, cause: string, message: string): Event[] {
-  const waiting = turnsOf(state.public, (turn) => turn.seat === HUMAN.key && isUnderWay(turn));
-  return humanIsSeated(state.public)
-    ? [...waiting.map((turn) => failed(turn, { cause, message })), announce("seat_left")]
-    : [];
 }
 
 /** A new budget counts from what is already spent, and stays the same for every seat. */

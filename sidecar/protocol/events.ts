@@ -1,4 +1,4 @@
-import type { Budget, Label, Passage, Setup } from "./setup.js";
+import type { Budget, Label, Participant, Passage, Setup } from "./setup.js";
 import type { Source } from "./sources/source.js";
 
 export const DISPOSITIONS = [
@@ -146,7 +146,17 @@ export type Act =
   | { type: "released"; turn: string; as: "statement" | "amendment" | "remark" | "minutes" | "summons"; text: string }
   | { type: "remarked"; text: string }
   | { type: "corrected"; item: string; text: string }
-  | { type: "seat_taken" }
+  /** The chair writes its part of the minutes again, having read what came after it. */
+  | { type: "minutes_renewed" }
+  /** A changed ruling takes back the amendment of this turn. If a review has `seen` it, its letter stays taken. */
+  | { type: "withdrawn"; turn: string; seen: boolean }
+  | { type: "went_without"; seat: string }
+  /** The seat is called again. It takes the `late` stages after the round has gone past them. */
+  | { type: "retry_ordered"; seat: string; late: string[] }
+  /** The config gave a seat another model or address. Calls from here on go to `seat`, and earlier ones to `was`. */
+  | { type: "reseated"; seat: Participant; was: Participant }
+  /** `reopens` are the turns that the operator had given up. */
+  | { type: "seat_taken"; reopens?: string[] }
   | { type: "seat_left" }
   | { type: "handed_off"; target: string; text: string }
   | { type: "delivered"; target: string; ok: boolean; reply?: string };

@@ -6,7 +6,7 @@ import { actsOf, type Turn, type View } from "./state.js";
 export interface Position {
   seat: string;
   name: string;
-  disposition: Disposition | "UNCLASSIFIED" | "UNAVAILABLE" | "WITHHELD" | "PENDING";
+  disposition: Disposition | "UNCLASSIFIED" | "UNAVAILABLE" | "WITHHELD" | "PENDING" | "LEFT";
   /** Letters, or a version of the motion such as "motion v2". */
   supports: string[];
   label: Label;
@@ -75,7 +75,7 @@ export interface Standing {
   ballots?: { first: Tally; second?: Tally };
 }
 
-const NOT_READ: readonly string[] = ["UNCLASSIFIED", "UNAVAILABLE", "WITHHELD", "PENDING"];
+const NOT_READ: readonly string[] = ["UNCLASSIFIED", "UNAVAILABLE", "WITHHELD", "PENDING", "LEFT"];
 export const isReadable = (position: Position): boolean => !NOT_READ.includes(position.disposition);
 
 export const isDissent = (position: Position): boolean =>

@@ -1,4 +1,5 @@
 import { memoize } from "../../base/memoize.js";
+import { isLeftOut } from "./attendance.js";
 import { fullTurn, type Shortfall, shortfall } from "./budget.js";
 import type { Outcome } from "./events.js";
 import { kindOf } from "./kinds.js";
@@ -34,7 +35,10 @@ function makePlan(state: State): Plan {
   const lacking = lackOf(state, due);
   const upcoming = due.filter((call) => !lacking?.stages.includes(call.stage));
   const mayStart = (call: Call): boolean =>
-    !state.public.setup.step || call.seat === HUMAN.key || state.granted.includes(call.turn);
+    !state.public.setup.step ||
+    call.seat === HUMAN.key ||
+    isLeftOut(state.operator, call.seat) ||
+    state.granted.includes(call.turn);
   const ready = state.gate === "open" && !state.notBefore ? upcoming.filter(mayStart) : [];
   const plan = {
     phase: step.phase,

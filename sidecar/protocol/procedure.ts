@@ -1,3 +1,4 @@
+import type { CatchUp } from "./attendance.js";
 import { canAfford, fullTurn } from "./budget.js";
 import type { Outcome, Prompt, Reading, TurnName } from "./events.js";
 import type { Item, Standing } from "./ledger.js";
@@ -43,6 +44,12 @@ export interface Procedure {
   isBlind?(view: PublicView): boolean;
   /** The failed turns that the operator may have taken again. */
   retryable?(view: View): Turn[];
+  /** What else a seat can make up for, when the operator names it. */
+  catchUp?(view: View, seat: string): CatchUp;
+  /** Whether the chair wrote its minutes before something that it should read. */
+  isChairBehind?(view: View): boolean;
+  /** The seats that can be called after these calls, if that is known to be fewer than all. */
+  follows?(state: State, due: readonly Call[]): string[] | undefined;
 }
 
 /** The one place that decides who reads private text: a withheld chair, and no other seat. */

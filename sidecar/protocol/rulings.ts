@@ -4,7 +4,9 @@ import type { Event, Ruling } from "./events.js";
 import { kindOf } from "./kinds.js";
 import { type Item, isOpen, rulingWord } from "./ledger.js";
 import { procedureOf } from "./procedures/all.js";
-import { type Audience, actsOf, isSettled, type State, turnsOf } from "./state.js";
+import { standingAmendment } from "./procedures/round/statements.js";
+import { hasFirstRules } from "./setup.js";
+import { type Audience, actsOf, isSettled, type PublicView, type State, turnsOf } from "./state.js";
 
 const itemsOf = (state: State, audience: Audience): Item[] => procedureOf(state).items?.(state[audience]) ?? [];
 
@@ -33,11 +35,22 @@ export function confide({ public: view }: State): Event[] {
   return [{ type: "chair_withheld", label: "public" }];
 }
 
+/** Accepting a seat's question would close it unanswered. */
+const needsAnswer = ({ public: view }: State, { kind }: Item): boolean =>
+  kind === "REQUEST FOR CLARIFICATION" && !hasFirstRules(view.setup);
+
+const unanswered = ({ id }: Item): Refusal =>
+  new Refusal(
+    "conflict",
+    `Item ${id} is a question, so it stays open. Say "answer ${id}: …", or "reject ${id}" to drop it.`,
+  );
+
 function allItems(state: State, audience: Audience, ruling: Ruling): Item[] {
   const open = itemsOf(state, audience).filter(isOpen);
-  const items = open.filter(({ unfounded }) => !(unfounded && ruling === "accept"));
+  const items = open.filter((item) => !(ruling === "accept" && (item.unfounded || needsAnswer(state, item))));
   if (items.length > 0) return items;
-  if (open.length === 0) throw new Refusal("conflict", "No item is open.");
+  if (!open[0]) throw new Refusal("conflict", "No item is open.");
+  if (needsAnswer(state, open[0])) throw unanswered(open[0]);
   const ids = open.map(({ id }) => id).join(", ");
   throw new Refusal(
     "conflict",
@@ -45,27 +58,50 @@ function allItems(state: State, audience: Audience, ruling: Ruling): Item[] {
   );
 }
 
+/** What a ruling changes on the docket: it takes back an amendment that no longer stands, or adds a released one. */
+function docketChanges(view: PublicView, item: Item, { ruling, wording }: CommandOf<"rule">): Event[] {
+  if (item.kind !== "AMENDMENT" || view.setup.procedure !== "round") return [];
+  const standing = standingAmendment(view, item.turn);
+  if (standing) {
+    if (ruling === "accept" && (item.label === "private" || (wording ?? item.wording ?? item.text) === standing.text))
+      return [];
+    const seen = turnsOf(view, ({ kind, order }) => kind === "review" && order > standing.order).length > 0;
+    return [{ type: "withdrawn", label: "public", turn: item.turn, seen }];
+  }
+  // Wording that is already out becomes a proposal the moment it is accepted.
+  const out = actsOf(view, "released").findLast(({ turn }) => turn === item.turn);
+  return out && ruling === "accept"
+    ? [{ type: "released", label: "public", turn: item.turn, as: "amendment", text: out.text }]
+    : [];
+}
+
+/** A ruling on an item that already has one takes its place. */
 export function rule(state: State, audience: Audience, command: CommandOf<"rule">): Event[] {
-  const { ruling, note, wording, chair_only: chairOnly } = command;
+  const { note, wording, chair_only: chairOnly } = command;
   const all = command.item.toLowerCase() === "all";
-  const items = all ? allItems(state, audience, ruling) : [itemNamed(state, audience, command.item)];
-  if (wording && (ruling !== "accept" || items.some(({ kind }) => kind !== "AMENDMENT")))
+  const items = all ? allItems(state, audience, command.ruling) : [itemNamed(state, audience, command.item)];
+  if (wording && (command.ruling !== "accept" || items.some(({ kind }) => kind !== "AMENDMENT")))
     throw new Refusal("invalid", "Only an amendment that you accept takes a wording. Give these words as the note.");
-  if (ruling === "answer" && !note)
+  if (command.ruling === "answer" && !note)
     throw new Refusal("invalid", `An answer needs its words, as in "answer ${items[0]?.id}: …".`);
 
   const events = items.flatMap((item): Event[] => {
-    if (item.ruling?.ruling === ruling && item.ruling.note === note && item.ruling.wording === wording) return [];
-    if (!isOpen(item))
-      throw new Refusal("conflict", `Item ${item.id} is already ${rulingWord(item)}, and a ruling stands.`);
+    const answers = command.ruling === "accept" && needsAnswer(state, item);
+    if (answers && !note) throw unanswered(item);
+    const ruling = answers ? "answer" : command.ruling;
     const label = chairOnly ? "private" : item.label;
+    const before = item.ruling;
+    if (before?.ruling === ruling && before.note === note && before.wording === wording && before.label === label)
+      return [];
+    const known = chairOnly && itemsOf(state, "public").find(({ id }) => id === item.id);
+    if (known && !isOpen(known))
+      throw new Refusal(
+        "conflict",
+        `Item ${item.id} is already ${rulingWord(known)} for every seat. Change that for all, or give the chair a remark of its own.`,
+      );
+    const changes = docketChanges(state.public, item, command).filter(({ type }) => !chairOnly || type === "withdrawn");
     const ruled: Event = { type: "ruled", label, item: item.id, ruling, note, wording };
-    // Wording that is already out becomes a proposal the moment it is accepted.
-    const out = actsOf(state.public, "released").findLast(({ turn }) => turn === item.turn);
-    const proposes = out && !chairOnly && ruling === "accept" && item.kind === "AMENDMENT";
-    return proposes
-      ? [ruled, { type: "released", label: "public", turn: item.turn, as: "amendment", text: out.text }]
-      : [ruled];
+    return item.label === "public" ? [...changes, ruled] : [ruled, ...changes];
   });
   return chairOnly ? [...confide(state), ...events] : events;
 }
@@ -97,6 +133,12 @@ export function release(state: State, { what, text }: CommandOf<"release">): Eve
     text ??
     (as === "amendment" ? (raised?.ruling?.wording ?? raised?.wording ?? raised?.text) : item?.text) ??
     turn.reply.text;
-  const isOut = released.some((act) => act.turn === turn.turn && act.as === as && act.text === words);
-  return isOut ? [] : [{ type: "released", label: "public", turn: turn.turn, as, text: words }];
+  const out = released.filter((act) => act.turn === turn.turn && act.as === as);
+  if (out.some((act) => act.text === words)) return [];
+  if (out.length > 0 && text === undefined && !raised?.ruling?.wording)
+    throw new Refusal(
+      "conflict",
+      "You have released that in your own wording, so the rest stays private. To release more, give the words.",
+    );
+  return [{ type: "released", label: "public", turn: turn.turn, as, text: words }];
 }

@@ -10,7 +10,7 @@ import {
   type TurnNotes,
   type Usage,
 } from "./events.js";
-import type { Budget, Label, Passage, Setup } from "./setup.js";
+import { type Budget, type Label, type Participant, type Passage, participant, type Setup } from "./setup.js";
 import type { Source } from "./sources/source.js";
 
 export interface Turn extends TurnName, TurnNotes {
@@ -38,8 +38,8 @@ interface Proceedings {
   unattended: boolean;
   turns: Map<string, Turn>;
   acts: OrderedAct[];
-  /** Every billed call. That of a failed turn stays when it is taken again. */
-  bills: readonly { seat: string; usage: Usage }[];
+  /** Every billed call, with its seat as it then was. That of a failed turn stays when it is taken again. */
+  bills: readonly { seat: Participant; usage: Usage }[];
   /** How many events this view has seen. */
   version: number;
 }
@@ -128,6 +128,7 @@ function moveGate(state: State, event: Recorded): void {
     case "pass_ordered":
     case "minutes_ordered":
     case "check_ordered":
+    case "retry_ordered":
     case "turn_reopened":
       state.gate = "open";
       state.granted = [];
@@ -138,11 +139,13 @@ function moveGate(state: State, event: Recorded): void {
     case "ruled":
     case "remarked":
     case "corrected":
+    case "minutes_renewed":
     case "budget_set":
       state.granted = [];
       state.ended = false;
       break;
     case "released":
+    case "reseated":
     case "seat_taken":
     case "seat_left":
       state.granted = [];
@@ -182,7 +185,19 @@ function apply(view: View, event: Recorded): void {
     case "turn_interrupted":
     case "turn_reopened":
       applyToTurn(view.turns, event, order);
-      if ("usage" in event && event.usage) view.bills = [...view.bills, { seat: event.seat, usage: event.usage }];
+      if ("usage" in event && event.usage)
+        view.bills = [...view.bills, { seat: participant(view.setup, event.seat), usage: event.usage }];
+      break;
+    case "reseated":
+      view.setup = {
+        ...view.setup,
+        seats: view.setup.seats.map((seat) => (seat.key === event.seat.key ? event.seat : seat)),
+      };
+      view.acts.push({ ...event, order });
+      break;
+    case "seat_taken":
+      for (const turn of event.reopens ?? []) view.turns.delete(turn);
+      view.acts.push({ ...event, order });
       break;
     case "opened":
     case "paused":

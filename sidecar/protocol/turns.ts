@@ -1,4 +1,5 @@
 import { splitReasoning } from "../../base/reasoning.js";
+import { isLate, isLeftOut, WENT_WITHOUT } from "./attendance.js";
 import { canAfford, turnCap } from "./budget.js";
 import type { Event, Failure, Prompt, Reply, TurnName, TurnNotes, Usage } from "./events.js";
 import type { exitCheck } from "./exit-check.js";
@@ -51,6 +52,7 @@ export function fitsSeat(state: State, call: Call, prompt: Prompt): boolean {
 export function started(state: State, call: Call, check: ReturnType<typeof exitCheck>): Event {
   const view = viewOf(state, call);
   const seat = participant(view.setup, call.seat);
+  if (isLeftOut(view, seat.key)) return failed(call, WENT_WITHOUT);
   const prompt = call.prompt();
   const leak = check(call, prompt);
   if (leak)
@@ -61,7 +63,7 @@ export function started(state: State, call: Call, check: ReturnType<typeof exitC
   }
   const promptTokens = (): number => countTokens(textOf(prompt));
   // A pass of the debate was allowed for as a whole before it began.
-  const isAllowed = kindOf(view.setup, call.kind).debate;
+  const isAllowed = kindOf(view.setup, call.kind).debate && !isLate(view, call);
   if (!isAllowed && !canAfford(view, seat, promptTokens, turnCap(view, call.kind) ?? 0, call.reserve)) {
     return failed(call, { cause: "budget", message: "The cost cap has no room for it. Raise the cap, then retry." });
   }

@@ -1,9 +1,11 @@
 // The homes in tests/samples/release-1, and a round's facts in the form in which they are kept there.
+
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isRefusal } from "../../base/refusal.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
+import { loadConfig } from "../../sidecar/config/load.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
 import type { Prompt } from "../../sidecar/protocol/events.js";
 import type { RoundView } from "../../sidecar/protocol/view.js";
@@ -55,6 +57,7 @@ export async function reopen({ id, record, calls }: Sample): Promise<World> {
   const world = new World({
     keys: Object.keys(traits),
     traits,
+    seats: loadConfig(join(RELEASE, "home")).seats,
     script: ({ seat }) => left.get(seat)?.shift()?.reply ?? DEAD,
   });
   // A relayed turn has a deadline, so the samples are taken up on the day that they were made.

@@ -5,7 +5,7 @@ import { type Item, isOpen, rulingWord, type Standing } from "../../protocol/led
 import { answerOf } from "../../protocol/procedures/round/answer.js";
 import { resultOf } from "../../protocol/procedures/round/ballot.js";
 import { isSame, noteWords, standsAlone } from "../../protocol/procedures/round/chair-draft.js";
-import { hasResolved, hasWriter, isInAnswer, isOutdated } from "../../protocol/procedures/round/editions.js";
+import { hasResolved, hasWriter, isInAnswer } from "../../protocol/procedures/round/editions.js";
 import { type ChairPart, chairPart } from "../../protocol/procedures/round/minutes.js";
 import { dissentersOf, ranked, roundOutcome, standingOf, targetOf } from "../../protocol/procedures/round/standing.js";
 import { itemsOf } from "../../protocol/procedures/round/statements.js";
@@ -54,9 +54,6 @@ function questionLead(view: PublicView, count: string | undefined): Lead {
   const cautions = [
     ...(answer.cut ? [`This answer was ${CUT_SHORT}.`] : []),
     ...(answer.earlier ? ["This answer is from before the last pass or ruling: it could not be written again."] : []),
-    ...(isOutdated(view)
-      ? ['This answer does not yet have your last ruling or remark in it. Say "minutes" to have it written again.']
-      : []),
   ];
   return {
     answer: words,
@@ -131,12 +128,13 @@ function ownWords(view: View, { statements }: Standing): Section[] {
     ({ kind, reply }) => Boolean(reply) && ["opening", "review", "ballot", "check"].includes(kind),
   );
   const added = statements.filter(({ turn, text: words }) => view.turns.get(turn)?.reply?.text !== words);
+  const released = actsOf(view, "released").map(({ turn }) => turn);
   const blocks = (label: string): Block[] =>
     turns.filter((turn) => turn.label === label).flatMap((turn) => turnBlocks(view.setup, turn, statements));
-  const additions = added.flatMap(({ letter, seat, text: words, label, corrections }): Block[] => [
+  const additions = added.flatMap(({ letter, seat, turn, text: words, label, corrections }): Block[] => [
     {
       type: "quote",
-      by: `${nameOf(view.setup, seat)}: added by the operator (statement ${letter})`,
+      by: `${nameOf(view.setup, seat)}: ${released.includes(turn) ? "released" : "added"} by the operator (statement ${letter})`,
       text: words,
       label,
     },

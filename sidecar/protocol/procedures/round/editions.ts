@@ -1,4 +1,5 @@
 // Which answer is being written, and which text of it stands. All of it follows from the public view alone.
+import { isLate } from "../../attendance.js";
 import type { Item } from "../../ledger.js";
 import { turnId } from "../../procedure.js";
 import { HUMAN } from "../../setup.js";
@@ -82,10 +83,10 @@ export function textsOf(view: View): Written[] {
 export const textSeenBy = (view: View, check: Turn): Written | undefined =>
   textsOf(view).findLast(({ turn }) => turn.order < check.order);
 
-/** One statement leaves nothing to merge. One that the operator adds counts from the next edition on. */
+/** One statement leaves nothing to merge. One that is added, or comes late, counts from the next edition on. */
 export function hasEnoughToMerge(view: PublicView, before = editionOf(view).order): boolean {
-  const isOpening = (turn: string): boolean => view.turns.get(turn)?.kind === "opening";
-  return statementsOf(view).filter(({ turn, order }) => isOpening(turn) || order < before).length > 1;
+  const isOnTime = (turn: Turn | undefined): boolean => turn?.kind === "opening" && !isLate(view, turn);
+  return statementsOf(view).filter(({ turn, order }) => isOnTime(view.turns.get(turn)) || order < before).length > 1;
 }
 
 /** Whether the seat's latest check says that the answer meets what its review held against it. */
@@ -97,18 +98,21 @@ export function hasResolved(view: View, seat: string): boolean {
 export const isInAnswer = (view: View, { kind, seat }: Item): boolean =>
   kind === "AMENDMENT" && hasResolved(view, seat);
 
+export const lateTurns = (view: View): Turn[] => turnsOf(view, (turn) => Boolean(turn.reply) && isLate(view, turn));
+
 /** Whether something public has been said or ruled that the writer has not seen. */
 export function isOutdated(view: PublicView): boolean {
   if (!hasWriter(view) || !hasEnoughToMerge(view, Number.POSITIVE_INFINITY)) return false;
   const edition = editionOf(view);
   const since =
     (draftOf(view, edition.number)?.turn ?? attemptsAt(view, edition.number).at(-1))?.order ?? edition.order;
-  const changes = actsOf(view, "ruled", "remarked", "released").filter((act) => {
+  const changes = actsOf(view, "ruled", "remarked", "released", "withdrawn").filter((act) => {
+    if (act.type === "withdrawn") return true;
     if (act.type === "released") return act.as !== "minutes";
     if (act.type === "remarked" || act.note || act.wording) return true;
     if (act.ruling !== "accept") return act.ruling !== "defer";
     return !itemsOf(view).some((item) => item.id === act.item && isInAnswer(view, item));
   });
   const spoken = turnsOf(view, ({ seat, kind, reply }) => seat === HUMAN.key && kind !== "check" && Boolean(reply));
-  return [...changes, ...spoken].some(({ order }) => order > since);
+  return [...changes, ...spoken, ...lateTurns(view)].some(({ order }) => order > since);
 }

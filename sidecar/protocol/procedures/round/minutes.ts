@@ -1,21 +1,28 @@
 // The chair's part of the minutes, as code has checked it.
 import { turnId } from "../../procedure.js";
-import { HUMAN, type Label } from "../../setup.js";
+import { HUMAN, hasFirstRules, type Label } from "../../setup.js";
 import { actsOf, type Turn, turnsOf, type View } from "../../state.js";
 import { type ChairDraft, readDraft } from "./chair-draft.js";
-import { hasWriter, textsOf } from "./editions.js";
+import { hasWriter, lateTurns, textsOf } from "./editions.js";
 import { type Action, checkActions, evidenceOf, inventionsIn } from "./inventions.js";
 import { roundOutcome } from "./standing.js";
 
 /** The minutes are written afresh after anything that changes what they must say. This counts those changes. */
 export const minutesNumber = (view: View): number =>
-  actsOf(view, "pass_ordered", "ruled").length +
+  actsOf(view, "pass_ordered", "ruled", "minutes_renewed").length +
   turnsOf(view, (turn) => turn.seat === HUMAN.key && turn.status === "finished").length +
   textsOf(view).length;
 
 export function minutesTurn(view: View): Turn | undefined {
   // The public view cannot count private rulings, but any such ruling makes the chair's later minutes private too.
   return view.turns.get(turnId("minutes", minutesNumber(view), view.setup.chair ?? ""));
+}
+
+/** Beside a writer, a public chair's minutes are no answer, so they are not worth a call of their own. */
+export function isChairBehind(view: View): boolean {
+  const turn = minutesTurn(view);
+  if (!turn?.reply || hasFirstRules(view.setup) || (hasWriter(view) && !view.withheld)) return false;
+  return [...actsOf(view, "remarked"), ...lateTurns(view)].some(({ order }) => order > turn.order);
 }
 
 export interface ChairPart extends Omit<ChairDraft, "actions"> {

@@ -7,24 +7,32 @@ import { jsonReply } from "../../reply.js";
 import { HUMAN, hasFirstRules, type Participant, participant, type Setup } from "../../setup.js";
 import { actsOf, isSettled, type PublicView, type State, type Turn, turnsOf, type View } from "../../state.js";
 import { choiceReminder } from "./ballot.js";
+import { catchUp, follows, retryable } from "./catching-up.js";
 import { draftProse } from "./chair-draft.js";
 import { readCheck } from "./check.js";
 import { readChoice } from "./choice.js";
 import { readRemarks, remarkLines } from "./corrections.js";
 import { splitDraft } from "./draft.js";
-import { attemptsAt, draftOf, editionOf, hasWriter, isOutdated, textSeenBy, textsOf } from "./editions.js";
+import { draftOf, editionOf, hasWriter, isOutdated, textSeenBy, textsOf } from "./editions.js";
 import type { ROUND_KINDS } from "./kinds.js";
-import { minutesNumber, minutesTurn } from "./minutes.js";
+import { isChairBehind, minutesNumber } from "./minutes.js";
 import { ballotPrompt, minutesPrompt, openingPrompt, reviewPrompt, reviewReminder } from "./prompts.js";
 import { repeatedTurn } from "./repeats.js";
 import { ranked, roundOutcome, standingOf } from "./standing.js";
-import { currentPass, humanIsSeated, itemsOf, reviewsAreIn, seatsOf, sitsOut, statementsOf } from "./statements.js";
+import {
+  currentPass,
+  hasStatements,
+  humanIsSeated,
+  itemsOf,
+  reviewsAreIn,
+  seatsOf,
+  sitsOut,
+  statementsOf,
+} from "./statements.js";
 import { wordingIn } from "./wording.js";
 import { checks, isModel, revision, synthesis } from "./writing.js";
 
 const hasBegun = (view: View, stage: string): boolean => turnsOf(view, (turn) => turn.stage === stage).length > 0;
-
-const hasStatements = (view: View): boolean => statementsOf(view).some(({ label }) => label === "public");
 
 /** Whether the round waits for the operator. After a ruling it does, since they may want another pass. */
 function pauses(view: View): boolean {
@@ -185,16 +193,6 @@ function order(view: View, what: "pass" | "minutes"): number {
   return pass + 1;
 }
 
-/** The openings if there is none, the writers if none wrote, and the chair's part of the minutes. */
-function retryable(view: View): Turn[] {
-  const edition = editionOf(view).number;
-  const writers = draftOf(view, edition) ? [] : attemptsAt(view, edition);
-  const turns = hasStatements(view)
-    ? [...writers, minutesTurn(view)]
-    : turnsOf(view, (turn) => turn.kind === "opening");
-  return turns.filter((turn): turn is Turn => turn?.status === "failed");
-}
-
 function mustHaveAnswer(view: PublicView, seat?: string): void {
   const draft = draftOf(view, editionOf(view).number);
   if (!draft)
@@ -228,6 +226,9 @@ export const round: Procedure = {
   read: (view, turn, raw) => (READERS[turn.kind] ?? readOpening)(view, turn, raw),
   order,
   retryable,
+  catchUp,
+  follows,
+  isChairBehind,
   mustHaveAnswer,
   forecast,
   outcome: roundOutcome,

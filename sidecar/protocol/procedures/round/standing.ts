@@ -2,10 +2,12 @@ import { memoize } from "../../../../base/memoize.js";
 import type { Outcome } from "../../events.js";
 import { isDissent, outcomeOf, type Position, positionOf, type Standing, type Statement } from "../../ledger.js";
 import { standingTurn } from "../../procedure.js";
-import { isSettled, type Turn, turnsOf, type View } from "../../state.js";
+import { HUMAN } from "../../setup.js";
+import { actsOf, isSettled, type Turn, turnsOf, type View } from "../../state.js";
 import { ballotOutcome, ballotsOf } from "./ballot.js";
 import {
   currentPass,
+  humanIsSeated,
   isAmendedSinceReview,
   itemsOf,
   openingOf,
@@ -36,6 +38,8 @@ function makeStanding(view: View): Standing {
       const reviews = Array.from({ length: last }, (_, index) => standingTurn(view, "review", index + 1, seat.key));
       const turns = [openingOf(view, seat.key), ...reviews].filter((turn): turn is Turn => isSettled(turn));
       const position = positionOf(seat, turns, supportsOf);
+      if (seat === HUMAN && !humanIsSeated(view))
+        return { ...position, failure: undefined, disposition: position.turn ? position.disposition : "LEFT" };
       const hidden = view.audience === "public" && view.withheld && seat.key === view.setup.chair && !position.turn;
       return hidden ? { ...position, disposition: "WITHHELD" } : position;
     });
@@ -71,7 +75,14 @@ export function roundOutcome(view: View): Outcome {
   if (standing.ballots?.second) return ballotOutcome(view.setup.quorum, standing.ballots.second, items);
   const amended = versionsOf(view).at(-1)?.order ?? 0;
   const isCurrent = ({ turn }: Position): boolean => (view.turns.get(turn ?? "")?.order ?? 0) > amended;
-  return outcomeOf(view.setup.quorum, standing.ledger, items, isCurrent);
+  // Support for an amendment that has since been taken back agrees on nothing.
+  const stands = (target: string): boolean =>
+    target === motionTarget(standing.versions.length) || standing.statements.some(({ letter }) => letter === target);
+  const anyWithdrawn = actsOf(view, "withdrawn").length > 0;
+  const ledger = standing.ledger.map((each) =>
+    anyWithdrawn ? { ...each, supports: each.supports.filter(stands) } : each,
+  );
+  return outcomeOf(view.setup.quorum, ledger, items, isCurrent);
 }
 
 const support = (statement: Statement): number => statement.supporters.length + Number(statement.ownSupport);

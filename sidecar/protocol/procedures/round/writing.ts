@@ -1,4 +1,5 @@
 // The stages after the review: who writes, who checks, and whether the writer revises.
+import { isLate, isLeftOut } from "../../attendance.js";
 import { mostCostOf, turnCap } from "../../budget.js";
 import { ask, type Call, turnId } from "../../procedure.js";
 import { promptRoom, textOf } from "../../prompt.js";
@@ -26,7 +27,7 @@ function writersOf(view: PublicView): Participant[] {
   const ranks = publicSeats(view).flatMap((seat) => {
     const own = statements.filter((statement) => statement.seat === seat.key);
     const failure = lastVoiceOf(view, seat.key)?.failure;
-    if (seat.key !== writer && (own.length === 0 || !isModel(seat))) return [];
+    if (isLeftOut(view, seat.key) || (seat.key !== writer && (own.length === 0 || !isModel(seat)))) return [];
     const most = (count: (statement: (typeof own)[number]) => number): number => Math.max(0, ...own.map(count));
     const rank = [
       Number(failure?.cause !== "timeout"),
@@ -104,7 +105,12 @@ export function checks(state: State): Call[] {
     // A seat that has just failed is left out, so that a hung one costs one deadline and not two.
     const failedToWrite = view.turns.get(turnId("synthesis", number, seat.key))?.failure;
     const isDown = lastVoiceOf(view, seat.key)?.failure ?? (failedToWrite?.cause === "timeout" || undefined);
-    return ordered || (!isDown && Boolean(openingOf(view, seat.key)?.reply));
+    // One that has caught up since the draft was written checks the next, so that its retry calls nobody else.
+    const voice = lastVoiceOf(view, seat.key);
+    const cameAfter = voice !== undefined && isLate(view, voice) && voice.order > draft.turn.order;
+    return (
+      ordered || (!isDown && !cameAfter && !isLeftOut(view, seat.key) && Boolean(openingOf(view, seat.key)?.reply))
+    );
   };
   const calls = checkersOf(view, draft.turn.seat)
     .filter(isAsked)

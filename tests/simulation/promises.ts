@@ -8,28 +8,22 @@ import { readSnapshot } from "../../sidecar/clerk/open-rounds.js";
 import { stateView } from "../../sidecar/clerk/snapshot.js";
 import { briefMarkdown } from "../../sidecar/present/markdown.js";
 import type { RoundView } from "../../sidecar/protocol/view.js";
+import { kindOf } from "../stand-ins/table.js";
 import { HOME, type SeatCall, type World } from "../support/world.js";
-import { CANARY } from "./scenario.js";
-
-export const PROMISES = {
-  privacy: "Private stays private",
-  consent: "Nothing leaves before you agree",
-  dissent: "Disagreement survives",
-  record: "The record is the state",
-  failure: "A seat's failure is only that seat's",
-};
-
-export function hold(promise: keyof typeof PROMISES, condition: unknown, what: string): void {
-  if (!condition) throw new Error(`${PROMISES[promise]}: ${what}`);
-}
+import { Bills } from "./accounts.js";
+import { checkAnswer, Names } from "./answers.js";
+import { hold } from "./hold.js";
+import { CANARY } from "./replies.js";
 
 type Lines = ReturnType<World["record"]>;
-const OPENS = ["went", "pass_ordered", "minutes_ordered", "turn_reopened"];
+const OPENS = ["went", "pass_ordered", "minutes_ordered", "check_ordered", "retry_ordered", "turn_reopened"];
 const SHUTS = ["opened", "paused", "stopped", "interrupted", "closed"];
 
 export class Checker {
   /** The prompts that the operator had been shown when they said GO. */
   readonly shown = new Set<string>();
+  readonly bills = new Bills();
+  private readonly names = new Names();
   /** The record as it stood at the last acknowledgement. */
   private acknowledged: Buffer = Buffer.alloc(0);
   private readonly intents = new Set<number>();
@@ -44,8 +38,8 @@ export class Checker {
     this.acknowledged = this.world.storage.files.get(this.world.recordPath) ?? this.acknowledged;
   }
 
-  /** At the moment a seat is called. */
-  call({ seat, request }: SeatCall) {
+  /** At the moment a seat is called. It gives the call's line in the record. */
+  call({ seat, request, prompt }: SeatCall) {
     const sent = JSON.stringify(request.messages);
     hold("privacy", seat === "chair" || !sent.includes(CANARY), `${seat} was sent private text`);
     const lines = this.world.record();
@@ -58,6 +52,11 @@ export class Checker {
     hold("consent", !this.step || this.shown.has(seat + sent), `${seat} was sent a prompt that was never shown`);
     const before = lines.findLast((line) => line.turn === intent.turn && line.seq < intent.seq);
     hold("record", before?.type !== "turn_finished", `${intent.turn} was repeated`);
+    const isWithheld =
+      lines[0].setup.memory || lines.some(({ type, seq }) => type === "chair_withheld" && seq < intent.seq);
+    const writes = ["synthesis", "check", "revision"].includes(kindOf({ prompt }));
+    hold("privacy", !(seat === "chair" && isWithheld && writes), "a withheld chair was asked to write or check");
+    return intent;
   }
 
   /** After each step. */
@@ -89,15 +88,19 @@ export class Checker {
       !JSON.stringify(await clerk.view(id, agent("outside"))).includes(CANARY),
       "the public view holds private text",
     );
+    this.bills.check(view, lines);
+    if (view.procedure === "round") this.names.check(view);
+    if (view.report) checkAnswer(view, lines);
     if (view.status === "ended" || view.status === "paused") this.minutes(view, lines);
   }
 
   private minutes(view: RoundView, lines: Lines) {
     if (!view.report) return;
-    for (const { seat, failure } of view.turns.filter((turn) => turn.failure)) {
-      const own = /^Fault \d|No answer was relayed|no answer within|over the limit|operator|went on without/.test(
-        failure!.message,
-      );
+    for (const { seat, failure } of view.turns.filter(({ failure }) => failure && failure.cause !== "left")) {
+      const own =
+        /^Fault \d|No answer was relayed|no answer within|over the limit|operator|went on without|holds reasoning|cost cap|config has changed/.test(
+          failure!.message,
+        );
       hold("failure", own, `${seat} failed through no fault of its own: ${failure!.message}`);
       hold("failure", view.minutes.includes(failure!.cause), `the minutes omit that ${seat} failed`);
     }
@@ -119,9 +122,11 @@ export class Checker {
     hold("dissent", view.outcome !== "CONSENSUS" || agreed, "a consensus was declared over a dissent");
 
     const failed = view.seats.filter(
-      ({ key }) => view.turns.findLast(({ seat, kind }) => seat === key && kind !== "minutes")?.failure,
+      ({ key, state }) =>
+        state !== "left" &&
+        view.turns.findLast(({ seat, kind }) => seat === key && ["opening", "review"].includes(kind))?.failure,
     );
-    const looksFull = !/ is missing| gave no /.test(briefMarkdown(view.report));
+    const looksFull = !/ is missing| gave no |left the seat/.test(briefMarkdown(view.report));
     const unheard = failed.some(({ key }) => !latest.some(({ seat }) => seat === key));
     hold("failure", !(unheard && looksFull), "a thinned table looks full");
   }

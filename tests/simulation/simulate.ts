@@ -1,15 +1,21 @@
 // One seed is one round of the real clerk under faults: crashes at any write, torn writes, a full disk, hangs,
-// garbage, floods, and commands from two doors at once. Then the faults stop, and the round must finish.
+// garbage, floods, models swapped in the config, and commands from two doors at once. Then the faults stop, and the round must finish.
+
 import { setImmediate as tick } from "node:timers/promises";
 import { isRefusal } from "../../base/refusal.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
+import { isOrder } from "../../sidecar/protocol/reach.js";
 import type { RoundView } from "../../sidecar/protocol/view.js";
-import { World } from "../support/world.js";
-import { Checker, hold } from "./promises.js";
-import { CANARY, commandOf, Dice, replyOf, scenarioOf } from "./scenario.js";
+import { type SeatCall, World } from "../support/world.js";
+import { cardFor, type Settings } from "./accounts.js";
+import { Dice } from "./dice.js";
+import { hold } from "./hold.js";
+import { Checker } from "./promises.js";
+import { CANARY, replyOf } from "./replies.js";
+import { commandOf, scenarioOf } from "./scenario.js";
 
-const FAULTY_STEPS = 24;
+const FAULTY_STEPS = 30;
 const CALM_STEPS = 200;
 
 /** Throws, naming the promise, if one is broken. */
@@ -20,13 +26,27 @@ export async function simulate(seed: number): Promise<void> {
   const checker = new Checker(world, request.step === true);
   // What the checker throws inside a seat would pass for that seat's failure, so it is thrown again from here.
   let broken: unknown;
+  const settingsOf = (seat: string): Settings => {
+    const given: Settings = options.seats?.[seat] ?? {};
+    return given.kind ? given : { model: seat, ...given };
+  };
+  const intents = new Map<SeatCall, ReturnType<Checker["call"]>>();
+  /** The card of the last command that was taken, and those of the commands on their way. */
+  const cards = { last: [] as string[], pending: [] as string[] };
   world.script = (call) => {
+    const { kind, model } = settingsOf(call.seat);
     try {
-      checker.call(call);
+      intents.set(call, checker.call(call));
+      const named = [...cards.last, ...cards.pending];
+      hold(
+        "card",
+        named.includes(`${call.seat} ${model}`),
+        `${call.seat} ${model} was called, and not among: ${named}`,
+      );
     } catch (error) {
       broken ??= error;
     }
-    return undefined;
+    return kind === "relay" ? { ok: false, cause: "needs_relay", message: "Fault 0." } : undefined;
   };
 
   let view = await world.convene({ ...request, go: false });
@@ -36,19 +56,38 @@ export async function simulate(seed: number): Promise<void> {
   async function tell(command: Command, seen: RoundView) {
     if (command.type === "go")
       for (const { seat, prompt } of seen.upcoming) checker.shown.add(seat + JSON.stringify(prompt.messages));
+    const card = cardFor(seen, command);
+    cards.pending.push(...(card ?? []));
     try {
-      await world.clerk.command(world.id, command, OPERATOR, command.type === "go" ? seen.version : undefined);
+      const orders = isOrder(command.type);
+      const { version } = await world.clerk.command(world.id, command, OPERATOR, orders ? seen.version : undefined);
       checker.acknowledge();
+      // What is given to a round that goes on adds to the card under which it does.
+      const goesOn = !orders || ["running", "awaiting"].includes(seen.status);
+      if (card && version > seen.version) cards.last = goesOn ? [...cards.last, ...card] : card;
     } catch (error) {
       if (!isRefusal(error) && !diskFailed) throw error;
+      // The command may have reached the disk all the same.
+      if (diskFailed) cards.last.push(...(card ?? []));
     }
   }
 
   function answer(count: number) {
     for (let left = count; left > 0 && world.open.length > 0; left--) {
       const call = dice.pick(...world.open);
-      call.answer(replyOf(dice, JSON.stringify(call.request.messages).includes(CANARY)));
+      const settings = settingsOf(call.seat);
+      const readPrivate = JSON.stringify(call.request.messages).includes(CANARY);
+      const reply = replyOf(dice, call.prompt, readPrivate, settings.price !== undefined);
+      checker.bills.add(intents.get(call), settings, reply);
+      call.answer(reply);
     }
+  }
+
+  function swapModel() {
+    const seat = dice.pick(...world.keys);
+    const { kind, model, price } = settingsOf(seat);
+    if (kind !== "relay")
+      options.seats![seat] = { model: `${model}+`, price: price && { ...price, output: price.output + 1 } };
   }
 
   function breakNextWrite() {
@@ -65,6 +104,7 @@ export async function simulate(seed: number): Promise<void> {
     await tick();
     if (world.disk.crashed) world.restart();
     if (broken) throw broken;
+    cards.pending = [];
     if (looked.disk === world.disk && looked.writes === world.storage.writes) return;
     looked = { disk: world.disk, writes: world.storage.writes };
     view = await world.clerk.view(world.id, OPERATOR);
@@ -73,10 +113,12 @@ export async function simulate(seed: number): Promise<void> {
 
   for (let step = 0; step < FAULTY_STEPS && view.status !== "closed"; step++) {
     const roll = dice.next();
-    if (roll < 0.03) world.restart();
-    else if (roll < 0.1) breakNextWrite();
-    else if (roll < 0.14) world.clock.advance(dice.pick(61_000, 16 * 60_000));
-    else if (roll < 0.7 && world.open.length > 0) answer(1 + dice.below(3));
+    if (roll < 0.03) {
+      if (dice.chance(0.5)) swapModel();
+      world.restart();
+    } else if (roll < 0.08) breakNextWrite();
+    else if (roll < 0.11) world.clock.advance(dice.pick(61_000, 16 * 60_000));
+    else if (roll < 0.8 && world.open.length > 0) answer(1 + dice.below(4));
     else {
       const racing = [tell(commandOf(dice, view), view)];
       if (dice.chance(0.3)) answer(1);
@@ -97,7 +139,7 @@ export async function simulate(seed: number): Promise<void> {
       await tell(
         view.procedure === "parley" && view.commands.includes("minutes") && step % 2
           ? { type: "minutes" }
-          : { type: "budget", budget: { tokens: 5000 } },
+          : { type: "budget", budget: view.used_up === "cost" ? { cost: 1 } : { tokens: 5000 } },
         view,
       );
     } else await tell({ type: "go", no_pause: true }, view);

@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
+import { PROMISES } from "./hold.js";
 import { type Edit, simulatorWith } from "./planted.js";
-import { PROMISES } from "./promises.js";
 
 const SEEDS = 200;
 
-it(`keeps the five promises through ${SEEDS} seeded rounds under faults`, async () => {
+it(`keeps its promises through ${SEEDS} seeded rounds under faults`, async () => {
   expect(await (await simulatorWith())(1, SEEDS)).toBeUndefined();
 }, 180_000);
 
@@ -45,6 +45,35 @@ const FAULTS: [keyof typeof PROMISES, string, Edit][] = [
     "failure",
     "the minutes keep quiet about a failed seat",
     { file: "sidecar/present/accounts.ts", from: "...failures(view),", to: "" },
+  ],
+  [
+    "card",
+    "the card names only the calls that are due",
+    { file: "sidecar/protocol/reach.ts", from: " || later.includes(key)", to: "" },
+  ],
+  [
+    "cost",
+    "a failed turn is counted as free",
+    { file: "sidecar/protocol/state.ts", from: '"usage" in event &&', to: 'event.type === "turn_finished" &&' },
+  ],
+  [
+    "dissent",
+    "a check's errors are dropped",
+    { file: "sidecar/protocol/procedures/round/answer.ts", from: "errorsOf(written, checks)", to: "[]" },
+  ],
+  [
+    "dissent",
+    "a missing line counts as agreement",
+    { file: "sidecar/protocol/procedures/round/stances.ts", from: 'verdict = "UNSURE"', to: 'verdict = "AGREE"' },
+  ],
+  [
+    "privacy",
+    "a withheld chair checks the answer",
+    {
+      file: "sidecar/protocol/procedures/round/statements.ts",
+      from: "!(view.withheld && seat.key === view.setup.chair)",
+      to: "seat",
+    },
   ],
 ];
 

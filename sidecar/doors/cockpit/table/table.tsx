@@ -13,7 +13,7 @@ const LONGEST_COUNT = 16;
 
 const OBSERVER: SeatView = {
   ...{ key: OPERATOR, name: "Operator", kind: "human", destination: "you", local: true, context_tokens: 0 },
-  ...{ conversation: false, constrained: false, chair: false, state: "idle", presence: "UNKNOWN" },
+  ...{ conversation: false, constrained: false, chair: false, state: "idle", can: [], presence: "UNKNOWN" },
   spent: { tokens: 0, turns: 0, input: 0, output: 0 },
 };
 

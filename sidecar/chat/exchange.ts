@@ -174,6 +174,7 @@ export class Exchange {
         "That answered an earlier state of the round, so nothing was fetched. This is how it stands now.",
       );
     const fetched = await this.convene(await requestWithOffer(view, message));
+    this.note(view.offer?.search ? "The search has been sent." : "The pages have been asked for.");
     await this.goUnasked(fetched, fetched.notices.length === 0, true);
   }
 

@@ -16,7 +16,8 @@ export const offerOf = ({ search }: Message): RoundRequest["offer"] => ({
 
 /** The same question again, with what its preflight offered to fetch and nothing else. */
 export async function requestWithOffer(view: RoundView, { search: door }: Message): Promise<RoundRequest> {
-  const { id, offer, procedure, step, budget, deliverable, depth } = view;
+  const { id, offer, procedure, step, budget, deliverable, form } = view;
+  const depth = procedure === "round" && form === "question" ? view.depth : undefined;
   if (!offer)
     throw new Refusal("conflict", "Nothing is waiting to be fetched. Put a link in a question, or turn web search on.");
   const { urls, search } = offer;

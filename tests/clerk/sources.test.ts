@@ -160,7 +160,7 @@ test("the chat's switch offers a search with its query, and go sends the questio
   );
   expect((await declining.say("go", { search })).view).toMatchObject({ status: "ended", files: [] });
   expect(site.requests).toEqual([]);
-  await agreeing.say("What is the rent?", { search });
+  await agreeing.say("mentor: What is the rent?", { search });
   expect((await agreeing.say("search the web", { search })).view!.files).toHaveLength(2);
   expect(search.run).not.toHaveBeenCalled();
 });

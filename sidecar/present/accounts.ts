@@ -71,6 +71,8 @@ export function accounts(view: View): Section[] {
   const turns = turnsOf(view);
   const noted = turns.filter((turn) => turn.notes?.length);
   const notes = noted.flatMap((turn) => (turn.notes ?? []).map((note) => `${nameOf(view.setup, turn.seat)}: ${note}`));
+  const redacted = view.acts.filter((act) => act.notes?.length);
+  notes.push(...redacted.flatMap((act) => act.notes ?? []));
   const rows = view.setup.seats.map((seat) => {
     if (view.audience === "public" && view.withheld && seat.key === view.setup.chair) {
       return [seat.name, "WITHHELD", "", "", ""];
@@ -82,7 +84,7 @@ export function accounts(view: View): Section[] {
   return [
     ...failures(view),
     ...section("Seats that changed", list(changedSeats(view))),
-    ...section("Notes on the turns", list([...new Set(notes)]), { label: labelOf(noted) }),
+    ...section("Notes on the turns", list([...new Set(notes)]), { label: labelOf([...noted, ...redacted]) }),
     ...section("Tokens and cost", table(["Seat", "Tokens said", "Billed in", "Billed out", "Cost"], rows)),
   ];
 }

@@ -1,9 +1,11 @@
 import type { Usage } from "./events.js";
+import { fullTurn } from "./full-turn.js";
 import { kindOf } from "./kinds.js";
 import { type Budget, hasFirstRules, type Participant } from "./setup.js";
 import type { PublicView, Turn, View } from "./state.js";
 
-const DEFAULT_TURN_TOKENS = 500;
+export { fullTurn };
+
 /** Anthropic charges a quarter more for input that it writes to its cache. */
 const CACHE_WRITE_SURCHARGE = 0.25;
 
@@ -25,13 +27,7 @@ export interface Shortfall {
   reason: string;
 }
 
-/** The most a seat may say in one turn, if the budget sets any bound on that. */
-export function fullTurn(budget: Budget): number | undefined {
-  const bounded = budget.tokens !== undefined || budget.cost !== undefined;
-  return budget.turn_tokens ?? (bounded ? DEFAULT_TURN_TOKENS : undefined);
-}
-
-/** The same for one kind of turn. The answer has a cap of its own, since it must hold the best of every statement. */
+/** The most a seat may say in one kind of turn. The answer has a cap of its own, since it must hold the best of every statement. */
 export function turnCap({ budget, setup }: View, kind?: string): number | undefined {
   const full = fullTurn(budget);
   return full && Math.max(full, (kind && kindOf(setup, kind).leastTokens) || 0);

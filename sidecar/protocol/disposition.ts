@@ -5,8 +5,6 @@ import { wordsIn } from "./reply.js";
 import { readVote, type Vote } from "./vote.js";
 import { BUT, NOT, OR } from "./vote-words.js";
 
-export { openingLines };
-
 const PREAMBLE_LINES = 2;
 /** This many different dispositions in a row are the menu, echoed. */
 const MENU_SIZE = 3;

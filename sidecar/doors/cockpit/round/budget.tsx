@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { fullTurn } from "../../../protocol/budget.js";
+import { fullTurn } from "../../../protocol/full-turn.js";
 import type { Budget } from "../../../protocol/setup.js";
 
 const FIELDS: [keyof Budget, string][] = [

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { fullTurn } from "../../../protocol/budget.js";
+import { fullTurn } from "../../../protocol/full-turn.js";
 import type { RoundView } from "../../../protocol/view.js";
 import type { Tables } from "../../http/routes/tables.js";
 import { post } from "../api.js";

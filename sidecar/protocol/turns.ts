@@ -96,7 +96,6 @@ export function finished(state: State, turn: Turn, { text: raw, usage, cut, ...r
   const text = most === undefined ? whole.text : clipToTokens(whole.text, most);
   const clipped = text.length < whole.text.length;
   const tokens = countTokens(text);
-  const unseen = roughTokens((rest.reasoning ?? reasoning ?? "") + whole.text.slice(text.length));
   return {
     type: "turn_finished",
     label: turn.label,
@@ -106,7 +105,7 @@ export function finished(state: State, turn: Turn, { text: raw, usage, cut, ...r
     text,
     reading: clipped ? read(view, turn, text).reading : whole.reading,
     tokens,
-    usage: completed(usage ?? {}, turn.prompt, tokens + unseen),
+    usage: completed(usage ?? {}, turn.prompt, tokens + roughTokens(rest.reasoning ?? reasoning ?? "")),
     ...(cut || clipped ? { cut: true } : {}),
     ...(reasoning ? { reasoning } : {}),
     ...rest,

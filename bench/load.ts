@@ -14,22 +14,24 @@ const MB = 2 ** 20;
 
 /** In a thread of its own, so that this process's handling of large bodies is not counted. */
 const PROBE = `
-const { parentPort, workerData } = require("node:worker_threads");
-let longest = 0;
+const { parentPort, workerData: { url, pid } } = require("node:worker_threads");
+const busyMs = () => parseInt(require("node:fs").readFileSync("/proc/" + pid + "/schedstat", "utf8")) / 1e6;
+const longest = { waited: 0, busy: 0 };
 parentPort.on("message", () => parentPort.postMessage(longest));
 (async () => {
-  await (await fetch(workerData)).text();
-  parentPort.postMessage(0);
+  await (await fetch(url)).text();
+  parentPort.postMessage(longest);
   for (;;) {
-    const start = performance.now();
-    await (await fetch(workerData)).text();
-    longest = Math.max(longest, performance.now() - start);
+    const [start, busy] = [performance.now(), busyMs()];
+    await (await fetch(url)).text();
+    longest.waited = Math.max(longest.waited, performance.now() - start);
+    longest.busy = Math.max(longest.busy, busyMs() - busy);
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
 })();`;
 
-async function watched<Result>(label: string, { url }: Served, work: () => Promise<Result>): Promise<Result> {
-  const probe = new Worker(PROBE, { eval: true, workerData: `${url}/health` });
+async function watched<Result>(label: string, { url, pid }: Served, work: () => Promise<Result>): Promise<Result> {
+  const probe = new Worker(PROBE, { eval: true, workerData: { url: `${url}/health`, pid } });
   await once(probe, "message");
   let result: Result | undefined;
   const took = await timed(async () => (result = await work()));
@@ -37,8 +39,8 @@ async function watched<Result>(label: string, { url }: Served, work: () => Promi
   probe.postMessage("report");
   const [longest] = await once(probe, "message");
   await probe.terminate();
-  report(`${label}, longest stall`, longest, STALL_MS, "ms");
-  note(`It took ${ms(took)}`);
+  report(`${label}, longest stall`, longest.waited, STALL_MS, "ms");
+  note(`It took ${ms(took)}. The most processor time that the main thread used in one wait: ${ms(longest.busy)}`);
   return result as Result;
 }
 
@@ -64,7 +66,7 @@ async function hugeFile(rig: Rig): Promise<void> {
     sidecar.convene({ ...ROUND, go: false, files }),
   );
   report(`${label}, peak memory`, usageOf(sidecar.pid).megabytes, 400, "MB");
-  const fitted = Math.max(...view.upcoming.map(({ prompt }) => JSON.stringify(prompt).length));
+  const fitted = Math.max(...view.upcoming.map(({ prompt }) => JSON.stringify(prompt ?? "").length));
   const response = JSON.stringify(view).length;
   note(`The response has ${(response / MB).toFixed(2)} MB, and the longest prompt ${(fitted / MB).toFixed(2)} MB`);
   await watched(`${label}, read again`, sidecar, () => sidecar.ask(`/api/rounds/${view.id}`));

@@ -26,6 +26,7 @@ export async function rankingOf({ name, text }: Source, question: string, most: 
   // A stem is looked for inside words, which finds compounds too. "polici" would not find "policy".
   const stems = termsOf(question).map((term) => (term.length > 3 ? term.replace(/i$/, "") : term));
   const passages = await passagesOf(text, name, [...new Set(stems)].slice(0, MOST_TERMS));
+  if (text.length > STRETCH_CHARACTERS) await setImmediate();
   const holders = new Map<string, number>();
   for (const { held } of passages) for (const term of held) holders.set(term, (holders.get(term) ?? 0) + 1);
   const scored = passages.map((passage, index) => ({

@@ -5,10 +5,12 @@ import { hasFirstRules, type Participant } from "./setup.js";
 import type { Source } from "./sources/source.js";
 import { picturesIn, pictureTokens } from "./sources/titles.js";
 import type { View } from "./state.js";
-import { fitsIn, head, largest } from "./tokens.js";
+import { countTokens, fitsIn, head, largest } from "./tokens.js";
 
 /** Other tokenizers can need more tokens than GPT-2's, and chat templates add some. */
 const CONTEXT_SHARE = 0.9;
+/** Aiming a little short spares another count. */
+const AIM = 0.98;
 const REPLY_ROOM = 8192;
 /** With this much room no cap is sent unasked: some plans count the whole cap against a limit for each minute. */
 const UNCAPPED_ROOM = 5000;
@@ -53,9 +55,26 @@ export const textOf = (prompt: Pick<Prompt, "messages">): string =>
  */
 export function fit(view: View, seat: Participant, render: (cap: number) => string, kind?: string): string {
   const whole = render(Number.POSITIVE_INFINITY);
+  if (!hasFirstRules(view.setup)) return shrunk(view, seat, whole, render, kind);
   if (hasRoomFor(view, seat, whole, kind)) return whole;
   const most = Math.min(whole.length, promptRoom(view, seat, kind) * 8);
   return render(largest(most, (cap) => hasRoomFor(view, seat, render(cap), kind)));
+}
+
+/** Counting tokens is slow and measuring lengths is not, so each count only says what length to aim for next. */
+function shrunk(view: View, seat: Participant, whole: string, render: (cap: number) => string, kind?: string): string {
+  const room = promptRoom(view, seat, kind);
+  if (whole.length <= room && hasRoomFor(view, seat, whole, kind)) return whole;
+  let [content, cap, length] = [whole, whole.length, room * 8];
+  for (;;) {
+    if (content.length > length) {
+      cap = largest(Math.floor(Math.min(cap * AIM, length)), (lower) => render(lower).length <= length);
+      content = render(cap);
+    }
+    const tokens = countTokens(paragraphs(content, lengthNote(view, seat, kind)));
+    if (tokens <= room || cap <= 0) return content;
+    length = (content.length * room * AIM) / tokens;
+  }
 }
 
 export const hasRoomFor = (view: View, seat: Participant, content: string, kind?: string): boolean =>

@@ -5,6 +5,7 @@ import { createRedactor } from "../../base/redaction/redact.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import { systemClock, within } from "../../sidecar/clerk/clock.js";
 import { redacted, redactedInTurns } from "../../sidecar/clerk/redaction.js";
+import { withoutRepeats, withRepeats } from "../../sidecar/doors/http/repeated-prompts.js";
 import { serveOnLoopback } from "../stand-ins/loopback.js";
 import { HOME, saying, World } from "../support/world.js";
 
@@ -82,4 +83,15 @@ it("redacts a long text in turns just as it would at once, secrets across the se
   clearInterval(counting);
   expect(result).toEqual(redacted(redactor, { texts, short: "my-own-long-secret" }));
   expect([result.count, turns > 0]).toEqual([3, true]);
+});
+
+it("sends a huge file's excerpts once in a response, fitted to the seat, and stores the file once", async () => {
+  const text = Array.from({ length: 120_000 }, (_, row) => `Row ${row} of the ledger is in order.`).join("\n");
+  const world = new World();
+  const view = await world.clerk.convene({ agenda: "Is row 77777 right?", files: [{ name: "a.txt", text }] }, OPERATOR);
+  expect(view.upcoming.map(({ fits }) => fits)).toEqual([true, true, true, true]);
+  const sent = JSON.stringify(withoutRepeats(view));
+  expect([sent.split("Row 77777 of").length - 1, sent.length < 150_000]).toEqual([1, true]);
+  expect(withRepeats(JSON.parse(sent)).upcoming).toMatchObject(view.upcoming);
+  expect(world.storage.files.get(view.record)!.length).toBeLessThan(view.files[0]!.characters * 1.05);
 });

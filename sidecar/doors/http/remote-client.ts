@@ -5,6 +5,7 @@ import type { ClosableClient } from "../../clerk/client.js";
 import type { RoundView } from "../../protocol/view.js";
 import { AGENT_HEADER } from "./access.js";
 import type { Address } from "./address.js";
+import { withRepeats } from "./repeated-prompts.js";
 
 /** Longer than a recall and a handoff may take. An event stream is kept alive well within it. */
 const SILENCE_MS = 6 * 60_000;
@@ -44,9 +45,9 @@ export function remoteClient({ url, token }: Address, agent?: string): ClosableC
     const { error } = (await response.body.json()) as { error: { code: RefusalCode; message: string } };
     throw new Refusal(error.code, error.message);
   }
-  const ask = async <T = RoundView>(path: string, body?: object): Promise<T> =>
-    (await (await send(path, { body })).json()) as T;
-  const erase = async <T>(path: string): Promise<T> => (await (await send(path, { method: "DELETE" })).json()) as T;
+  const json = async <T>(path: string, sending: Sending = {}): Promise<T> =>
+    (await (await send(path, sending)).json()) as T;
+  const ask = async (path: string, body?: object): Promise<RoundView> => withRepeats(await json(path, { body }));
   const at = (id: string): string => `/${encodeURIComponent(id)}`;
 
   async function* watch(id: string, signal?: AbortSignal): AsyncGenerator<RoundView> {
@@ -74,10 +75,10 @@ export function remoteClient({ url, token }: Address, agent?: string): ClosableC
       const given = Object.entries(query).flatMap(([name, value]) =>
         value === undefined ? [] : [[name, String(value)]],
       );
-      return ask(`?${new URLSearchParams(given)}`);
+      return json(`?${new URLSearchParams(given)}`);
     },
-    remove: (id) => erase(at(id)),
-    removeUnsent: () => erase("?only=unsent"),
+    remove: (id) => json(at(id), { method: "DELETE" }),
+    removeUnsent: () => json("?only=unsent", { method: "DELETE" }),
     unlock: (id, passphrase) => ask(`${at(id)}/unlock`, { passphrase }),
     handOff: (id, target) => ask(`${at(id)}/handoffs`, { target }),
     close: () => pool.destroy(),

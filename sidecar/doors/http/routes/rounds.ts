@@ -6,6 +6,7 @@ import { mustHaveArrived } from "../../../clerk/handoff.js";
 import { requestSchema } from "../../../clerk/request.js";
 import { commandSchema } from "../../../protocol/commands.js";
 import { eventStream } from "../event-stream.js";
+import { withoutRepeats } from "../repeated-prompts.js";
 import { type Route, route } from "../route.js";
 
 const count = z.coerce.number().int().min(0);
@@ -38,7 +39,17 @@ export const roundSchema = z.looseObject({
   ledger: z.array(z.looseObject({ seat: z.string(), disposition: z.string() })),
   items: z.array(z.looseObject({ id: z.string(), kind: z.string(), text: z.string() })),
   upcoming: z
-    .array(z.looseObject({ seat: z.string(), turn: z.string(), prompt: promptSchema }))
+    .array(
+      z.looseObject({
+        seat: z.string(),
+        turn: z.string(),
+        prompt: promptSchema.optional(),
+        same_as: z
+          .string()
+          .optional()
+          .describe("With files of over 4 million characters, in place of a prompt that this earlier turn has too"),
+      }),
+    )
     .describe("What GO would send"),
 });
 
@@ -67,7 +78,7 @@ export const readingRoutes = ({ clerk, home }: Services): Route[] => [
     query: z.object({ audience, wait: z.stringbool().optional().describe("Answer once it is no longer running") }),
     gives: roundSchema,
     handle: ({ id, caller, query, context }) =>
-      query.wait ? clerk.atRest(id, caller, context.req.raw.signal) : clerk.view(id, caller),
+      (query.wait ? clerk.atRest(id, caller, context.req.raw.signal) : clerk.view(id, caller)).then(withoutRepeats),
   }),
   route({
     method: "get",
@@ -112,7 +123,7 @@ export const commandRoutes = ({ clerk, redactor }: Services): Route[] => [
       const view = await clerk.convene(body, caller);
       // A key that is used again by mistake must not answer a new question with an old round.
       const agenda = body.key && redactor.redact(body.agenda).text;
-      if (!agenda || (body.from ? view.agenda.endsWith(agenda) : view.agenda === agenda)) return view;
+      if (!agenda || (body.from ? view.agenda.endsWith(agenda) : view.agenda === agenda)) return withoutRepeats(view);
       throw new Refusal("conflict", `That key belongs to round ${view.id}, which has another agenda. Use a new key.`);
     },
   }),
@@ -123,7 +134,7 @@ export const commandRoutes = ({ clerk, redactor }: Services): Route[] => [
     query: z.object({ seen: count.optional().describe("The version you saw; refused if the round has moved on") }),
     body: commandSchema,
     gives: roundSchema,
-    handle: ({ id, body, caller, query }) => clerk.command(id, body, caller, query.seen),
+    handle: ({ id, body, caller, query }) => clerk.command(id, body, caller, query.seen).then(withoutRepeats),
   }),
   route({
     method: "post",
@@ -143,7 +154,7 @@ export const commandRoutes = ({ clerk, redactor }: Services): Route[] => [
     summary: "Take a round out of the vault into memory, to read or resume it",
     body: z.strictObject({ passphrase: z.string().max(10_000) }),
     gives: roundSchema,
-    handle: ({ id, body, caller }) => clerk.unlock(id, body.passphrase, caller),
+    handle: ({ id, body, caller }) => clerk.unlock(id, body.passphrase, caller).then(withoutRepeats),
   }),
   route({
     method: "delete",

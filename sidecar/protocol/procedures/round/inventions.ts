@@ -2,6 +2,7 @@ import type { Outcome } from "../../events.js";
 import { joined, linesOf } from "../../fences.js";
 import { folded } from "../../reply.js";
 import { participant } from "../../setup.js";
+import type { Source } from "../../sources/source.js";
 import { actsOf, turnsOf, type View } from "../../state.js";
 import type { ChairDraft } from "./chair-draft.js";
 
@@ -73,7 +74,7 @@ export function evidenceOf(view: View): Evidence {
     ...setup.options,
     ...setup.seats.map(({ name }) => name),
     ...setup.thread.flatMap(({ question, decree }) => [question, decree]),
-    ...[...setup.files, ...confided, ...actsOf(view, "remarked")].map(({ text }) => text),
+    ...[...setup.files, ...confided, ...actsOf(view, "remarked")].map(readableOf),
     ...actsOf(view, "ruled").flatMap(({ note = "", wording = "" }) => [note, wording]),
     ...turns.map((turn) => turn.reply?.text ?? ""),
   ];
@@ -140,4 +141,10 @@ export function inventionsIn(draft: ChairDraft, evidence: Evidence, outcome: Out
     ...flags,
   ];
   return all.length > MOST_FLAGS ? [...all.slice(0, MOST_FLAGS), `And ${all.length - MOST_FLAGS} more.`] : all;
+}
+
+/** What any seat can have read of a text: of one far too long for them all, only its ranked passages. */
+function readableOf({ text, ranking }: Pick<Source, "text" | "ranking">): string {
+  const ranked = ranking?.map((span) => text.slice(...span)).join("\n");
+  return ranked !== undefined && text.length > 2 * ranked.length ? ranked : text;
 }

@@ -62,10 +62,12 @@ async function hugeFile(rig: Rig): Promise<void> {
   const label = `A ${megabytes} MB file at four seats`;
   const files = [{ name: "huge.txt", text: proseOf(megabytes * MB) }];
   const sidecar = await warm(rig);
+  const before = usageOf(sidecar.pid).megabytes;
   const view = await watched(`${label}, to the preflight`, sidecar, () =>
     sidecar.convene({ ...ROUND, go: false, files }),
   );
   report(`${label}, peak memory`, usageOf(sidecar.pid).megabytes, 400, "MB");
+  note(`Before the file it was ${before.toFixed(0)} MB`);
   const fitted = Math.max(...view.upcoming.map(({ prompt }) => JSON.stringify(prompt ?? "").length));
   const response = JSON.stringify(view).length;
   note(`The response has ${(response / MB).toFixed(2)} MB, and the longest prompt ${(fitted / MB).toFixed(2)} MB`);

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { openArchive } from "../../audit/archive.js";
 import type { Redactor } from "../../base/redaction/redact.js";
+import { giveWay } from "../../base/waiting.js";
 import { handoffSender } from "../adapters/handoff/targets.js";
 import { type Memory, openMemory } from "../adapters/memory/memory.js";
 import { removeScreenshots } from "../adapters/seats/browser/screenshots.js";
@@ -103,6 +104,7 @@ export function openServices(options: ServiceOptions): Services {
     presence: new Presence(presenceFile(home), systemClock, warn),
     queues: new Queues(),
     clock: systemClock,
+    giveWay,
     newId: () => randomBytes(5).toString("hex"),
     async seat(key) {
       const config = live.current;

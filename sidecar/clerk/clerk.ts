@@ -19,7 +19,7 @@ import { noted, redacted } from "./redaction.js";
 import { type Removal, Remover } from "./removal.js";
 import { type CheckedRequest, type RoundRequest, requestSchema } from "./request.js";
 import { type Holders, RoundFinder, type RoundList, type RoundQuery } from "./round-list.js";
-import { type Snapshot, snapshotView, stateView } from "./snapshot.js";
+import { prepareView, type Snapshot, snapshotView, stateView } from "./snapshot.js";
 
 /** Carries the protocol out. Every door comes here, says who is calling, and gets only what that caller may see. */
 export class Clerk {
@@ -98,6 +98,7 @@ export class Clerk {
   /** Exactly what a seat was sent for a turn, or is about to be. */
   async prompt(id: string, turn: string, caller: Caller): Promise<Prompt> {
     const { state } = await this.read(id, caller);
+    await prepareView(this.ports, state, caller.audience);
     const due = (): Prompt | undefined =>
       stateView(state, caller.audience).upcoming.find((call) => call.turn === turn)?.prompt;
     const prompt = state[caller.audience].turns.get(turn)?.prompt ?? due();
@@ -196,7 +197,8 @@ export class Clerk {
     return snapshots(this.rounds, id, () => this.read(id, caller), signal);
   }
 
-  private show(snapshot: Snapshot, { audience, role }: Caller): RoundView {
+  private async show(snapshot: Snapshot, { audience, role }: Caller): Promise<RoundView> {
+    await prepareView(this.ports, snapshot.state, audience);
     const view = snapshotView(snapshot, audience, this.ports.presence);
     if (audience === "operator") return view;
     // A public view may leave the machine, so it holds no path. An agent's is sure to, and holds no local address.

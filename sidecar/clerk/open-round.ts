@@ -18,7 +18,7 @@ import type { Ports } from "./ports/ports.js";
 import type { Progress, Seat } from "./ports/seat.js";
 import { redactedTurn } from "./redaction.js";
 import { changesOf, type LiveSeats, liveSeats, seatAsShown } from "./reseating.js";
-import { crashEvents, type Snapshot, stateView, summaryOf } from "./snapshot.js";
+import { crashEvents, prepareView, type Snapshot, stateView, summaryOf } from "./snapshot.js";
 
 /** How long a turn waits for the operator's hand. */
 const HAND_MS = 15 * 60_000;
@@ -154,6 +154,7 @@ export class OpenRound {
       } catch (error) {
         reject(error);
       }
+      await this.ports.giveWay?.();
     }
     for (const [turn, controller] of this.calls) {
       if (head.operator.turns.get(turn)?.status === "running") continue;
@@ -161,10 +162,11 @@ export class OpenRound {
       this.calls.delete(turn);
     }
     // A seat that fails without a call can make the next stage due at once.
-    while (add(this.overdue(head)) + add(this.begin(head, launches)) > 0);
+    while (add(this.overdue(head)) + add(await this.begin(head, launches)) > 0);
     if (head === this.state && this.saved) return this.setAlarm();
 
     const { status } = planOf(head);
+    await prepareView(this.ports, head, "operator");
     const view = status === "running" ? undefined : stateView(head, "operator");
     if (view?.outcome && !head.ended && (status === "ended" || status === "halted")) {
       add([
@@ -180,9 +182,9 @@ export class OpenRound {
   }
 
   /** The intents for the calls that may start now. A seat whose queue is busy has no intent yet, and no deadline. */
-  private begin(state: State, launches: Launch[]): Event[] {
+  private async begin(state: State, launches: Launch[]): Promise<Event[]> {
     const check = exitCheck(state);
-    return planOf(state).ready.flatMap((call): Event[] => {
+    const eventsFor = (call: Call): Event[] => {
       if (call.seat === HUMAN.key || isLeftOut(state.operator, call.seat)) {
         const intent = started(state, call, check);
         return intent.type === "turn_started" ? [intent, this.relayed(call, "It is your turn.")] : [intent];
@@ -200,7 +202,13 @@ export class OpenRound {
         if (intent?.type === "turn_started") launches.push({ call, prompt: intent.prompt, seat });
         else this.ports.queues.release(seat.traits.queue);
       }
-    });
+    };
+    const events: Event[] = [];
+    for (const call of planOf(state).ready) {
+      events.push(...eventsFor(call));
+      await this.ports.giveWay?.();
+    }
+    return events;
   }
 
   private relayed({ turn, label }: Call | Turn, message: string): Event {

@@ -1,5 +1,6 @@
 import type { Line, Summary } from "../../audit/types.js";
 import { titleOf } from "../present/transcript.js";
+import { upcomingOf } from "../present/view.js";
 import type { Event, Recorded } from "../protocol/events.js";
 import { planOf } from "../protocol/plan.js";
 import { type Audience, type State, turnsOf } from "../protocol/state.js";
@@ -7,6 +8,7 @@ import { head } from "../protocol/tokens.js";
 import { interruptions } from "../protocol/turns.js";
 import { type RoundView, viewOf } from "../protocol/view.js";
 import type { LiveTurn } from "./live-turn.js";
+import type { Ports } from "./ports/ports.js";
 import type { Presence } from "./presence.js";
 
 const ANSWER_LENGTH = 500;
@@ -39,6 +41,11 @@ export function stateView(state: State, audience: Audience): RoundView {
   const view = views[audience].get(state) ?? viewOf(state, audience);
   views[audience].set(state, view);
   return view;
+}
+
+/** Builds the prompts that the state's view will show, one at a time, since a long one takes a while to fit. */
+export async function prepareView({ giveWay }: Ports, state: State, audience: Audience): Promise<void> {
+  for (const _call of upcomingOf(state, audience)) await giveWay?.();
 }
 
 export function snapshotView(

@@ -3,6 +3,7 @@ import { costOf, fullTurn, type Shortfall, type Spending, spendingOf, turnCap } 
 import type { Outcome, Prompt, TurnName } from "../protocol/events.js";
 import type { Item, Standing } from "../protocol/ledger.js";
 import { isBlind, type Plan, planOf } from "../protocol/plan.js";
+import type { Call } from "../protocol/procedure.js";
 import { procedureOf } from "../protocol/procedures/all.js";
 import { answerOf } from "../protocol/procedures/round/answer.js";
 import { isInAnswer } from "../protocol/procedures/round/editions.js";
@@ -195,16 +196,23 @@ function draftOf({ public: view }: State): RoundView["draft"] {
   return { writer, text: withMarks(view.setup, text, corrections), checked };
 }
 
-function upcomingOf(state: State, audience: Audience): Upcoming[] {
+const shownCalls = new WeakMap<Call, Upcoming>();
+
+/** Each is built when it is first reached. */
+export function* upcomingOf(state: State, audience: Audience): Generator<Upcoming> {
   const { status, due, upcoming } = planOf(state);
-  if (status === "running" || status === "closed") return [];
+  if (status === "running" || status === "closed") return;
   // A GO at the preflight also covers the openings that only a larger budget will let start.
-  return (status === "preflight" ? due : upcoming)
-    .filter((call) => (audience === "operator" || call.label === "public") && !isLeftOut(state.operator, call.seat))
-    .map((call) => {
+  for (const call of status === "preflight" ? due : upcoming) {
+    if ((audience === "public" && call.label !== "public") || isLeftOut(state.operator, call.seat)) continue;
+    let shown = shownCalls.get(call);
+    if (!shown) {
       const prompt = call.prompt();
-      return { ...nameOf(call), label: call.label, prompt, fits: fitsSeat(state, call, prompt) };
-    });
+      shown = { ...nameOf(call), label: call.label, prompt, fits: fitsSeat(state, call, prompt) };
+      shownCalls.set(call, shown);
+    }
+    yield shown;
+  }
 }
 
 function seatView(state: State, view: View, seat: Participant, turns: readonly Turn[]): SeatView {
@@ -240,7 +248,7 @@ export function viewOf(state: State, audience: Audience): RoundView {
   const { depth = "classic" } = setup;
   const turn = turnCap(view);
   const turns = turnsOf(view);
-  const upcoming = upcomingOf(state, audience);
+  const upcoming = [...upcomingOf(state, audience)];
   const confided = view.audience === "operator" ? view : { passages: [], memoryProblem: undefined };
   return {
     id: state.opened.id,

@@ -29,6 +29,8 @@ export interface Ports {
   handoffs?: HandoffSender;
   /** Erases the screenshots that these messages of failed turns name. */
   removeScreenshots?(messages: readonly string[]): Promise<void>;
+  /** Awaited between slow steps, so that other rounds can run. */
+  giveWay?(): Promise<void>;
   /** Told of each call as it starts. */
   calling?(round: string, seat: Participant): void;
   /** What every preflight must say just now. */

@@ -14,6 +14,8 @@ export function termsOf(view: RoundView, caller: Caller): string[] {
     chair,
   ]);
   const terms = [[caller, view.procedure, view.memory, view.budget, seats], ...view.files, ...warningsOf(view)];
+  // A note that the other seats lack is asked about each time.
+  if (view.unseen_note) terms.push(view.unseen_note);
   // A quick round costs least, so any agreement covers it.
   return [...terms, ...(view.depth === "quick" ? [] : [view.depth])].map((term) => digest(JSON.stringify(term)));
 }

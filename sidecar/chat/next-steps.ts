@@ -100,6 +100,8 @@ function atPreflight(view: RoundView): NextStep[] {
     ...step(true, "go", asleep ? "to go on without the sleepers" : view.offer ? "to send it without" : "to send it"),
     ...step(asleep, "wait", "to begin when they wake"),
     ...step(mayBeRemark, REVISE, "to have the last answer mended, without a new round", QUIET),
+    ...step(view.unseen_note !== undefined, "release", "to give them the note first"),
+    ...step(view.unseen_note !== undefined, "release: …", "to do so in your own wording", QUIET),
     ...step(true, ALWAYS_GO, "to send this thread's follow-ups too", QUIET),
     ...step(isQuestionRound && view.depth === "full", MAKE_IT_QUICK, "to leave out the review and the check", QUIET),
     ...step(view.commands.includes("take_seat"), "take a seat", "to speak and review as well", QUIET),

@@ -2,7 +2,17 @@ import { counted, countedWithCommas, paragraphs } from "../../base/text.js";
 import { shortLine } from "../present/markup.js";
 import { type Block, list } from "../present/sections.js";
 import { offerLines, sizeLine } from "../present/sources.js";
-import { clipped, clock, count, foldBlocks, listed, PRIVATE, type Style, sentence } from "../present/style.js";
+import {
+  clipped,
+  clock,
+  count,
+  foldBlocks,
+  listed,
+  PRIVATE,
+  type Style,
+  sentence,
+  showSection,
+} from "../present/style.js";
 import type { RoundView, SeatView, Upcoming } from "../present/view.js";
 import type { Prompt } from "../protocol/events.js";
 import { type Depth, HUMAN } from "../protocol/setup.js";
@@ -37,6 +47,7 @@ export function showPreflight(view: RoundView, style: Style, details: readonly B
   return paragraphs(
     `**Preflight: nothing has been sent yet.** ${who}`,
     ...[...lines, ...warningsOf(view).map((warning) => `⚠️ ${warning}`)].map((line) => line && sentence(line, style)),
+    showUnseenNote(view, style),
     showDetails(view, style, details),
     showThread(view, style),
     showPassages(view, style),
@@ -127,11 +138,19 @@ function estimateOf({ estimate }: RoundView): string | undefined {
   return `About ${countedWithCommas(calls, "call")} and ${count(tokens)} tokens${price}.${unknown}`;
 }
 
+function showUnseenNote({ unseen_note: text }: RoundView, style: Style): string | undefined {
+  if (text === undefined) return undefined;
+  const by = "The other seats have not seen the chair's note on the last answer, and will go by that answer alone";
+  const blocks: Block[] = [{ type: "quote", by, text, label: "private" }];
+  return showSection({ title: "The chair's note", folded: false, label: "private", role: "notice", blocks }, style);
+}
+
 function showThread({ thread }: RoundView, style: Style): string | undefined {
   if (thread.length === 0) return undefined;
-  const blocks = thread.map(
-    ({ question, decree }): Block => ({ type: "quote", by: shortLine(question), text: decree, label: "public" }),
-  );
+  const blocks = thread.map(({ question, decree, rulings = [], released = [] }): Block => {
+    const text = paragraphs(decree, ...rulings, ...released.map((words) => `Released by you: ${words}`));
+    return { type: "quote", by: shortLine(question), text, label: "public" };
+  });
   return foldBlocks(`The seats also get ${counted(thread.length, "earlier round")} of this thread`, blocks, style);
 }
 

@@ -119,7 +119,8 @@ const withRecord = ({ sections }: Report, record: Block[]): Section[] =>
 
 /** At a pause, the open items stand numbered for ruling, between what is read and what folds away. */
 function showReport(view: RoundView, sections: readonly Section[], style: Style): string {
-  const pending = waitsForRulings(view);
+  // A review's findings already stand numbered.
+  const pending = waitsForRulings(view) && view.procedure !== "review";
   const shown = (folded: boolean): string[] =>
     sections
       .filter((each) => each.folded === folded && !(pending && each.role === "items"))

@@ -55,7 +55,7 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
     step: opener.step || undefined,
     budget,
     deliverable: deliverable === undefined ? undefined : { text: deliverable },
-    follows: procedure === "mentor" || rewords ? undefined : current?.id,
+    follows: rewords ? undefined : current?.id,
     from: rewords ? current?.id : undefined,
   };
 }

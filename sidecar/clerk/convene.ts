@@ -2,23 +2,13 @@ import { LIMITS } from "../../base/limits.js";
 import { isRefusal, messageOf, Refusal } from "../../base/refusal.js";
 import { paragraphs } from "../../base/text.js";
 import type { Table } from "../config/schema.js";
-import { briefMarkdown } from "../present/markdown.js";
-import { reportOf } from "../present/report.js";
 import type { Event } from "../protocol/events.js";
 import { procedures } from "../protocol/procedures/all.js";
+import { withPackets } from "../protocol/procedures/document-review/plan.js";
 import { summonsOf } from "../protocol/procedures/preparation/procedure.js";
-import { shortenedMarker } from "../protocol/prompt.js";
-import {
-  type Depth,
-  type EarlierRound,
-  type Participant,
-  type ProcedureName,
-  RULES,
-  type Setup,
-} from "../protocol/setup.js";
+import { type Depth, type ProcedureName, RULES, type Setup } from "../protocol/setup.js";
 import type { Source } from "../protocol/sources/source.js";
 import type { State } from "../protocol/state.js";
-import { head } from "../protocol/tokens.js";
 import type { Caller } from "./callers.js";
 import { within } from "./clock.js";
 import type { Ports } from "./ports/ports.js";
@@ -26,25 +16,11 @@ import { redacted, redactedInTurns } from "./redaction.js";
 import type { CheckedRequest } from "./request.js";
 import { rosterFor, seatFor, tableNameOf, tableOf } from "./seating.js";
 import { gather, offerOf, ranked } from "./sources.js";
+import { confidencesAfter, type Earlier, filesAfter, searchesFor, threadAfter, threadNotices } from "./thread.js";
 
-const THREAD_ROUNDS = 3;
-const THREAD_LENGTH = 2000;
 const PASSAGES = 6;
 const RECALL_MS = 120_000;
 const REVIEW_AGENDA = "Find errors of fact, logic and continuity.";
-
-/** The thread as a round that follows this one sees it: public text only, and bounded. */
-function threadAfter(earlier: State | undefined): EarlierRound[] {
-  if (!earlier) return [];
-  const { thread, agenda, procedure } = earlier.public.setup;
-  if (procedure === "preparation" || earlier.public.turns.size === 0) return thread;
-  const bounded = (text: string): string => {
-    const shown = head(text, THREAD_LENGTH);
-    return shown === text ? text : `${shown}\n${shortenedMarker(shown.length, text.length)}`;
-  };
-  const decree = briefMarkdown(reportOf(earlier, "public"));
-  return [...thread, { id: earlier.opened.id, question: bounded(agenda), decree }].slice(-THREAD_ROUNDS);
-}
 
 /** Fills the request in from the preparation that wrote its summons, or the round whose question it takes up. */
 function inherit(request: CheckedRequest, from: State | undefined): CheckedRequest {
@@ -66,21 +42,10 @@ function inherit(request: CheckedRequest, from: State | undefined): CheckedReque
   };
 }
 
-/** What a chair was confided goes only to that same chair again, and only through a door that may read it. */
-function confidedBefore(
-  from: State | undefined,
-  caller: Caller,
-  procedure: ProcedureName,
-  chair?: Participant,
-): Source[] {
-  if (!from || !chair || procedure !== "round" || caller.audience !== "operator") return [];
-  const before = from.public.setup.seats.find(({ key }) => key === from.public.setup.chair);
-  const isSame = before?.key === chair.key && before.destination === chair.destination && before.local === chair.local;
-  return isSame ? from.operator.chairFiles : [];
-}
+const hasChair = (procedure: ProcedureName): boolean => procedure === "round" || procedure === "preparation";
 
 function check(request: CheckedRequest, procedure: ProcedureName, caller: Caller): void {
-  const withChair = procedure === "round" || procedure === "preparation";
+  const withChair = hasChair(procedure);
   const confides = request.files.some((file) => file.chair_only);
   const mistakes: [boolean | undefined, string][] = [
     [!request.agenda && procedure !== "review", "The agenda is empty. Type a question."],
@@ -129,7 +94,8 @@ function parleyTerms(
 }
 
 /** Memory that is down is no reason not to sit, but memory that could leave the machine is. */
-async function recall(ports: Ports, chair: Participant | undefined, agenda: string): Promise<Event> {
+async function recall(ports: Ports, setup: Setup): Promise<Event> {
+  const [chair] = setup.seats;
   if (!chair?.local) {
     const mend = "Give it a local model, list its host under trusted_hosts, or set memory: false";
     throw new Refusal(
@@ -146,7 +112,12 @@ async function recall(ports: Ports, chair: Participant | undefined, agenda: stri
   const search = async (signal: AbortSignal): Promise<Event> => {
     try {
       await ports.memory.assertLocal();
-      const hits = await ports.memory.search(agenda, { limit: PASSAGES, signal });
+      const found = await Promise.all(
+        searchesFor(setup).map((words) => ports.memory.search(words, { limit: PASSAGES, signal })),
+      );
+      // The searches take turns, since their scores do not compare.
+      const inTurn = Array.from({ length: PASSAGES }, (_, place) => found.flatMap((each) => each[place] ?? [])).flat();
+      const hits = [...new Map(inTurn.map((hit) => [`${hit.source}\n${hit.text}`, hit])).values()].slice(0, PASSAGES);
       return { type: "recalled", label: "private", passages: hits.map(({ text, source }) => ({ text, source })) };
     } catch (error) {
       if (isRefusal(error) && error.code === "forbidden")
@@ -158,11 +129,6 @@ async function recall(ports: Ports, chair: Participant | undefined, agenda: stri
     ports.redactor,
     await within(ports.clock, RECALL_MS, search, () => down("It did not answer in time.")),
   ).value;
-}
-
-export interface Earlier {
-  follows?: State;
-  from?: State;
 }
 
 /** The events that open a round. Nobody outside is contacted, and secrets are gone before anything else sees the text. */
@@ -193,12 +159,20 @@ export async function openingEvents(
       request.agenda,
       seated.map(({ seat }) => seat),
     );
-  const shared = [...(earlier.from?.public.setup.files ?? []), ...gathered.shared];
+  const shared = filesAfter(earlier, procedure, gathered.shared);
   if (procedure === "review") checkDocument(shared, gathered.problems);
   const files = procedure === "review" ? shared : await rank(shared);
-  const confided = await rank([...confidedBefore(earlier.from, caller, procedure, inChair), ...gathered.confided]);
+  const thread = threadAfter(earlier);
+  const confidences = confidencesAfter(
+    earlier,
+    caller,
+    thread,
+    hasChair(procedure) ? inChair : undefined,
+    gathered.confided,
+  );
+  const confided = await rank(confidences.files);
   const parley = procedure === "parley" ? parleyTerms(ports, table, request, keys) : undefined;
-  const setup: Setup = {
+  const terms: Setup = {
     rules: RULES,
     procedure,
     table: table.key,
@@ -210,7 +184,7 @@ export async function openingEvents(
     options: request.options ?? [],
     seats: seated.map(({ seat }) => seat),
     chair,
-    memory: table.memory && caller.role === "operator" && (procedure === "round" || procedure === "preparation"),
+    memory: table.memory && caller.role === "operator" && hasChair(procedure),
     anonymous: table.anonymous,
     quorum: table.quorum,
     pause: table.pause,
@@ -218,9 +192,10 @@ export async function openingEvents(
     budget: { ...table.budget, ...request.budget },
     files,
     offer: procedure === "review" ? undefined : offerOf(ports, request, files),
-    thread: threadAfter(earlier.follows ?? earlier.from),
+    thread,
     ...parley?.terms,
   };
+  const setup = procedure === "review" ? withPackets(terms) : terms;
   const unpriced = setup.budget.cost === undefined ? [] : setup.seats.filter(({ price, local }) => !price && !local);
   const notices = [
     ...(ports.notices?.() ?? []),
@@ -230,15 +205,17 @@ export async function openingEvents(
       ? [`${secrets} ${secrets === 1 ? "secret was" : "secrets were"} redacted. No seat or record gets it.`]
       : []),
     ...(procedures[procedure].notices?.(setup) ?? []),
+    ...threadNotices(setup, earlier),
     ...unpriced.map(({ name }) => `${name} has no price in the config, so the cost cap does not count it.`),
     ...(parley && caller.role === "operator" ? [parley.notice] : []),
   ];
   const events: Event[] = [
     { type: "opened", label: "public", id, owner: caller.id, setup, notices, prediction: request.prediction },
   ];
-  if (setup.memory) events.push(await recall(ports, setup.seats[0], setup.agenda));
-  if (confided.length > 0)
-    events.push({ type: "chair_withheld", label: "public" }, { type: "confided", label: "private", files: confided });
+  if (setup.memory) events.push(await recall(ports, setup));
+  if (confidences.withheld) events.push({ type: "chair_withheld", label: "public" });
+  if (confided.length > 0) events.push({ type: "confided", label: "private", files: confided });
+  if (confidences.notes.length > 0) events.push({ type: "reminded", label: "private", earlier: confidences.notes });
   if (request.take_seat) events.push({ type: "seat_taken", label: "public" });
   return events;
 }

@@ -42,6 +42,7 @@ const UNNUMBERED: Record<string, string> = {
   check: "check",
   revision: "revision",
   minutes: "minutes",
+  verdict: "verdict",
 };
 
 /** Such as "review" or "review 2, asked again". */

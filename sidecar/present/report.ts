@@ -1,5 +1,6 @@
 import type { Outcome } from "../protocol/events.js";
 import { outcomeFor, planOf } from "../protocol/plan.js";
+import { procedureOf } from "../protocol/procedures/all.js";
 import type { ProcedureName } from "../protocol/setup.js";
 import type { Audience, State, View } from "../protocol/state.js";
 import { reviewReport } from "./procedures/document-review.js";
@@ -21,6 +22,13 @@ const REPORTERS: Record<ProcedureName, Reporter> = {
   review: reviewReport,
   preparation: preparationReport,
 };
+
+/** The public result as far as it has come. Unlike a halt, it cannot depend on whether a private item paused the round. */
+export function standingReport(state: State): Report {
+  const { public: view } = state;
+  const outcome = procedureOf(state).outcome(view);
+  return withSources(view, { ...REPORTERS[view.setup.procedure](view, outcome, state), outcome });
+}
 
 /** The round as sections. One that halted draws no conclusion, and shows what had been said. */
 export function reportOf(state: State, audience: Audience): Report {

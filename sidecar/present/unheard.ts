@@ -26,7 +26,8 @@ function outdated(state: State, view: View): Section[] {
     const what = lateTurns(state.public).some(({ order }) => order > written)
       ? "what came late"
       : "your last ruling or remark";
-    return notices([`This answer does not yet have ${what} in it. Say "minutes" to have it written again.`]);
+    const answer = procedure === "review" ? "The verdict" : "This answer";
+    return notices([`${answer} does not yet have ${what} in it. Say "minutes" to have it written again.`]);
   }
   const { rest } = planOf(state);
   if (!rest) return [];

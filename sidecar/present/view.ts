@@ -31,6 +31,7 @@ import {
   type View,
 } from "../protocol/state.js";
 import type { Status } from "../protocol/status.js";
+import { threadOf, unseenNote } from "../protocol/thread.js";
 import { fitsSeat, roughTokens } from "../protocol/turns.js";
 import { reportMarkdown } from "./markdown.js";
 import { type Possible, type PossibleForSeat, possibleFor, possibleIn } from "./possible.js";
@@ -103,6 +104,8 @@ export interface RoundView
   writer: string | null;
   /** What a withheld chair adds from the operator's notes. The public view has no such field. */
   note?: string | null;
+  /** The chair's note on the thread's last answer, while the other seats lack it. The public view has no such field. */
+  unseen_note?: string;
   points: Point[];
   errors: NamedError[];
   report?: Report;
@@ -261,6 +264,7 @@ export function viewOf(state: State, audience: Audience): RoundView {
     answer: report?.answer ?? null,
     writer: report?.writer ?? null,
     note: audience === "operator" ? (report?.note ?? null) : undefined,
+    unseen_note: view.audience === "operator" ? unseenNote(view)?.text : undefined,
     points: report?.points ?? [],
     errors: report?.errors ?? [],
     report,
@@ -276,7 +280,7 @@ export function viewOf(state: State, audience: Audience): RoundView {
     options: setup.options,
     memory: setup.memory,
     step: setup.step,
-    thread: setup.thread,
+    thread: threadOf(view),
     opened: state.opened.time,
     prediction: state.opened.prediction,
     held: state.gate === "paused",

@@ -9,6 +9,7 @@ import { procedureOf } from "./procedures/all.js";
 import { confide, itemNamed, release, rule } from "./rulings.js";
 import { type Budget, HUMAN } from "./setup.js";
 import { type Audience, evolve, isUnderWay, type State, turnsOf } from "./state.js";
+import { releaseNote } from "./thread.js";
 import { failed, finished, interruptions } from "./turns.js";
 
 export interface Circumstances {
@@ -52,6 +53,7 @@ export function decide(state: State, command: Command, { audience, wakes }: Circ
         { type: "corrected", label: "public", item: itemNamed(state, "public", command.item).id, text: command.text },
       ];
     case "release":
+      if (status === "preflight" && state.public.setup.thread.length > 0) return releaseNote(state, command);
       mustBeAtRest(state);
       return release(state, command);
     case "pass":

@@ -1,4 +1,4 @@
-import type { Budget, Label, Participant, Passage, Setup } from "./setup.js";
+import type { Budget, EarlierNote, Label, Participant, Passage, Setup } from "./setup.js";
 import type { Source } from "./sources/source.js";
 
 export const DISPOSITIONS = [
@@ -143,7 +143,13 @@ export type Act =
   | { type: "minutes_ordered"; pass: number; rewrite?: boolean }
   /** `seat` is a person or a relay seat who is to check as well. */
   | { type: "check_ordered"; seat?: string }
-  | { type: "released"; turn: string; as: "statement" | "amendment" | "remark" | "minutes" | "summons"; text: string }
+  /** A `note` is the chair's on an earlier answer of the thread, and its `turn` is that round's id. */
+  | {
+      type: "released";
+      turn: string;
+      as: "statement" | "amendment" | "remark" | "minutes" | "summons" | "note";
+      text: string;
+    }
   | { type: "remarked"; text: string }
   | { type: "corrected"; item: string; text: string }
   /** The chair writes its part of the minutes again, having read what came after it. */
@@ -178,6 +184,7 @@ type EventBody =
   /** From here on the chair has read private text, so whatever it writes is private. */
   | { type: "chair_withheld" }
   | { type: "recalled"; passages: Passage[]; problem?: string }
+  | { type: "reminded"; earlier: EarlierNote[] }
   | { type: "confided"; files: Source[] }
   /** GO. In step mode it grants just the `turns` whose prompts were on show. */
   | { type: "went"; turns: string[]; unattended: boolean; not_before?: string }

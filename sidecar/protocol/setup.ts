@@ -71,7 +71,31 @@ export interface Charter {
 export interface EarlierRound {
   id: string;
   question: string;
+  /** The answer with its disputes. Under the first rules, this and the question were cut to 2,000 characters. */
   decree: string;
+  /** What the operator ruled and remarked. */
+  rulings?: string[];
+  /** The chair's words that the operator released. */
+  released?: string[];
+}
+
+/** A review's packet runs from character `from` of paragraph `first` up to character `to` of paragraph `last`. */
+export interface PacketBounds {
+  title: string;
+  first: number;
+  last: number;
+  from: number;
+  to: number;
+}
+
+/** What a withheld chair told the operator alone in an earlier round of the thread. */
+export interface EarlierNote {
+  round: string;
+  /** See `identityOf` in thread.ts. */
+  chair: string;
+  text: string;
+  /** It adds to the answer or changes it, and had not been released when this round was convened. */
+  unseen: boolean;
 }
 
 /** Everything fixed when a round is convened. All of it is public. */
@@ -104,6 +128,8 @@ export interface Setup {
   thread: EarlierRound[];
   charter?: Charter;
   deliverable?: { text: string; seat: string };
+  /** How a review divides its document. Under the first rules it is worked out afresh. */
+  reading?: { packets: PacketBounds[]; packet_tokens: number; continuity_tokens: number };
 }
 
 /** The rules under which a new round is convened. */

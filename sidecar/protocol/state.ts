@@ -10,7 +10,15 @@ import {
   type TurnNotes,
   type Usage,
 } from "./events.js";
-import { type Budget, type Label, type Participant, type Passage, participant, type Setup } from "./setup.js";
+import {
+  type Budget,
+  type EarlierNote,
+  type Label,
+  type Participant,
+  type Passage,
+  participant,
+  type Setup,
+} from "./setup.js";
 import type { Source } from "./sources/source.js";
 
 export interface Turn extends TurnName, TurnNotes {
@@ -53,6 +61,7 @@ export interface OperatorView extends Proceedings {
   audience: "operator";
   passages: Passage[];
   memoryProblem?: string;
+  earlierNotes: EarlierNote[];
   chairFiles: Source[];
 }
 
@@ -81,7 +90,15 @@ export function replay(events: readonly Recorded[]): State {
     opened,
     events: [],
     public: { ...blank, audience: "public", turns: new Map(), acts: [] },
-    operator: { ...blank, audience: "operator", turns: new Map(), acts: [], passages: [], chairFiles: [] },
+    operator: {
+      ...blank,
+      audience: "operator",
+      turns: new Map(),
+      acts: [],
+      passages: [],
+      chairFiles: [],
+      earlierNotes: [],
+    },
     gate: "preflight",
     granted: [],
     ended: false,
@@ -168,6 +185,9 @@ function apply(view: View, event: Recorded): void {
       break;
     case "recalled":
       if (view.audience === "operator") Object.assign(view, { passages: event.passages, memoryProblem: event.problem });
+      break;
+    case "reminded":
+      if (view.audience === "operator") view.earlierNotes = event.earlier;
       break;
     case "confided":
       if (view.audience === "operator") view.chairFiles = event.files;

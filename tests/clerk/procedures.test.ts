@@ -125,21 +125,6 @@ describe("a preparation", () => {
   });
 });
 
-describe("a thread", () => {
-  it("carries the last three questions and their public decrees, bounded", async () => {
-    const world = new World({
-      ...MEMORY,
-      script: saying({ ann: { opening: "long ".repeat(1000) }, chair: { minutes: "ZEBRA" } }),
-    });
-    for (const number of [1, 2, 3, 4])
-      await world.convene({ agenda: `Question ${number}?`, follows: world.id || undefined });
-    const { thread, upcoming } = await world.convene({ follows: world.id, go: false });
-    expect(thread.map(({ question }) => question)).toEqual(["Question 2?", "Question 3?", "Question 4?"]);
-    expect(upcoming[1]!.prompt.messages[0]!.content).toContain(thread[2]!.decree);
-    expect(JSON.stringify(thread)).not.toContain("ZEBRA");
-  });
-});
-
 describe("a role", () => {
   it("briefs only its own seat", async () => {
     const world = new World({ table: { roles: { bo: "challenger" } } });

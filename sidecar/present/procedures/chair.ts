@@ -3,10 +3,13 @@ import { isSame, noteWords, standsAlone } from "../../protocol/procedures/round/
 import { hasWriter } from "../../protocol/procedures/round/editions.js";
 import { type ChairPart, minutesTurn } from "../../protocol/procedures/round/minutes.js";
 import type { View } from "../../protocol/state.js";
+import { unseenNote } from "../../protocol/thread.js";
 import { noticesOn } from "../accounts.js";
 import { nameOf } from "../labels.js";
 import { type Block, list, notices, type Section, section, table } from "../sections.js";
 import { CUT_SHORT } from "../turns.js";
+
+const UNSEEN = "The other seats answered without the chair's note on the last answer, which they have not seen.";
 
 const chairName = ({ setup }: View): string => nameOf(setup, setup.chair ?? "");
 
@@ -22,6 +25,7 @@ export function noteSections(view: View, chair: ChairPart | undefined): Section[
   const failed = turn?.failure && (turn.label === "private" || !hasWriter(view)) ? [turn] : [];
   const memory = view.audience === "operator" && view.memoryProblem;
   const warnings = [
+    ...notices(view.audience === "operator" && view.withheld && unseenNote(view) ? [UNSEEN] : [], "private"),
     ...notices(memory ? [`${chairName(view)} had none of your notes. ${memory}`] : [], "private"),
     ...noticesOn(failed, ({ failure }) => `${chairName(view)}, the chair, did not write its part. ${failure?.message}`),
   ];

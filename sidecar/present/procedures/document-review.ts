@@ -1,215 +1,143 @@
-import { counted } from "../../../base/text.js";
+// A review's result: one seat's verdict, then the findings, the disputes and the count, which code alone assembles.
+import { counted, paragraphs } from "../../../base/text.js";
 import { rulingWord } from "../../protocol/ledger.js";
-import { standingTurn } from "../../protocol/procedure.js";
 import { type Claim, claimsLedger, type Step } from "../../protocol/procedures/document-review/claims.js";
-import { spanOf } from "../../protocol/procedures/document-review/packets.js";
-import { reviewPlan, setAsideNotice } from "../../protocol/procedures/document-review/plan.js";
-import { evidenceWords, readingOf } from "../../protocol/procedures/document-review/readings.js";
-import { MOST_FAILURES, packetsBegun, readersOf } from "../../protocol/procedures/document-review/stages.js";
-import { readAll, type Sight, sightOf } from "../../protocol/procedures/document-review/standing.js";
-import { type Participant, participant } from "../../protocol/setup.js";
-import { turnsOf, type View } from "../../protocol/state.js";
+import { reviewPlan } from "../../protocol/procedures/document-review/plan.js";
+import { type Group, groupOf, placeOf, rankedClaims } from "../../protocol/procedures/document-review/ranking.js";
+import { evidenceWords } from "../../protocol/procedures/document-review/readings.js";
+import { packetsBegun } from "../../protocol/procedures/document-review/stages.js";
+import { readAll } from "../../protocol/procedures/document-review/standing.js";
+import { verdictAttempts, verdictOf } from "../../protocol/procedures/document-review/verdict.js";
+import { HUMAN } from "../../protocol/setup.js";
+import type { View } from "../../protocol/state.js";
 import { accounts, heardOf, outcomeLine, outcomeSection, RECORD_FOLD, warnings } from "../accounts.js";
+import { capital, nameOf, namesOf } from "../labels.js";
+import { blockMarkdown } from "../markdown.js";
 import type { Reporter } from "../report.js";
-import { type Block, foldOf, list, type Section, section, text } from "../sections.js";
-import { quoteTurn } from "../turns.js";
+import { type Block, byline, foldOf, list, notices, section, text } from "../sections.js";
+import { CUT_SHORT } from "../turns.js";
+import { coverage, packetTitle, unreadable, unreadWords } from "./review-coverage.js";
 
-type Shelf = "upheld" | "disputed" | "unconfirmed" | "unfounded" | "dropped";
+const claimsIn = (view: View, group: Group): Claim[] => rankedClaims(view).filter((claim) => groupOf(claim) === group);
 
-/** Assembled by code alone: no model sums the review up, so none can smooth a disagreement away. */
 export const reviewReport: Reporter = (view, outcome) => {
+  const { setup } = view;
   const { claims, threads } = claimsLedger(view);
-  const on = (shelf: Shelf): Claim[] => claims.filter((claim) => shelfOf(claim) === shelf);
-  const lines = (shelf: Shelf): string[] => on(shelf).map((claim) => claimLine(view, claim));
-  const readers = view.setup.seats.filter((seat) => readAll(view, seat)).length;
-  const { seats } = view.setup;
-  const summary = [progressOf(view), tallyOf(claims.length, (shelf) => on(shelf).length)].join(" ");
-  const open = threads.filter(({ closedIn }) => closedIn === undefined);
-  const sections = [
-    ...warnings(view),
-    ...section("Findings", [text(summary), ...list(lines("upheld"))]),
-    ...section(
-      "Disagreements",
-      claims.filter(({ status }) => status === "disputed").flatMap((claim) => disagreement(view, claim)),
-    ),
-    ...section("Claims that no second seat confirmed", list(lines("unconfirmed"))),
-    ...section("Claims whose quotation is not in the text", list(lines("unfounded")), { folded: true }),
-    ...section("Who saw what", coverage(view), { folded: seats.every((seat) => readAll(view, seat)) }),
-    ...section("Claims ledger", ledgerTable(view, claims), { folded: true }),
-    ...corrections(view, claims),
-    ...section("Threads left open", list(open.map((each) => `${titleOf(view, each.packet)}: ${each.text}`)), {
-      folded: true,
-    }),
-    ...unreadable(view),
-    ...foldOf(RECORD_FOLD, [...outcomeSection(outcomeLine(outcome, readers, seats.length)), ...accounts(view)]),
+  const lines = (group: Group): Block[] => list(claimsIn(view, group).map((claim) => findingLine(view, claim)));
+  const under = (title: string, blocks: Block[]): Block[] =>
+    blocks.length > 0 ? [{ type: "heading", text: title }, ...blocks] : [];
+  const readers = setup.seats.filter((seat) => readAll(view, seat)).length;
+  const isBegunInPart = packetsBegun(view) < reviewPlan(setup).packets.length;
+  const headline = `Read ${isBegunInPart ? "in part" : "to the end"} by ${heardOf(readers, setup.seats.length)}`;
+  const verdict = verdictOf(view);
+  const answer: Block[] = [
+    verdict?.reply ? { type: "prose", text: verdict.reply.text } : text(tallyOf(view)),
+    ...under("Findings, weightiest first", lines("upheld")),
+    ...under("Found by one model, and confirmed by no other", lines("unconfirmed")),
   ];
+  const about = verdict
+    ? `Verdict by ${nameOf(setup, verdict.seat)}, not checked. ${headline}. ${tallyOf(view)}`
+    : `${headline}.`;
+  const open = threads.filter(({ closedIn }) => closedIn === undefined);
+  const folded = { folded: true };
   return {
-    headline: `Read to the end by ${heardOf(readers, seats.length)}`,
-    answer: [summary, ...lines("upheld"), ...lines("disputed")].join("\n\n"),
-    sections,
+    headline,
+    answer: paragraphs(...answer.map(blockMarkdown)),
+    writer: verdict?.seat,
     actions: [],
+    sections: [
+      ...warnings(view),
+      ...notices(cautions(view)),
+      ...section("Answer", answer, { role: "answer" }),
+      ...byline(text(about)),
+      ...section(
+        "Disputes",
+        rankedClaims(view).flatMap((claim) => disputeBlocks(view, claim)),
+        { role: "dissent" },
+      ),
+      ...section("Claims whose quotation is not in the text", lines("unfounded"), folded),
+      ...section(
+        "Who says what, claim by claim",
+        claims.flatMap((claim) => historyBlocks(view, claim)),
+        folded,
+      ),
+      ...section(
+        "Threads that the text leaves open",
+        list(open.map((each) => `${packetTitle(view, each.packet)}: ${each.text}`)),
+        folded,
+      ),
+      ...unreadable(view),
+      ...foldOf(RECORD_FOLD, [
+        ...outcomeSection(outcomeLine(outcome, readers, setup.seats.length)),
+        ...section("Who saw what", coverage(view)),
+        ...accounts(view),
+      ]),
+    ],
   };
 };
 
-/** The operator's ruling outweighs the seats, and a quotation that is not there outweighs their agreement. */
-function shelfOf({ status, evidence, ruling }: Claim): Shelf {
-  if (ruling?.ruling === "accept") return "upheld";
-  if (ruling?.ruling === "reject" || status === "withdrawn") return "dropped";
-  if (!evidence.found) return "unfounded";
-  return status === "agreed" ? "upheld" : status;
+function cautions(view: View): string[] {
+  const verdict = verdictOf(view);
+  const attempts = verdictAttempts(view);
+  const failed = attempts.some(({ reply }) => reply) ? undefined : attempts.findLast(({ failure }) => failure);
+  const thinned = view.setup.seats.filter((seat) => !readAll(view, seat)).map(({ key }) => key);
+  const unread = unreadWords(view);
+  return [
+    unread,
+    !unread && thinned.length > 0 && `${namesOf(view.setup, thinned)} gave no reading of some of the text.`,
+    failed && `No ${verdict ? "new " : ""}verdict could be written. ${failed.failure?.message}`,
+    verdict?.reply?.cut && `The verdict was ${CUT_SHORT}.`,
+    verdict && attempts.length === 0 && "The verdict is from before the last parts were read.",
+  ].filter((line) => typeof line === "string");
 }
 
-function progressOf(view: View): string {
-  const { packets, chapters } = reviewPlan(view.setup);
-  const name = view.setup.files[0]?.name;
-  const next = packets.find((packet) =>
-    view.setup.seats.every((seat) => ["failed", "not sent"].includes(sightOf(view, seat, packet))),
-  );
-  const unread = packets.filter((packet) => view.setup.seats.every((seat) => sightOf(view, seat, packet) !== "read"));
-  if (!next && unread.length > 0) {
-    return `${name} was sent to its end, but for ${unread.length} of its ${counted(packets.length, "packet")} NO reply could be read.`;
-  }
-  if (!next) return `The table read ${name} to its end: ${counted(chapters.length, "chapter")}.`;
-  return `The table has read ${next.number - 1} of ${counted(packets.length, "packet")} of ${name}. It has NOT read from ¶${spanOf(next).first} (${next.title}) onwards.`;
-}
-
-function tallyOf(total: number, count: (shelf: Shelf) => number): string {
-  const words: [Shelf, string][] = [
+/** A claim that only repeats another is not counted. */
+function tallyOf(view: View): string {
+  const words: [Group, string][] = [
     ["upheld", "agreed or accepted"],
     ["disputed", "disputed"],
-    ["unconfirmed", "not confirmed by a second seat"],
-    ["unfounded", "without a quotation that is in the text"],
+    ["unconfirmed", "unconfirmed"],
+    ["unfounded", "quoting words that are not in the text"],
     ["dropped", "withdrawn or rejected"],
   ];
-  const parts = words.filter(([shelf]) => count(shelf) > 0).map(([shelf, word]) => `${count(shelf)} ${word}`);
-  return total === 0 ? "No claim was raised." : `The seats raised ${counted(total, "claim")}: ${parts.join(", ")}.`;
+  const counts = words.map(([group, word]) => ({ word, count: claimsIn(view, group).length }));
+  const total = counts.reduce((sum, { count }) => sum + count, 0);
+  const parts = counts.filter(({ count }) => count > 0).map(({ word, count }) => `${count} ${word}`);
+  return total === 0 ? "No fault was found in what was read." : `${counted(total, "finding")}: ${parts.join(", ")}.`;
 }
 
-const titleOf = (view: View, packet: number): string => reviewPlan(view.setup).packets[packet - 1]?.title ?? "";
+const rulingOf = (claim: Claim): string =>
+  `you ${rulingWord(claim)} it${claim.ruling?.note ? `: ${claim.ruling.note}` : ""}`;
 
-const namesOf = (view: View, seats: readonly string[]): string =>
-  seats.map((seat) => participant(view.setup, seat).name).join(", ");
-
-const secondersOf = (view: View, claim: Claim): string =>
-  namesOf(
-    view,
-    claim.supporters.filter((seat) => seat !== claim.seat),
-  );
-
-const opponentsOf = (view: View, claim: Claim): string =>
-  namesOf(
-    view,
-    claim.disputes.map(({ seat }) => seat),
-  );
-
-const isCorrected = ({ history }: Claim): boolean => history.some(({ did }) => did === "corrected");
-
-const rulingOf = (claim: Claim): string => `${rulingWord(claim)}${claim.ruling?.note ? `: ${claim.ruling.note}` : ""}`;
-
-/** A quotation may come from an earlier chapter than the packet that drew the claim. */
-function chapterOf(view: View, { evidence, packet }: Claim): string {
-  const { paragraph = 0 } = evidence;
-  const holder = reviewPlan(view.setup).chapters.findLast(
-    ({ paragraphs }) => (paragraphs[0]?.number ?? 0) <= paragraph,
-  );
-  return holder?.title ?? titleOf(view, packet);
-}
-
-function claimLine(view: View, claim: Claim): string {
-  const [seconders, opponents] = [secondersOf(view, claim), opponentsOf(view, claim)];
-  const voices = [
-    `Raised by ${namesOf(view, [claim.seat])}`,
-    isCorrected(claim) && "since corrected",
-    seconders && `supported by ${seconders}`,
-    opponents && `disputed by ${opponents}`,
-    claim.ruling && `the operator ${rulingOf(claim)}`,
+function findingLine(view: View, claim: Claim): string {
+  const { id, weight, text: words, evidence, supporters, history } = claim;
+  const repeats = claimsLedger(view).claims.filter(({ sameAs }) => sameAs === id);
+  const places = [...new Set([claim, ...repeats].map((each) => placeOf(view, each)))].join(" and ");
+  const about = [
+    `item ${id}`,
+    supporters.length > 0 && `backed by ${namesOf(view.setup, supporters)}`,
+    history.some(({ seat }) => seat === HUMAN.key) && "since reworded by you",
+    claim.ruling && rulingOf(claim),
   ];
-  return `Claim ${claim.id}, ${chapterOf(view, claim)}: ${claim.text} ${evidenceWords(claim.evidence)}. ${voices.filter(Boolean).join("; ")}.`;
+  const quotation = evidence.found ? `“${evidence.quotation}”` : evidenceWords(evidence);
+  return `${weight ? `${capital(weight)}. ` : ""}${places}: ${words} ${quotation} (${about.filter(Boolean).join("; ")})`;
 }
 
-function disagreement(view: View, claim: Claim): Block[] {
+/** A dispute outlives the ruling that accepts its claim, which then stands among the findings. */
+function disputeBlocks(view: View, claim: Claim): Block[] {
+  const group = groupOf(claim);
+  if (group !== "disputed" && group !== "upheld") return [];
   const objections = claim.disputes.map(({ seat, words }): Block => {
-    const by = `${namesOf(view, [seat])} disputes claim ${claim.id}`;
+    const by = `${nameOf(view.setup, seat)} disputes item ${claim.id}`;
     return { type: "quote", by, text: words || "(It gave no reason.)", label: "public" };
   });
-  return [text(claimLine(view, claim)), ...objections];
+  return group === "disputed" ? [text(`Disputed: ${findingLine(view, claim)}`), ...objections] : objections;
 }
 
-function ledgerTable(view: View, claims: readonly Claim[]): Block[] {
-  const head = [
-    "No.",
-    "Claim",
-    "Quotation",
-    "Chapter",
-    "Raised by",
-    "Supported by",
-    "Disputed by",
-    "Standing",
-    "Ruling",
-  ];
-  const rows = claims.map((claim) => [
-    claim.id,
-    claim.text,
-    evidenceWords(claim.evidence),
-    chapterOf(view, claim),
-    namesOf(view, [claim.seat]),
-    secondersOf(view, claim),
-    opponentsOf(view, claim),
-    claim.status,
-    rulingOf(claim),
-  ]);
-  return rows.length > 0 ? [{ type: "table", head, rows }] : [];
-}
-
-function corrections(view: View, claims: readonly Claim[]): Section[] {
+function historyBlocks(view: View, claim: Claim): Block[] {
   const stepLine = ({ seat, did, words, evidence }: Step): string =>
-    `${namesOf(view, [seat])} ${did} it${words ? `: ${words}` : "."} ${evidence ? evidenceWords(evidence) : ""}`;
-  const corrected = claims.filter(isCorrected);
-  const blocks = corrected.flatMap(({ id, history }) => [text(`Claim ${id}:`), ...list(history.map(stepLine))]);
-  return section("History of corrected claims", blocks, { folded: true });
-}
-
-function coverage(view: View): Block[] {
-  const sights: Sight[] = ["read", "unreadable", "failed", "not sent"];
-  const head = ["Seat", "Read", "Saw, but its reply could not be read", "Its call failed", "Not sent"];
-  const rows = view.setup.seats.map((seat) => [seat.name, ...sights.map((sight) => rangesOf(view, seat, sight))]);
-  const stillAsked = readersOf(view, packetsBegun(view));
-  const dropped = view.setup.seats.filter((seat) => !stillAsked.includes(seat));
-  return [
-    { type: "table", head, rows },
-    ...dropped.map(({ name }) =>
-      text(`${name} was not called again after it failed ${MOST_FAILURES} packets in a row.`),
-    ),
-    ...view.setup.seats.flatMap((seat) => cutNotice(view, seat)),
-    ...setAsideNotice(reviewPlan(view.setup).setAside).map(text),
-  ];
-}
-
-function cutNotice(view: View, { key, name }: Participant): Block[] {
-  const cut = turnsOf(view, (turn) => turn.seat === key && turn.reply?.cut === true).length;
-  return cut > 0
-    ? [text(`A length cap cut ${name} short in ${counted(cut, "turn")}, so it may have had more to say.`)]
-    : [];
-}
-
-function rangesOf(view: View, seat: Participant, sight: Sight): string {
-  const ranges: { first: number; last: number; packet: number }[] = [];
-  for (const packet of reviewPlan(view.setup).packets) {
-    if (sightOf(view, seat, packet) !== sight) continue;
-    const before = ranges.at(-1);
-    const first = before?.packet === packet.number - 1 ? ranges.pop()?.first : undefined;
-    ranges.push({ first: first ?? spanOf(packet).first, last: spanOf(packet).last, packet: packet.number });
-  }
-  return ranges.map(({ first, last }) => (first === last ? `¶${first}` : `¶${first}–${last}`)).join(", ");
-}
-
-/** They may still hold a finding, so they are shown as they came. */
-function unreadable(view: View): Section[] {
-  const stands = turnsOf(view, (turn) => readingOf(turn).disposition === "UNCLASSIFIED").filter(
-    (turn) => standingTurn(view, turn.kind, turn.pass, turn.seat) === turn,
-  );
-  const blocks = stands.map((turn) =>
-    quoteTurn(turn, `${namesOf(view, [turn.seat])}, ${turn.kind} of ${titleOf(view, turn.pass)}`),
-  );
-  return section("Replies that could not be read", blocks, { folded: true });
+    `${nameOf(view.setup, seat)} ${did} it${words ? `: ${words}` : "."} ${evidence ? evidenceWords(evidence) : ""}`;
+  const status = claim.sameAs ? `the same as item ${claim.sameAs}` : claim.status;
+  const title = `Item ${claim.id}, ${placeOf(view, claim)}: ${status}${claim.ruling ? `; ${rulingOf(claim)}` : ""}`;
+  return [{ type: "heading", text: title }, ...list(claim.history.map(stepLine))];
 }

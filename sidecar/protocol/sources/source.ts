@@ -19,6 +19,8 @@ export interface Source {
   image?: Picture & { sha256: string };
   /** The passages of a long text, those that bear most on the question first. */
   ranking?: Span[];
+  /** The earlier round of the thread that it came with. Absent, it came with this one. */
+  round?: string;
 }
 
 /** What a round could fetch, if the operator agrees. Nothing of it has been sent. */

@@ -21,6 +21,7 @@ test("a book longer than its smallest seat is reviewed to the end across a kill 
   const { result } = await reviewAcrossKill(path, chapters.flat(), 3);
 
   expect(result).toMatchObject({ status: "ended", outcome: "DEFERRED" });
-  expect(result.minutes).toContain("read Voyages.TXT to its end: 3 chapters. The seats raised 5 claims: 5 disputed.");
+  expect(result.minutes).toContain("read Voyages.TXT to its end: 3 chapters.");
+  expect(result.minutes).toContain("5 findings: 5 disputed.");
   expect(result.minutes.match(/\| ¶1–28 \|/g)).toHaveLength(4);
 });

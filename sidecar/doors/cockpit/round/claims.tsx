@@ -13,8 +13,16 @@ type Packet = ReviewStanding["review"]["packets"][number];
 function ClaimEntry({ claim }: { claim: Claim }): VNode {
   const { view } = useRound();
   const { evidence, supporters, disputes, history, status } = claim;
+  if (!view.items.some(({ id }) => id === claim.id)) {
+    const fate = claim.sameAs ? `is the same as item ${claim.sameAs}` : `was withdrawn by ${nameOf(view, claim.seat)}`;
+    return (
+      <li class="soft">
+        Item {claim.id} {fate}: {claim.text}
+      </li>
+    );
+  }
   return (
-    <ItemEntry item={{ ...claim, kind: status }}>
+    <ItemEntry item={{ ...claim, kind: claim.weight ? `${claim.weight}, ${status}` : status }}>
       <figure>
         <q>{evidence.quotation}</q>
         <figcaption>
@@ -41,7 +49,7 @@ function ClaimEntry({ claim }: { claim: Claim }): VNode {
 }
 
 function progressOf(view: RoundView, { number }: Packet): { tone: string; words: string } {
-  const turns = view.turns.filter(({ pass }) => pass === number);
+  const turns = view.turns.filter(({ pass, kind }) => pass === number && kind !== "verdict");
   if (turns.length === 0) return { tone: "plain", words: "not yet read" };
   if (turns.some(isUnderWay)) return { tone: "live", words: "being read" };
   const readers = new Set(turns.flatMap(({ seat, kind, reply }) => (kind === "reading" && reply ? seat : []))).size;
@@ -63,7 +71,7 @@ export function Claims(): VNode {
       <ol class="packets" aria-label="Chapters">
         {packets.map((packet) => {
           const { tone, words } = progressOf(view, packet);
-          const own = drawnBy(packet);
+          const own = drawnBy(packet).filter(({ sameAs }) => !sameAs);
           const disputed = own.filter(({ status, ruling }) => status === "disputed" && !ruling).length;
           return (
             <li key={packet.number}>

@@ -8,6 +8,7 @@ import { Whereabouts } from "../table/seat-label.js";
 import { counted, turnTitle, when } from "../words.js";
 import { useRound } from "./context.js";
 import { ExactPrompt } from "./prompt.js";
+import { Release } from "./release.js";
 
 function Recipient({ seat, call }: { seat: SeatView; call?: Upcoming }): VNode {
   const { view } = useRound();
@@ -79,8 +80,18 @@ export function NextCalls(): VNode {
           ? `Your text will leave this machine for ${outside.map(({ name }) => name).join(", ")}.`
           : "Every seat is local, so nothing will leave your machines."}{" "}
         {view.files.length > 0 && `It includes ${counted(view.files.length, "file")}, listed under Papers. `}
-        {view.thread.length > 0 && `It includes ${counted(view.thread.length, "earlier decree")} of this thread.`}
+        {view.thread.length > 0 &&
+          `It includes ${counted(view.thread.length, "earlier question")} of this thread, with the answers.`}
       </p>
+      {first && view.unseen_note && (
+        <div class="notice stack">
+          <p>
+            <PrivateChip label="private" /> The other seats have not seen the chair's note on the last answer:{" "}
+            {view.unseen_note}
+          </p>
+          <Release what="note" text={view.unseen_note} />
+        </div>
+      )}
       {view.estimate && <Estimate estimate={view.estimate} />}
       <ul class="stack">
         {seats.map((seat) => (

@@ -9,7 +9,7 @@ export function Release({ what, text }: { what: string; text: string }): VNode |
   const { view, send } = useRound();
   const draft = `${view.id} release ${what}`;
   const [editing, setEditing] = useDraft(`${draft} open`, false);
-  if (!isAtRest(view)) return null;
+  if (!isAtRest(view) && view.status !== "preflight") return null;
   return editing ? (
     <Editor
       draft={draft}

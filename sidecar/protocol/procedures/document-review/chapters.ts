@@ -1,5 +1,13 @@
 import { contentsLines } from "./contents.js";
-import { isUnderline, type LineKind, readsAsSentence, type ShortLine, shortLinesOf, valueOfLabel } from "./headings.js";
+import {
+  isUnderline,
+  type LineKind,
+  readsAsSentence,
+  type ShortLine,
+  shortLinesOf,
+  valueOfLabel,
+  withSpeltNumber,
+} from "./headings.js";
 
 export interface Paragraph {
   /** Counted from 1 through the whole document, so a number alone is a place. */
@@ -31,9 +39,10 @@ const WIDEST_WRAP = 200;
 const LONGEST_TITLE = 80;
 const MOST_TITLE_PAGE_WORDS = 40;
 
-export function splitChapters(text: string): Manuscript {
+/** Under the first rules a number in words made no heading, and those records cite paragraphs as they fell then. */
+export function splitChapters(text: string, { speltNumbers = true } = {}): Manuscript {
   const { lines, licence } = withoutLicence(text.split(/\r?\n/));
-  const short = shortLinesOf(lines);
+  const short = shortLinesOf(lines).map((line) => (speltNumbers ? withSpeltNumber(line) : line));
   const contents = contentsLines(short, lines);
   const body = lines.map((line, index) => (contents.has(index) ? "" : line));
   const chosen = chooseHeadings(short.filter((line) => line.standsApart && !contents.has(line.index)));

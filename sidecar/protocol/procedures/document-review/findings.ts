@@ -6,6 +6,8 @@ export interface Finding {
   /** Empty if the seat gave none. */
   quotation: string;
   paragraph?: number;
+  /** As a reply in JSON gave it. */
+  weight?: string;
 }
 
 export interface Fact {
@@ -119,12 +121,13 @@ const factOf = (words: string): Fact => ({
   paragraph: placeIn(words),
 });
 
-function completed({ claim, quotation, paragraph }: Finding): Finding {
+function completed({ claim, quotation, paragraph, weight }: Finding): Finding {
   const [, curly, straight] = QUOTED.exec(claim) ?? [];
   return {
     claim,
     quotation: unquoted(quotation || (curly ?? straight ?? "")),
     paragraph: paragraph ?? placeIn(quotation) ?? placeIn(claim),
+    weight,
   };
 }
 
@@ -135,6 +138,7 @@ function fromJson(json: Record<string, unknown>): Notes {
         typeof entry === "string" ? lineOf(entry) : fieldOf(entry, "claim", "finding", "issue", "problem", "error"),
       quotation: fieldOf(entry, "quotation", "quote", "evidence"),
       paragraph: numberIn(fieldOf(entry, "paragraph")),
+      weight: fieldOf(entry, "weight", "severity") || undefined,
     })),
     facts: entriesOf(json.facts).map((entry) =>
       typeof entry === "string"

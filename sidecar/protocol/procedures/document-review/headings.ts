@@ -79,6 +79,22 @@ export function valueOfLabel(label: string): number {
   return Number(label) || values.reduce((sum, value, at) => sum + (value < (values[at + 1] ?? 0) ? -value : value), 0);
 }
 
+/** Each word stands at its value. */
+const COUNTED =
+  `|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen`.split(
+    "|",
+  );
+const SPELT = new RegExp(`^(${TENS})?[- ]?(${COUNTED.slice(1).join("|")})?(?:$|[.:]\\s*|\\s[–—-]+\\s*)(.*)$`, "i");
+
+/** A line such as "TWO" or "Twenty-one: The Storm", as if its number were in digits. Any other comes back as it is. */
+export function withSpeltNumber(line: ShortLine): ShortLine {
+  const [, tens = "", rest = "", title = ""] = (line.kind === "plain" && SPELT.exec(line.words)) || [];
+  const value = 10 * (tens ? TENS.split("|").indexOf(tens.toLowerCase()) + 2 : 0) + COUNTED.indexOf(rest.toLowerCase());
+  // "One." is more often somebody counting.
+  const isSpoken = /^\p{Ll}/u.test(line.words) || /^\S+\p{Ll}\.$/u.test(line.words) || /^\p{Ll}/u.test(title);
+  return value > 0 && !isSpoken ? { ...line, kind: "arabic", label: String(value), title } : line;
+}
+
 function classify(words: string): Pick<ShortLine, "kind" | "label" | "title"> {
   if (!/^\p{Ll}/u.test(words)) {
     for (const [kind, pattern] of PATTERNS) {

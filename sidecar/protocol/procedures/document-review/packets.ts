@@ -1,3 +1,4 @@
+import type { PacketBounds } from "../../setup.js";
 import { countTokens, fitsIn, head, largest } from "../../tokens.js";
 import type { Chapter, Paragraph } from "./chapters.js";
 
@@ -22,6 +23,28 @@ export const numbered = (paragraphs: readonly Paragraph[]): string =>
 
 export function spanOf({ paragraphs }: Packet): { first: number; last: number } {
   return { first: paragraphs[0]?.number ?? 0, last: paragraphs.at(-1)?.number ?? 0 };
+}
+
+export function boundsOf(packets: readonly Packet[]): PacketBounds[] {
+  const reached = new Map<number, number>();
+  return packets.map((packet) => {
+    const { first, last } = spanOf(packet);
+    const from = reached.get(first) ?? 0;
+    for (const { number, text } of packet.paragraphs) reached.set(number, (reached.get(number) ?? 0) + text.length);
+    return { title: packet.title, first, last, from, to: reached.get(last) ?? 0 };
+  });
+}
+
+export function packetsWithin(chapters: readonly Chapter[], bounds: readonly PacketBounds[]): Packet[] {
+  const all = chapters.flatMap(({ paragraphs }) => paragraphs);
+  return bounds.map(({ title, first, last, from, to }, index) => ({
+    number: index + 1,
+    title,
+    paragraphs: all.slice(first - 1, last).map(({ number, text }) => ({
+      number,
+      text: text.slice(number === first ? from : 0, number === last ? to : undefined),
+    })),
+  }));
 }
 
 /** Every character of every paragraph is in one packet, and `numbered` makes at most `tokens` of each. */

@@ -2,17 +2,18 @@ import { memoize } from "../../../../base/memoize.js";
 import { Refusal } from "../../../../base/refusal.js";
 import { counted } from "../../../../base/text.js";
 import { promptRoom } from "../../prompt.js";
-import type { Participant, Setup } from "../../setup.js";
+import { hasFirstRules, type Participant, type Setup } from "../../setup.js";
 import { replay } from "../../state.js";
+import { fitThread, threadRoom } from "../../thread.js";
 import { countTokens } from "../../tokens.js";
 import { type Chapter, type SetAside, splitChapters } from "./chapters.js";
-import { numbered, type Packet, packetsOf } from "./packets.js";
+import { boundsOf, numbered, type Packet, packetsOf, packetsWithin } from "./packets.js";
 import { type Locate, locator } from "./quotations.js";
 import { checkTask, introduction, REMINDER, readingTask } from "./wording.js";
 
 /**
- * How a review goes through its document. It follows from the set-up alone, so a resumed review has the same. Records
- * cite its packets and paragraphs by number: a change to where they fall is a change of the record's format.
+ * How a review goes through its document. Records cite its packets and paragraphs by number. The set-up holds the
+ * packets' bounds, except under the first rules. A change to where the paragraphs fall needs a new version of the rules.
  */
 export interface ReviewPlan {
   chapters: Chapter[];
@@ -37,7 +38,7 @@ export const reviewPlan = memoize(makePlan);
 
 /** What a seat's every prompt holds besides the packets and claims. */
 function fixedTokens(setup: Setup, seat: Participant): number {
-  const task = Math.max(countTokens(readingTask(seat)), countTokens(checkTask(seat)));
+  const task = Math.max(countTokens(readingTask(setup, seat)), countTokens(checkTask(setup, seat)));
   return countTokens(introduction(setup, seat) + REMINDER) + task + FRAME_TOKENS;
 }
 
@@ -60,7 +61,8 @@ export function setAsideNotice(setAside: readonly SetAside[]): string[] {
 /** An estimate of all that a seat is sent, if every packet draws claims and notes grow with the text read so far. */
 export function expectedInput(setup: Setup, seat: Participant): number {
   const { packets, continuityTokens } = reviewPlan(setup);
-  const around = fixedTokens(setup, seat);
+  const thread = fitThread(setup, seat).rounds.map(({ text }) => text);
+  const around = fixedTokens(setup, seat) + countTokens(thread.join(""));
   let [total, read] = [0, 0];
   for (const packet of packets) {
     const size = countTokens(numbered(packet.paragraphs));
@@ -70,18 +72,27 @@ export function expectedInput(setup: Setup, seat: Participant): number {
   return total;
 }
 
+/** The set-up as a new review records it, so that no later change to prompts or token counts can move a packet. */
+export function withPackets(setup: Setup): Setup {
+  const { packets, packetTokens, continuityTokens } = reviewPlan(setup);
+  const reading = { packets: boundsOf(packets), packet_tokens: packetTokens, continuity_tokens: continuityTokens };
+  return { ...setup, reading };
+}
+
 function makePlan(setup: Setup): ReviewPlan {
-  const room = Math.min(...setup.seats.map((seat) => roomOf(setup, seat)));
-  const { chapters, setAside } = splitChapters(setup.files[0]?.text ?? "");
+  const { reading } = setup;
+  const room = reading ? 0 : Math.min(...setup.seats.map((seat) => roomOf(setup, seat)));
+  const { chapters, setAside } = splitChapters(setup.files[0]?.text ?? "", { speltNumbers: !hasFirstRules(setup) });
   if (chapters.length === 0)
     throw new Refusal("invalid", "A review needs a document with some text in it. Attach one.");
-  const packetTokens = Math.min(MOST_PACKET_TOKENS, Math.floor(room * PACKET_SHARE));
+  const packetTokens = reading?.packet_tokens ?? Math.min(MOST_PACKET_TOKENS, Math.floor(room * PACKET_SHARE));
   return {
     chapters,
     setAside,
-    packets: packetsOf(chapters, packetTokens),
+    packets: reading ? packetsWithin(chapters, reading.packets) : packetsOf(chapters, packetTokens),
     packetTokens,
-    continuityTokens: Math.min(MOST_CONTINUITY_TOKENS, Math.floor(room * CONTINUITY_SHARE)),
+    continuityTokens:
+      reading?.continuity_tokens ?? Math.min(MOST_CONTINUITY_TOKENS, Math.floor(room * CONTINUITY_SHARE)),
     locate: locator(chapters.flatMap((chapter) => chapter.paragraphs)),
   };
 }
@@ -90,7 +101,7 @@ function makePlan(setup: Setup): ReviewPlan {
 function roomOf(setup: Setup, seat: Participant): number {
   const opening = replay([{ type: "opened", label: "public", id: "", owner: "", setup, notices: [] }]).public;
   const view = { ...opening, budget: { turn_tokens: seat.context_tokens } };
-  const room = promptRoom(view, seat) - fixedTokens(setup, seat);
+  const room = promptRoom(view, seat) - fixedTokens(setup, seat) - (hasFirstRules(setup) ? 0 : threadRoom(setup, seat));
   if (room >= LEAST_ROOM) return room;
   throw new Refusal(
     "too_large",

@@ -2,8 +2,9 @@ import { Refusal } from "../../../../base/refusal.js";
 import type { Reading } from "../../events.js";
 import type { Item } from "../../ledger.js";
 import { ask, type Call, type Procedure, type Step } from "../../procedure.js";
+import { hasFirstRules } from "../../setup.js";
 import { actsOf, type State, type Turn, turnsOf, type View } from "../../state.js";
-import { claimsLedger } from "./claims.js";
+import { claimsLedger, stands } from "./claims.js";
 import { isUnresolved } from "./continuity.js";
 import type { Packet } from "./packets.js";
 import { expectedInput, reviewNotices, reviewPlan } from "./plan.js";
@@ -11,6 +12,7 @@ import { checkPrompt, readingPrompt } from "./prompts.js";
 import { CROSS_CHECK, evidenceWords, READING, readReply } from "./readings.js";
 import { checkersOf, firstTurn, packetsBegun, readersOf } from "./stages.js";
 import { reviewOutcome, standingOf } from "./standing.js";
+import { isVerdictOutdated, verdictAttempts, verdictCalls } from "./verdict.js";
 import { REMINDER } from "./wording.js";
 
 const reminder = ({ disposition }: Reading): string | undefined =>
@@ -58,6 +60,8 @@ function next(state: State): Step {
     const checking = crossChecks(state, packet);
     if (checking.length > 0) return { phase: `Cross-check ${place}`, calls: checking };
   }
+  const verdict = verdictCalls(state);
+  if (verdict.length > 0) return { phase: "Verdict", calls: verdict };
   return pauses(view) ? { phase: "Rulings", rest: "rulings" } : { phase: "Report", rest: "end" };
 }
 
@@ -68,17 +72,17 @@ function order(view: View, what: "pass" | "minutes"): number {
   throw new Refusal("conflict", "The review has read every packet. Rule on its claims, or ask for the minutes.");
 }
 
-/** Only a packet that no seat read: a late reading of any other would change the numbers of its claims. */
+/** A verdict that nobody wrote, or a packet that no seat read: a late reading of any other would change the numbers of its claims. */
 function retryable(view: View): Turn[] {
   const pass = packetsBegun(view);
-  return checkersOf(view, pass).length > 0
-    ? []
-    : turnsOf(view, (turn) => turn.pass === pass && turn.status === "failed");
+  const attempts = verdictAttempts(view);
+  if (checkersOf(view, pass).length > 0) return attempts.every(({ failure }) => failure) ? attempts : [];
+  return turnsOf(view, (turn) => turn.kind === READING && turn.pass === pass && turn.status === "failed");
 }
 
 function items(view: View): Item[] {
   return claimsLedger(view)
-    .claims.filter(({ status }) => status !== "withdrawn")
+    .claims.filter(stands)
     .map(({ id, seat, turn, status, text, evidence, label, ruling }) => ({
       id,
       seat,
@@ -96,9 +100,13 @@ export const review: Procedure = {
   order,
   retryable,
   items,
+  rewrites: isVerdictOutdated,
   notices: reviewNotices,
   read: readReply,
   outcome: reviewOutcome,
   standing: standingOf,
-  forecast: (setup, seat) => ({ calls: 2 * reviewPlan(setup).packets.length, input: expectedInput(setup, seat) }),
+  forecast: (setup, seat) => ({
+    calls: 2 * reviewPlan(setup).packets.length + Number(!hasFirstRules(setup) && seat === setup.seats.at(-1)),
+    input: expectedInput(setup, seat),
+  }),
 };

@@ -3,13 +3,14 @@ import type { Prompt } from "../../events.js";
 import { promptFor, promptRoom, quote } from "../../prompt.js";
 import { type Participant, participant } from "../../setup.js";
 import type { View } from "../../state.js";
+import { quoteThread } from "../../thread.js";
 import { countTokens, fitsIn, largest } from "../../tokens.js";
 import { type Claim, claimsLedger } from "./claims.js";
 import { continuityPacket, isUnresolved } from "./continuity.js";
 import { numbered, type Packet } from "./packets.js";
 import { reviewPlan } from "./plan.js";
 import { evidenceWords } from "./readings.js";
-import { checkSchema, checkTask, introduction, READING_SCHEMA, REMINDER, readingTask } from "./wording.js";
+import { checkSchema, checkTask, introduction, REMINDER, readingSchema, readingTask } from "./wording.js";
 
 /** Claims are shortened to this many characters before any is left out. */
 const LEAST_EXCERPT = 300;
@@ -21,14 +22,18 @@ function background(view: View, seat: Participant, packet: Packet, continuity: s
   const title = `Packet ${packet.number} of ${reviewPlan(view.setup).packets.length}, ${JSON.stringify(packet.title)}`;
   return paragraphs(
     introduction(view.setup, seat),
+    quoteThread(view, seat),
     continuity !== "" && quote("Continuity, from the earlier packets", continuity),
     quote(title, numbered(packet.paragraphs)),
   );
 }
 
 export function readingPrompt(view: View, seat: Participant, packet: Packet): Prompt {
-  const content = paragraphs(background(view, seat, packet, continuityPacket(view, packet)), readingTask(seat));
-  return promptFor(view, seat, content, { schema: READING_SCHEMA });
+  const content = paragraphs(
+    background(view, seat, packet, continuityPacket(view, packet)),
+    readingTask(view.setup, seat),
+  );
+  return promptFor(view, seat, content, { schema: readingSchema(view.setup) });
 }
 
 /** The packet always stays whole. Claims are shortened first, then the continuity goes, and last some claims do. */
@@ -41,7 +46,7 @@ export function checkPrompt(view: View, seat: Participant, packet: Packet): Prom
     paragraphs(
       ...due.slice(0, count).map((claim) => exhibit(view, seat, claim, cap)),
       count < due.length && `[${due.length - count} more claims did not fit, and are left to the other seats.]`,
-      checkTask(seat),
+      checkTask(view.setup, seat),
     );
   const roomAfter = (text: string): number => promptRoom(view, seat) - countTokens(`${text}\n\n\n\n${REMINDER}`);
 

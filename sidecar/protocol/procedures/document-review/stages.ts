@@ -12,7 +12,7 @@ export const firstTurn = (view: View, kind: string, pass: number, seat: string):
 /** The number of the last packet that any seat was asked about. */
 export function packetsBegun(view: View): number {
   let last = 0;
-  for (const turn of view.turns.values()) last = Math.max(last, turn.pass);
+  for (const turn of view.turns.values()) if (turn.kind === READING) last = Math.max(last, turn.pass);
   return last;
 }
 

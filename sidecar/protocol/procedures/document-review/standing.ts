@@ -1,13 +1,14 @@
 import type { Outcome } from "../../events.js";
 import { isOpen, type Position, type Standing } from "../../ledger.js";
 import { standingTurn } from "../../procedure.js";
-import type { Participant } from "../../setup.js";
+import { hasFirstRules, type Participant } from "../../setup.js";
 import { isSettled, turnsOf, type View } from "../../state.js";
-import { type Claim, claimsLedger } from "./claims.js";
+import { type Claim, claimsLedger, stands } from "./claims.js";
 import { isUnresolved } from "./continuity.js";
 import { type Packet, spanOf } from "./packets.js";
 import { reviewPlan } from "./plan.js";
-import { READING, readingOf } from "./readings.js";
+import { READING, readingOf, VERDICT } from "./readings.js";
+import { packetsBegun } from "./stages.js";
 
 /** `unreadable`: the seat got the packet, but nothing could be read in its reply. */
 export type Sight = "read" | "unreadable" | "failed" | "not sent";
@@ -18,8 +19,14 @@ export function sightOf(view: View, seat: Participant, packet: Packet): Sight {
   return readingOf(turn).disposition === "UNCLASSIFIED" ? "unreadable" : "read";
 }
 
+/** Those that the operator has had read. The first rules held a trial of a few against the whole document. */
+function packetsDue(view: View): Packet[] {
+  const { packets } = reviewPlan(view.setup);
+  return hasFirstRules(view.setup) ? packets : packets.slice(0, Math.max(1, packetsBegun(view)));
+}
+
 export const readAll = (view: View, seat: Participant): boolean =>
-  reviewPlan(view.setup).packets.every((packet) => sightOf(view, seat, packet) === "read");
+  packetsDue(view).every((packet) => sightOf(view, seat, packet) === "read");
 
 /** A review's view of its round carries `review` too, for doors that draw the chapters and the claims ledger. */
 export interface ReviewStanding extends Standing {
@@ -29,7 +36,7 @@ export interface ReviewStanding extends Standing {
 /** One row for each seat over the whole review: it objects if it disputes any claim that stands. */
 export function standingOf(view: View): ReviewStanding {
   const { claims } = claimsLedger(view);
-  const standing = claims.filter(({ status }) => status !== "withdrawn");
+  const standing = claims.filter(stands);
   const packets = reviewPlan(view.setup).packets.map((each) => ({
     number: each.number,
     title: each.title,
@@ -40,7 +47,7 @@ export function standingOf(view: View): ReviewStanding {
 }
 
 function positionOf(view: View, seat: Participant, claims: readonly Claim[]): Position {
-  const turns = turnsOf(view, (turn) => turn.seat === seat.key && isSettled(turn));
+  const turns = turnsOf(view, (turn) => turn.seat === seat.key && turn.kind !== VERDICT && isSettled(turn));
   const spoken = turns.filter((turn) => turn.reply);
   const last = spoken.findLast((turn) => readingOf(turn).disposition !== "UNCLASSIFIED");
   const failure = turns.at(-1)?.failure;
@@ -56,12 +63,12 @@ function positionOf(view: View, seat: Participant, claims: readonly Claim[]): Po
   };
 }
 
-/** As for a round, first match wins. The quorum must hold for every packet. */
+/** As for a round, first match wins. The quorum must hold for every packet that was due. */
 export function reviewOutcome(view: View): Outcome {
   const { seats, quorum } = view.setup;
-  const sights = reviewPlan(view.setup).packets.map((packet) => seats.map((seat) => sightOf(view, seat, packet)));
+  const sights = packetsDue(view).map((packet) => seats.map((seat) => sightOf(view, seat, packet)));
   if (sights.some((each) => each.filter((sight) => sight === "read").length < quorum)) return "NO_QUORUM";
-  const claims = claimsLedger(view).claims.filter(({ status }) => status !== "withdrawn");
+  const claims = claimsLedger(view).claims.filter(stands);
   if (claims.some((claim) => isUnresolved(claim) || (claim.ruling && isOpen(claim)))) return "DEFERRED";
   const allAgreed = claims.every(({ status, evidence }) => status === "agreed" && evidence.found);
   return allAgreed && seats.length >= 2 && !sights.flat().includes("unreadable") ? "CONSENSUS" : "MIXED";

@@ -1,6 +1,7 @@
 import { paragraphs } from "../../../../base/text.js";
 import { briefOf, objectSchema, WORDS_SCHEMA } from "../../prompt.js";
-import type { Participant, Setup } from "../../setup.js";
+import { hasFirstRules, type Participant, type Setup } from "../../setup.js";
+import { WEIGHTS } from "./weights.js";
 
 const MOST_FINDINGS = 8;
 const MOST_FACTS = 8;
@@ -47,25 +48,42 @@ const CHECK_FIELDS =
   'Reply in JSON: "positions", each with "claim" (its number), "disposition" and "reason" (for an AMENDMENT, the ' +
   "new claim, and then QUOTE: with any new quotation).";
 
-export const readingTask = (seat: Participant): string =>
-  paragraphs(READING, seat.constrained ? READING_FIELDS : READING_LINES);
+const WEIGH =
+  "Weigh each finding: major if it breaks the story or the argument, medium if a reader would stumble, minor if it is " +
+  "a slip. Last, give your impression of the packet in a sentence or two: how it bears on what the operator asks, " +
+  "what works in it and what does not.";
 
-export const checkTask = (seat: Participant): string =>
-  paragraphs(CHECK, seat.constrained ? CHECK_FIELDS : CHECK_LINES);
+const WEIGHED_LINES = `${READING_LINES.replace("FINDING: ", "FINDING: [major, medium or minor] ")}
+IMPRESSION: <your impression>`;
+
+const WEIGHED_FIELDS = `${READING_FIELDS} Each finding also has its "weight", and "impression" comes last.`;
+
+const REPEATS = 'If a claim is right and only repeats an earlier one, give as your reason "SAME AS" and that number.';
+
+export const readingTask = (setup: Setup, seat: Participant): string =>
+  hasFirstRules(setup)
+    ? paragraphs(READING, seat.constrained ? READING_FIELDS : READING_LINES)
+    : paragraphs(`${READING}\n${WEIGH}`, seat.constrained ? WEIGHED_FIELDS : WEIGHED_LINES);
+
+export const checkTask = (setup: Setup, seat: Participant): string =>
+  paragraphs(hasFirstRules(setup) ? CHECK : `${CHECK}\n${REPEATS}`, seat.constrained ? CHECK_FIELDS : CHECK_LINES);
 
 export const REMINDER = "Your last reply could not be read. Answer again, in exactly the form asked for above.";
 
 const listOf = (items: unknown, maxItems: number): Record<string, unknown> => ({ type: "array", items, maxItems });
 
-export const READING_SCHEMA = objectSchema({
-  findings: listOf(
-    objectSchema({ quotation: WORDS_SCHEMA, paragraph: { type: "integer" }, claim: WORDS_SCHEMA }),
-    MOST_FINDINGS,
-  ),
-  facts: listOf(objectSchema({ fact: WORDS_SCHEMA, paragraph: { type: "integer" } }), MOST_FACTS),
-  threads: listOf(WORDS_SCHEMA, MOST_THREADS),
-  closed: listOf(WORDS_SCHEMA, MOST_THREADS),
-});
+export function readingSchema(setup: Setup): Record<string, unknown> {
+  const isFirst = hasFirstRules(setup);
+  const finding = { quotation: WORDS_SCHEMA, paragraph: { type: "integer" }, claim: WORDS_SCHEMA };
+  const weight = { type: "string", enum: WEIGHTS };
+  return objectSchema({
+    findings: listOf(objectSchema(isFirst ? finding : { ...finding, weight }), MOST_FINDINGS),
+    facts: listOf(objectSchema({ fact: WORDS_SCHEMA, paragraph: { type: "integer" } }), MOST_FACTS),
+    threads: listOf(WORDS_SCHEMA, MOST_THREADS),
+    closed: listOf(WORDS_SCHEMA, MOST_THREADS),
+    ...(isFirst ? {} : { impression: WORDS_SCHEMA }),
+  });
+}
 
 export function checkSchema(claims: readonly string[]): Record<string, unknown> {
   const disposition = { type: "string", enum: ["SUPPORT", "OBJECTION", "AMENDMENT", "PASS"] };

@@ -3,6 +3,7 @@ import { ask, type Procedure } from "../../procedure.js";
 import { briefOf, fit, promptFor } from "../../prompt.js";
 import { firstCap, quoteSources } from "../../sources/quote.js";
 import { turnsOf } from "../../state.js";
+import { quoteThread, withFilesFor } from "../../thread.js";
 
 const TASK =
   "You are consulted as a mentor on one focused question. Give your best advice, and say what you are unsure of. " +
@@ -17,7 +18,8 @@ export const mentor: Procedure = {
         paragraphs(
           TASK,
           briefOf(seat),
-          quoteSources(state.public, seat, firstCap(state.public, cap)),
+          quoteThread(state.public, seat),
+          quoteSources(withFilesFor(state.public, seat), seat, firstCap(state.public, cap)),
           `The question:\n${agenda}`,
         );
       return ask(state, seat, {

@@ -6,9 +6,10 @@ import { isReadable, outcomeOf, positionOf, type Standing } from "../../ledger.j
 import { type Asking, ask, type Call, type Procedure, type Step, standingTurn, turnId } from "../../procedure.js";
 import { briefOf, fit, objectSchema, promptFor, quote, WORDS_SCHEMA } from "../../prompt.js";
 import { afterReasoning, jsonReply, wordsIn } from "../../reply.js";
-import { type Participant, participant } from "../../setup.js";
+import { hasFirstRules, type Participant, participant } from "../../setup.js";
 import { firstCap, quoteSources } from "../../sources/quote.js";
 import { actsOf, isSettled, type State, type Turn, turnsOf, type View } from "../../state.js";
+import { quoteThread, withFilesFor } from "../../thread.js";
 import { isPass } from "./pass.js";
 
 export const DRAFT = "the draft";
@@ -20,7 +21,9 @@ const CONFIRMATION_SCHEMA = objectSchema({
 });
 
 const speeches = (view: View): Turn[] => turnsOf(view, (turn) => turn.kind === "speech" && turn.status === "finished");
-export const draftOf = (view: View): Turn | undefined => turnsOf(view, (turn) => turn.kind === "draft")[0];
+export const draftsOf = (view: View): Turn[] => turnsOf(view, (turn) => turn.kind === "draft");
+/** The latest attempt. */
+export const draftOf = (view: View): Turn | undefined => draftsOf(view).at(-1);
 
 /** A seat whose turn failed has left the room. */
 function present(view: View): Participant[] {
@@ -51,15 +54,19 @@ export function conversation(view: View): { by: string; words: string; turn?: Tu
 /** Only the charter and the conversation so far, then what this turn is for. */
 function asking(seat: Participant, kind: string, pass: number, task: string, schema?: Record<string, unknown>): Asking {
   const prompt: Asking["prompt"] = (view) => {
-    const { charter, agenda, seats } = view.setup;
+    const { charter, agenda, seats, deliverable: wanted } = view.setup;
     const said = conversation(view);
     const render = (cap: number): string =>
       paragraphs(
         charter?.text.trim(),
         charter && `The room's language is ${charter.language}.`,
         briefOf(seat),
-        quoteSources(view, seat, firstCap(view, cap)),
+        quoteThread(view, seat),
+        quoteSources(withFilesFor(view, seat), seat, firstCap(view, cap)),
         `The topic:\n${agenda}`,
+        wanted &&
+          !hasFirstRules(view.setup) &&
+          `The talk is to end in this deliverable, which one seat will draft:\n${wanted.text}`,
         ...said.map(({ by, words }) => quote(by, words, cap)),
         `In the room: ${seats.map(({ key }) => roomName(view, key)).join(", ")}. You are ${roomName(view, seat.key)}. ${task}`,
       );
@@ -104,6 +111,12 @@ function speech(state: State): Call[] {
   return view.setup.deliverable && last >= (view.budget.passes ?? Number.POSITIVE_INFINITY) ? [] : due(last + 1);
 }
 
+/** The seat that was named, or if that has left the room, the last that is still in it. */
+function drafterOf(view: View, named: string): Participant | undefined {
+  if (hasFirstRules(view.setup)) return isSettled(draftOf(view)) ? undefined : participant(view.setup, named);
+  return present(view).find(({ key }) => key === named) ?? present(view).at(-1);
+}
+
 /** The draft and the confirmations make one pass, so every seat still has as many turns as the others. */
 function deliverable(state: State): Call[] {
   const view = state.public;
@@ -111,13 +124,13 @@ function deliverable(state: State): Call[] {
   if (!wanted) return [];
   const pass = speeches(view).at(-1)?.pass ?? 0;
   const stage = "deliverable";
-  const drafter = participant(view.setup, wanted.seat);
   const draft = draftOf(view);
-  if (!isSettled(draft)) {
+  const drafter = draft?.reply ? undefined : drafterOf(view, wanted.seat);
+  if (drafter) {
     const task = `The talk is over. Draft the deliverable, and write nothing else. The deliverable:\n${wanted.text}`;
     return ask(state, drafter, { ...asking(drafter, "draft", pass, task), stage });
   }
-  const others = draft?.reply ? present(view).filter((seat) => seat !== drafter) : [];
+  const others = draft?.reply ? present(view).filter(({ key }) => key !== draft.seat) : [];
   return inTurn(state, others, (seat) => {
     const form = seat.constrained
       ? 'Reply in JSON: "disposition", then "reason".'
@@ -130,13 +143,15 @@ function deliverable(state: State): Call[] {
 }
 
 function next(state: State): Step {
-  if (present(state.public).length < 2) return { phase: "Parley", rest: "end" };
+  const isAlone = present(state.public).length < 2;
+  if (isAlone && hasFirstRules(state.public.setup)) return { phase: "Parley", rest: "end" };
   for (const [phase, due] of [
     ["Charter", naming],
     ["Parley", speech],
     ["Deliverable", deliverable],
   ] as const) {
-    const calls = due(state);
+    // One seat cannot talk, but it can still draft.
+    const calls = isAlone && due !== deliverable ? [] : due(state);
     if (calls.length > 0) return { phase, calls };
   }
   return { phase: "Parley", rest: "end" };

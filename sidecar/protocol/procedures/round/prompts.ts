@@ -15,6 +15,7 @@ import {
 import { hasFirstRules, type Participant } from "../../setup.js";
 import { firstCap, quoteSources } from "../../sources/quote.js";
 import { type OperatorView, type Turn, turnsOf, type View } from "../../state.js";
+import { quoteThread, withFilesFor } from "../../thread.js";
 import { fitsIn } from "../../tokens.js";
 import { choiceForm, choiceSchema, optionsList, resultOf } from "./ballot.js";
 import { minutesForm, minutesSchema } from "./chair-draft.js";
@@ -58,8 +59,8 @@ export function background(view: View, seat: Participant, cap: number, fileCap =
   const notes = view.audience === "operator" ? view.passages : [];
   return paragraphs(
     briefOf(seat),
-    ...earlier,
-    quoteSources(view, seat, fileCap),
+    ...(hasFirstRules(view.setup) ? earlier : [quoteThread(view, seat, cap)]),
+    quoteSources(withFilesFor(view, seat), seat, fileCap),
     ...notes.map(({ source, text }) =>
       quote(`From the operator's private notes, ${JSON.stringify(source)}`, text, cap),
     ),

@@ -65,9 +65,7 @@ describe("the claims ledger", () => {
     const table = sit({ "reading/1/a": `${APRIL}\nPARAGRAPH: 1`, "cross-check/1/c": "SUPPORT 1" });
     const view = table.say({ type: "go" });
     expect(view).toMatchObject({ status: "ended", outcome: "CONSENSUS" });
-    expect(view.minutes).toContain(
-      "Claim 1, Ebb: April has 30 days. “the 31st of April” (¶2). Raised by A; supported by C.",
-    );
+    expect(view.minutes).toContain("Ebb, ¶2: April has 30 days. “the 31st of April” (item 1; backed by A and C)");
     expect(
       table
         .turns()
@@ -111,9 +109,7 @@ describe("the claims ledger", () => {
     expect(table.prompt("reading/3/b")).toContain("April has 30 days. Against it: It is a fairy tale.");
     const view = table.say({ type: "rule", item: "1", ruling: "accept", note: "It is not." });
     expect(view).toMatchObject({ status: "ended", outcome: "MIXED" });
-    expect(view.minutes).toMatch(
-      /the operator accepted: It is not[\s\S]*C disputes claim 1\*\*\n\n> It is a fairy tale/,
-    );
+    expect(view.minutes).toMatch(/you accepted it: It is not[\s\S]*C disputes item 1\*\*\n\n> It is a fairy tale/);
   });
 
   test("a corrected claim keeps its history, and support for the old wording does not carry over", () => {
@@ -225,7 +221,7 @@ test("a review halts at its budget, reports early if told to, and reads on with 
   expect(table.say({ type: "go" })).toMatchObject({ status: "halted", outcome: "TOPIC_DEFERRED_BUDGET" });
   expect(table.say({ type: "minutes" })).toMatchObject({
     status: "ended",
-    minutes: expect.stringContaining("1 of 3 packets"),
+    minutes: expect.stringContaining("1 of 3 parts"),
   });
   table.say({ type: "rule", item: "1", ruling: "reject", note: "The calendar is invented." });
   table.say({ type: "budget", budget: { passes: 2 } });

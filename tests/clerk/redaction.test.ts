@@ -15,18 +15,23 @@ test("each redaction is noted where it happened, and a relayed seat's reasoning 
   onTestFinished(() => services.close().then(close));
   const { clerk } = services;
   const { id } = await clerk.convene({ agenda: "Which?", go: true }, OPERATOR);
-  for await (const { turns } of clerk.watch(id, OPERATOR)) if (turns.some(({ status }) => status === "relayed")) break;
-  await clerk.command(id, { type: "remark", text: `Mine is ${KEY}.` }, OPERATOR);
+  const relayed = async () => {
+    for await (const view of clerk.watch(id, OPERATOR))
+      if (view.turns.some(({ status }) => status === "relayed")) return;
+  };
+  await relayed();
+  await clerk.command(id, { type: "remark", text: `Mine are ${KEY} and ${KEY}.` }, OPERATOR);
   await clerk.command(id, { type: "speak", text: `[THINK]Musing.[/THINK]Not ${KEY}.` }, OPERATOR);
-  await expect.poll(() => server.callsTo("bo").length).toBe(2);
+  await relayed();
+  await clerk.command(id, { type: "speak", text: "SUPPORT A" }, OPERATOR);
 
-  const { turns, notices } = await clerk.view(id, OPERATOR);
+  const { turns, minutes } = await clerk.atRest(id, OPERATOR);
   const notesOf = (seat: string) => turns.find((turn) => turn.seat === seat)?.notes ?? [];
   const rest = "[REDACTED] stands for 1 thing that looked like a key or a password.";
   expect(notesOf("ann")).toEqual([`In this reply, ${rest}`]);
   expect(notesOf("bo")).toEqual([]);
   expect(notesOf("di")).toContain(`In what you wrote, ${rest}`);
-  expect(notices).toContain(`In what you wrote, ${rest}`);
+  expect(minutes).toContain("In what you wrote, [REDACTED] stands for 2 things");
   expect(server.callsTo("bo")[1].prompt).toContain("Not [REDACTED].");
   expect(server.callsTo("bo")[1].prompt).not.toContain("Musing");
 });

@@ -1,8 +1,8 @@
 import { foldBlocks, listed, type Style, sentence } from "../present/style.js";
 import type { RoundView } from "../present/view.js";
 import type { Command, CommandOf } from "../protocol/commands.js";
-import { rulingWord } from "../protocol/ledger.js";
-import { isQuestion } from "./open-items.js";
+import { isOpen, rulingWord } from "../protocol/ledger.js";
+import { isQuestion, nameOfItem } from "./open-items.js";
 
 export const foldedQuotation = (summary: string, by: string, text: string, style: Style): string =>
   foldBlocks(summary, [{ type: "quote", by, text, label: "public" }], style);
@@ -17,11 +17,12 @@ export function acknowledgement(order: Command, view: RoundView, style: Style): 
   return foldedQuotation("Released to the other seats", `As public ${released.as}`, released.text, style);
 }
 
-function afterRuling(order: CommandOf<"rule">, { items }: RoundView): string {
+function afterRuling(order: CommandOf<"rule">, view: RoundView): string {
+  const { items } = view;
   const item = items.find(({ id }) => id === order.item);
   if (item) {
     const readers = item.ruling?.label === "private" ? "Only the chair" : "Every seat";
-    return `Item ${item.id} is ${rulingWord(item)}.${order.note ? ` ${readers} will read your words.` : ""}`;
+    return `Item ${item.id} is ${isOpen(item) ? "left open" : rulingWord(item)} (${nameOfItem(view, item)}).${order.note ? ` ${readers} will read your words.` : ""}`;
   }
   const left = items.filter(({ ruling }) => !ruling);
   const claims = left.filter((each) => !isQuestion(each)).map(({ id }) => id);

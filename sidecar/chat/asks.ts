@@ -8,7 +8,7 @@ import type { Words } from "./message.js";
 import { awaitedTurns, type NextStep, nextSteps, step, waitsForRulings } from "./next-steps.js";
 import { isQuestion, nameOfItem } from "./open-items.js";
 import { type Courtesy, courtesyOf } from "./phrases.js";
-import { isMarkedPrivate } from "./private-words.js";
+import { isMarkedPrivate, questionBeside } from "./private-words.js";
 
 export interface Ask {
   /** Plain words. */
@@ -26,7 +26,11 @@ export function replyToCourtesy(courtesy: Courtesy, view: RoundView | undefined,
   const steps = waits ? nextSteps(view, []) : [];
   if (courtesy === "no" && held) return { text: "Nothing was done with it.", steps };
   if (courtesy === "no" && view?.status === "preflight") {
-    const others = [...step(view.files.length > 0, "new topic", "to drop its files"), ...step(true, "go", "after all")];
+    const others = [
+      ...step(view.thread.length > 0, "back", "to return to the last answer"),
+      ...step(view.files.length > 0, "new topic", "to drop its files"),
+      ...step(true, "go", "to send it after all"),
+    ];
     return { text: "Nothing was sent. You can reword your question.", steps: others, withdraws: true };
   }
   const [opening, invitation] = {
@@ -42,19 +46,21 @@ export function replyToCourtesy(courtesy: Courtesy, view: RoundView | undefined,
 
 /** Private words are never put to the table unasked, and a plain yes only keeps them for the chair. */
 export function askAboutPrivate(message: Words, mayRemember: boolean): Ask {
+  const question = isMarkedPrivate(message.text) && !message.files?.length ? questionBeside(message.text) : undefined;
   const offers = mayRemember && !message.files?.length;
   const said = [
     isMarkedPrivate(message.text) && "You marked that as private, so nothing was sent.",
-    offers && "Shall I remember it? Only the chair would read it.",
+    offers && !question && "Shall I remember it? Only the chair would read it.",
     message.files?.length && 'To give a file to the chair alone, send it again with "chair only" on a line of its own.',
   ];
   return {
     text: said.filter(Boolean).join(" "),
     steps: [
+      ...step(question, "ask without it", "to ask just your question, and show the rest to the chair alone"),
       ...step(offers, "remember it", "to keep it for the chair"),
       ...step(true, "ask everyone", "to put it to every seat instead"),
     ],
-    held: { message, onYes: offers ? { type: "remember_it" } : undefined },
+    held: { message, onYes: offers && !question ? { type: "remember_it" } : undefined },
     withdraws: true,
   };
 }
@@ -115,16 +121,15 @@ function askWhichItem(message: Words, view: RoundView, courtesy: "yes" | "no"): 
 function meaningsAt(view: RoundView, isPrivate: boolean): NextStep[] {
   if (view.status === "interrupted") return step(!isPrivate, "go", "to go on with it");
   const awaited = awaitedTurns(view);
-  const reader = isPrivate ? "the chair alone" : "the seats";
   if (awaited.length > 0) {
-    if (isPrivate) return step(true, "say for the chair only", "to tell the chair alone");
+    if (isPrivate) return step(true, "tell the chair", "to add it as a remark");
     return awaited.slice(0, 4).map(({ seat }) => ({
       say: awaited.length > 1 ? `say as ${seat}` : "say",
       does: "if it is the turn that is awaited",
     }));
   }
-  const inTalk = view.procedure === "parley" && (view.status === "gated" || view.status === "paused");
-  if (!waitsForRulings(view)) return step(inTalk && !isPrivate, "say", "to tell it to the seats");
+  const inTalk = view.procedure === "parley" && ["gated", "paused", "halted"].includes(view.status);
+  if (!waitsForRulings(view)) return step(inTalk && !isPrivate, "tell the seats", "to add it as a remark");
   const open = view.items.filter(isOpen);
   const onItems = [
     ...open.filter(isQuestion).map((item) => ({
@@ -138,5 +143,9 @@ function meaningsAt(view: RoundView, isPrivate: boolean): NextStep[] {
         { say: `reject ${item.id}`, does: "to reject it" },
       ]),
   ];
-  return [...onItems.slice(0, 3), { say: "say", does: `to tell it to ${reader}` }];
+  return [
+    ...onItems.slice(0, 3),
+    { say: isPrivate ? "tell the chair" : "tell the seats", does: "to add it as a remark" },
+    ...step(open.length === 0 && view.commands.includes("minutes"), "minutes", "to finish without it"),
+  ];
 }

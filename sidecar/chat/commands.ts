@@ -10,7 +10,6 @@ type Bare =
   | "close"
   | "another_pass"
   | "minutes"
-  | "retry"
   | "status"
   | "help"
   | "wait"
@@ -20,13 +19,15 @@ type Bare =
   | "new_question"
   | "always_go"
   | "ask_first"
+  | "back"
   | "revise"
   | "fetch"
   | "remove"
   | "remove_confirmed"
-  /** These two take up the words of the message before. */
+  /** These take up the words of the message before. */
   | "remember_it"
-  | "ask_everyone";
+  | "ask_everyone"
+  | "ask_without";
 
 export type ChatCommand =
   | { type: Bare }
@@ -38,6 +39,8 @@ export type ChatCommand =
   | { type: "check"; seat?: string }
   /** Puts the question of a preflight again, at another depth. */
   | { type: "depth"; depth: Depth }
+  | { type: "retry"; seat?: string }
+  | { type: "go_without"; seat: string }
   | { type: "budget"; budget: Budget }
   /** Without text, it means the words of the message before. */
   | { type: "say"; text: string; seat?: string; chairOnly: boolean }
@@ -60,7 +63,6 @@ const BARE: readonly [Bare, RegExp][] = [
   ["close", /^close$/],
   ["another_pass", /^(?:another|one more) (?:review )?pass$/],
   ["minutes", /^(?:go to |write )?(?:the )?minutes$/],
-  ["retry", /^retry(?: (?:the )?chair)?$/],
   ["status", /^status ?\??$/],
   ["help", /^(?:help ?\??|\?)$/],
   ["wait", /^wait$/],
@@ -71,8 +73,10 @@ const BARE: readonly [Bare, RegExp][] = [
   ["always_go", /^(?:always go|(?:(?:go|yes),? (?:and )?)?(?:don'?t|do not) ask(?: me)? again)$/],
   ["fetch", /^(?:(?:read|fetch) (?:the )?(?:link|page)s?|fetch|search(?: the web)?)$/],
   ["ask_first", /^(?:always )?ask (?:me )?first$/],
+  ["ask_without", /^ask without it$/],
+  ["back", /^(?:go )?back$/],
   ["revise", /^revise the (?:last )?answer(?: instead)?$/],
-  ["remove", /^(?:remove|delete|erase)(?: (?:this|that|the))?(?: last)? round$/],
+  ["remove", /^(?:remove|delete|erase)(?: (?:this|that|the))?(?: last)? (?:round|chat|question)$/],
   ["remove_confirmed", /^yes,? remove it$/],
   ["remember_it", /^remember (?:it|that|this)$/],
   ["ask_everyone", /^ask everyone$/],
@@ -179,15 +183,17 @@ function tidy(words: string): string {
 function readWords(words: string, names: Names): ChatCommand | undefined {
   const bare = BARE.find(([, pattern]) => pattern.test(words));
   if (bare) return { type: bare[0] };
+  if (/^retry(?: (?:the )?chair)?$/.test(words)) return { type: "retry" };
   if (words === "remember") return { type: "remember", text: "" };
-  if (words === "new topic") return { type: "new_topic" };
+  if (/^(?:new topic|start over)$/.test(words)) return { type: "new_topic" };
   return readRulingOrSpeech(words, names) ?? readNumbered(words) ?? readNamed(words, names);
 }
 
 function readRulingOrSpeech(phrase: string, names: Names): ChatCommand | undefined {
   const chairOnly = CHAIR_ONLY.test(phrase);
   const words = phrase.replace(CHAIR_ONLY, "");
-  if (words === "say") return { type: "say", text: "", chairOnly };
+  if (words === "tell the chair") return { type: "say", text: "", chairOnly: true };
+  if (words === "say" || words === "tell the seats") return { type: "say", text: "", chairOnly };
   const relayed = seatNamed(/^say (?:as|for) (.+)$/.exec(words)?.[1], names);
   if (relayed) return { type: "say", text: "", seat: relayed, chairOnly };
   const [, ruling, listed] = RULE.exec(words) ?? [];
@@ -213,7 +219,10 @@ function readNumbered(words: string): ChatCommand | undefined {
 }
 
 function readNamed(words: string, names: Names): ChatCommand | undefined {
-  if (seatNamed(/^retry (.+)$/.exec(words)?.[1], names)) return { type: "retry" };
+  const failed = seatNamed(/^(?:retry|try(?= .+ again$)) (.+?)(?: again)?$/.exec(words)?.[1], names);
+  if (failed) return { type: "retry", seat: failed };
+  const slow = seatNamed(/^(?:(?:go(?: on)?|continue|carry on) without|don'?t wait for) (.+)$/.exec(words)?.[1], names);
+  if (slow) return { type: "go_without", seat: slow };
   if (/^(?:check (?:it |the answer )?again|re-?check)$/.test(words)) return { type: "check" };
   const checker = seatNamed(/^check (?:again )?with (.+)$/.exec(words)?.[1], names);
   if (checker) return { type: "check", seat: checker };

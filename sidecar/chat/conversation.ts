@@ -9,6 +9,8 @@ import { Exchange } from "./exchange.js";
 import { type Held, LastMessages } from "./held.js";
 import { digest, type Link, Links } from "./links.js";
 import type { ChatServices, Message, Reader, Reply } from "./message.js";
+import { obey } from "./obey.js";
+import { open } from "./opening.js";
 import { askBefore, readPlainWords } from "./reading.js";
 import { type Head, plainReply, readFooter, replyOf } from "./reply.js";
 
@@ -96,7 +98,12 @@ export class Conversation {
     // After a question that was refused or taken back, "go" must not confirm the preflight of an older one.
     const isStale = shows || refused || ask?.withdraws || round !== link.round;
     await links.add("reply", replyId, { round, agreed, shown: isStale ? undefined : link.shown });
-    if (shows && round) return { round, notes, turnsRead: acted && exchange.onlyRuled ? link.shown?.turns : undefined };
+    if (shows && round)
+      return {
+        round,
+        notes,
+        turnsRead: acted && exchange.onlyRuled && round === link.round ? link.shown?.turns : undefined,
+      };
     const text = paragraphs(...notes, ask && sentence(ask.text, reader.style));
     return { reply: plainReply(text, refused || ask ? "Nothing was sent" : "Done", ask?.steps) };
   }
@@ -143,8 +150,8 @@ export class Conversation {
       ? { commands: typed, ask: askBefore(typed, situation) }
       : readPlainWords(message, situation);
     if (ask) exchange.ask = ask;
-    else if (!commands) await exchange.open(message);
-    else for (const command of commands) await exchange.obey(command);
+    else if (!commands) await open(exchange, message);
+    else for (const command of commands) await obey(exchange, command);
   }
 
   private names(): Names {

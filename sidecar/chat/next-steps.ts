@@ -5,6 +5,7 @@ import { HUMAN } from "../protocol/setup.js";
 import { wordsToAgree } from "./fetching.js";
 import { isQuestion, nameOfItem } from "./open-items.js";
 import { sleepers } from "./preflight.js";
+import { seatSteps } from "./seat-steps.js";
 
 /** Something the person can say next. Words that hold "…" need typing, so they make no button. */
 export interface NextStep {
@@ -48,6 +49,15 @@ const QUIET = { quiet: true };
 
 /** `targets` are where this reader may hand the decree off to. */
 export function nextSteps(view: RoundView, targets: readonly string[]): NextStep[] {
+  const steps = stepsAt(view, targets);
+  if (view.status === "preflight" || view.status === "closed") return steps;
+  const retriesTurn = steps.some(({ say }) => say.startsWith("retry"));
+  if (view.status === "ended") return retriesTurn ? steps : [...seatSteps(view), ...steps];
+  // What the round waits for comes first.
+  return steps.toSpliced(waitsForRulings(view) ? steps.filter(({ quiet }) => !quiet).length : 1, 0, ...seatSteps(view));
+}
+
+function stepsAt(view: RoundView, targets: readonly string[]): NextStep[] {
   const can = (command: RoundView["commands"][number]): boolean => view.commands.includes(command);
   switch (view.status) {
     case "preflight":

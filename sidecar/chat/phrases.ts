@@ -64,6 +64,7 @@ export const YES_OR_NO = anyOf(...YES, ...NO, "not (?:yet|really)|(?:i|we) (?:do
 export const FINISH = anyOf(
   "(?:give|show|get) me the (?:final )?(?:answer|result|minutes)|(?:write|go to) the (?:final answer|minutes)",
   "finish(?: up| off)?|wrap (?:it |this |things )?up|finali[sz]e|conclude|final answer|minutes|(?:i'?m|we'?re) done",
+  "that'?s (?:all|enough)",
 );
 
 export const REVIEW_AGAIN = anyOf(
@@ -133,14 +134,28 @@ export function courtesyOf(message: string): Courtesy | undefined {
 export const beginsWithThanks = (message: string): boolean =>
   !/[?？]/.test(message) && holds(simplified(message.slice(0, LONGEST_PHRASE)).split(" ", 4).join(" "), THANKED);
 
-const HOW_IT_STANDS =
-  /^(?:(?:are you|is it|is this) (?:still )?(?:there|working|running|stuck|done)|any(?:one|body) there|what(?:'s| is)? (?:happened|happening|going on|now|next)|where (?:are|were) we)$/;
-const WHAT_IT_DOES =
-  /^(?:what (?:can|do) you do|who are you|what is (?:this|round table)|how (?:does this|do you) work)$/;
+const whole = (...phrases: string[]): RegExp => new RegExp(`^(?:${phrases.join("|")})$`);
 
-/** A question that is about the chat itself. */
-export function aboutTheChat(message: string): "status" | "help" | undefined {
+const HOW_IT_STANDS = whole(
+  "(?:are you|is it|is this) (?:still )?(?:there|working|running|stuck|done)|any(?:one|body) there",
+  "what(?:'s| is)? (?:happened|happening|going on|now|next)|where (?:are|were) we|why is \\S+ missing",
+);
+const WHAT_IT_DOES = whole(
+  "help me|what (?:can|do) (?:you|i) do|who are you|how (?:does this|do you) work",
+  "(?:what|who)(?:'s| is| are) (?:this|round table|the chair|(?:a|the) preflight|the seats|the minutes)",
+);
+const ON_THE_PREFLIGHT = whole(
+  "(?:how much|what) (?:does|will|would) (?:it|this|that) cost(?: me)?|how much(?: is (?:it|this|that))?",
+  "who (?:will |can )?(?:sees?|gets?|reads?) (?:it|this|that)|is (?:it|this) (?:free|private)",
+);
+const TRY_AGAIN = whole("(?:i(?:'ve| have)? (?:fixed|mended|changed) [^,.]{1,40}[,.] ?)?(?:please )?try (?:it )?again");
+
+/** Words that are about the chat itself. */
+export function aboutTheChat(message: string): "status" | "help" | "preflight" | "retry" | "undo" | undefined {
   const words = simplified(message.slice(0, LONGEST_PHRASE)).replace(/^ |[?!. ]+$/g, "");
   if (HOW_IT_STANDS.test(words)) return "status";
+  if (ON_THE_PREFLIGHT.test(words)) return "preflight";
+  if (TRY_AGAIN.test(words)) return "retry";
+  if (/^(?:oops,? )?(?:undo(?: that| it)?|(?:i )?take (?:that|it) back)$/.test(words)) return "undo";
   return WHAT_IT_DOES.test(words) ? "help" : undefined;
 }

@@ -44,3 +44,12 @@ export function toBeRemembered(message: string): string | undefined {
   const asks = /[?？]/.test(/^\s*(?:can|could)/i.test(opening) ? words.slice(0, -1) : words);
   return asks || !words ? undefined : words;
 }
+
+/** The questions in a message with a mark, where other sentences hold the mark and these hold no figure. */
+export function questionBeside(message: string): string | undefined {
+  const sentences = message.split(/(?<=[.!?？])\s+|\n+/);
+  const questions = sentences.filter((each) => /[?？]$/.test(each) && !/\d/.test(each) && !isMarkedPrivate(each));
+  const [question] = questions;
+  // In "Am I ill? Keep this private." the question is itself what is private.
+  return question && sentences.indexOf(question) > 0 ? questions.join(" ") : undefined;
+}

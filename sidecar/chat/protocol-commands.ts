@@ -13,6 +13,13 @@ function refusePlaceholder(command: ChatCommand): void {
     throw new Refusal("invalid", `Put your own words in place of "${words}". Nothing was recorded.`);
 }
 
+/** With none, the round takes its own failed turn again, as it does for the minutes or a mentor's answer. */
+function seatToRetry(named: string | undefined, { seats, commands }: RoundView): string | undefined {
+  const able = seats.filter(({ can }) => can.includes("retry")).map(({ key }) => key);
+  if (commands.includes("retry")) return able.find((key) => key === named);
+  return named ?? (able.length === 1 ? able[0] : undefined);
+}
+
 /** What a person's command tells the round. Nothing if it is for the door itself, as "help" and "remember" are. */
 export function protocolCommands(command: ChatCommand, view: RoundView): Command[] {
   refusePlaceholder(command);
@@ -22,10 +29,15 @@ export function protocolCommands(command: ChatCommand, view: RoundView): Command
     case "stop":
     case "close":
     case "minutes":
-    case "retry":
     case "take_seat":
     case "leave_seat":
       return [{ type: command.type }];
+    case "retry":
+      return [{ type: "retry", seat: seatToRetry(command.seat, view) }];
+    case "go_without": {
+      const standsStill = (view.outcome === "STOPPED" || view.status === "interrupted") && !view.step;
+      return standsStill ? [command, { type: "go" }] : [command];
+    }
     case "wait":
       return [{ type: "go", wait: true }];
     case "another_pass":

@@ -1,3 +1,4 @@
+import { Refusal } from "../../base/refusal.js";
 import type { RoundView } from "../present/view.js";
 import { type Ask, askAboutPrivate, askForAnswer, askWhatWasMeant, replyToCourtesy } from "./asks.js";
 import { type Listed, readClause } from "./clauses.js";
@@ -65,8 +66,11 @@ function takeUp(text: string, { onYes, answering }: Held = {}): ChatCommand[] | 
 
 function readAsReply(text: string, { view, shown, held }: Situation): ChatCommand[] | undefined {
   const about = aboutTheChat(text);
-  if (about) return [{ type: about }];
+  if (about === "status" || about === "help") return [{ type: about }];
   if (!view) return undefined;
+  if (about === "preflight" && view.status === "preflight") return [{ type: "status" }];
+  if (about === "retry") return retryOf(view);
+  if (about === "undo") return undoOf(view);
   const courtesy = courtesyOf(text);
   // Beside an offer to fetch, a yes could mean either.
   if (view.status === "preflight") return courtesy === "yes" ? [{ type: view.offer ? "status" : "go" }] : undefined;
@@ -91,6 +95,20 @@ function readAsReply(text: string, { view, shown, held }: Situation): ChatComman
   if (takesBack && open.length === 0) return byName ?? readPauseReply(text.replace(SECOND_THOUGHT, ""), lastRuled);
   // "The first" counts among the open items, but "Claude's change" can name one that has its ruling.
   return readPauseReply(text, open, true) ?? byName ?? (takesBack ? undefined : readPauseReply(text, open));
+}
+
+/** Where no seat has failed, "try again" asks for another answer, and is a follow-up. */
+function retryOf({ seats, commands }: RoundView): ChatCommand[] | undefined {
+  const failed = seats.filter((seat) => seat.can.includes("retry"));
+  if (failed.length === 1) return [{ type: "retry", seat: failed[0]?.key }];
+  return failed.length > 0 || commands.includes("retry") ? [{ type: "status" }] : undefined;
+}
+
+/** The last ruling is taken back, which leaves its item open. */
+function undoOf({ acts }: RoundView): ChatCommand[] {
+  const last = acts.findLast(({ type }) => type === "ruled");
+  if (last?.type !== "ruled") throw new Refusal("conflict", "There is no ruling here to take back.");
+  return [{ type: "rule", ruling: "defer", items: [last.item], chairOnly: last.label === "private" }];
 }
 
 function listedItems(view: RoundView): Listed[] {

@@ -38,7 +38,7 @@ describe("a round in a chat", () => {
     const { say } = table.chat();
     await say("Which?");
     const pause = await say("go");
-    expect((await say("Ten, or is that too few?")).buttons).toEqual(["new question", "answer 1", "say"]);
+    expect((await say("Ten, or is that too few?")).buttons).toEqual(["new question", "answer 1", "tell the seats"]);
     expect((await say("answer 1")).view!.items[0]!.ruling).toMatchObject({ note: "Ten, or is that too few?" });
     await say("And the cost?");
     const next = await say("new question");

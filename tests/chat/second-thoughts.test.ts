@@ -4,7 +4,7 @@ import { describe, expect, it, vi } from "vitest";
 import { shippedPath } from "../../base/paths.js";
 import { Links } from "../../sidecar/chat/links.js";
 import { guest, OPERATOR } from "../../sidecar/clerk/callers.js";
-import { speaking } from "../stand-ins/table.js";
+import { kindOf, speaking } from "../stand-ins/table.js";
 import { chatTable, outsideFolds } from "../support/chat-table.js";
 
 const ALWAYS = "go, and don't ask again";
@@ -42,6 +42,16 @@ describe("at a pause", () => {
     expect((await say("wrap it up")).view!.status).toBe("ended");
   });
 
+  it("a ruling is changed by other words, by an edit, or by undo", async () => {
+    const { say, pause } = await paused();
+    expect(rulingsOf(await say("yes"))[0]).toBe("accept");
+    expect(rulingsOf(await say("no", { parent: pause.message.reply }))[0]).toBe("reject");
+    expect(rulingsOf(await say("actually, accept the change"))[0]).toBe("accept");
+    const undone = await say("undo");
+    expect([rulingsOf(undone)[0], undone.text.includes("Use RAIDZ2.")]).toEqual(["defer", true]);
+    expect(rulingsOf(await say("accept all"))).toEqual(["accept", undefined]);
+  });
+
   it("a double click is one act", async () => {
     const { table, send, compose, pause } = await paused();
     const first = compose("say: Be brief.");
@@ -53,7 +63,7 @@ describe("at a pause", () => {
   it.each([
     [["For the chair only: 500 users", "answer 2"]],
     [["For the chair only: 500 users, is that many?", "answer 2"]],
-    [["500 users, is that many? Keep this private.", "say"]],
+    [["500 users, is that many? Keep this private.", "tell the chair"]],
     [["answer 2", "500 users. Don't tell the others."]],
     [["answer 2 for the chair only", "500 users"]],
     [["accept 1: we have 500 users (private)"]],
@@ -114,7 +124,33 @@ describe("what costs nothing", () => {
   });
 });
 
+it("asks a question without the private words beside it, which only the chair gets", async () => {
+  const table = await chatTable();
+  const { say } = table.chat();
+  const asked = await say("My salary is 91,000, keep that private. Can I afford a boat?", { confirmed: true });
+  expect(asked.buttons[0]).toBe("ask without it");
+  expect((await say("ask without it", { confirmed: true })).view).toMatchObject({
+    agenda: "Can I afford a boat?",
+    turns: [],
+  });
+  await say("go");
+  expect(new Set(table.server.calls.filter(({ raw }) => raw.includes("91,000")).map(({ model }) => model))).toEqual(
+    new Set(["chair"]),
+  );
+});
+
 describe("the preflight", () => {
+  it("is not replaced by a question about it, and leads back to the round before", async () => {
+    const { say, pause } = await paused();
+    await say("question: What is a resilver?");
+    expect((await say("How much will this cost?")).view!.agenda).toBe("What is a resilver?");
+    expect((await say("What is a scrub?")).text).toContain("takes the place of “What is a resilver?”");
+    expect((await say("no")).buttons[0]).toBe("back");
+    expect((await say("back")).view!.id).toBe(pause.view!.id);
+    await say("question: What is a resilver?");
+    expect((await say("minutes")).view).toMatchObject({ id: pause.view!.id, status: "ended" });
+  });
+
   it("is a few lines that say who, what leaves, the cost, the cap and every warning", async () => {
     const seats = { cy: { url: "https://api.example.com", price: { input: 1, output: 2 } } };
     const table = await chatTable(speaking(), { seats, table: { budget: { cost: 1 } } });
@@ -186,6 +222,32 @@ it("removes a round only in reply to its own question, and then starts clean", a
   expect(await total()).toBe(0);
   expect((await say("go")).text).toContain("There is no round here yet");
   expect(table.server.calls).toEqual([]);
+});
+
+describe("one seat at a time", () => {
+  it.each(["retry cy", "I fixed the key, try again"])("%j lets that seat alone catch up", async (words) => {
+    const table = await chatTable(speaking({ cy: { opening: { status: 401 } } }));
+    const { say } = table.chat();
+    expect((await say("Which?", { confirmed: true })).buttons[0]).toBe("retry cy");
+    table.server.script = speaking();
+    table.server.calls.length = 0;
+    await say(words);
+    expect(table.server.callsTo("cy").map(kindOf)).toEqual(["opening", "review"]);
+    expect(table.server.callsTo("ann")).toEqual([]);
+  });
+
+  it("goes on without a slow seat after Stop", async () => {
+    const table = await chatTable(speaking({ cy: { opening: { hang: true } } }));
+    const { say, compose, send, reader } = table.chat();
+    await say("Which?");
+    const [go, gone] = [compose("go"), new AbortController()];
+    const onChange = (view) => view.turns.filter(({ reply }) => reply).length === 3 && gone.abort();
+    await send(go, { signal: gone.signal, onChange });
+    await table.server.waitForCalls(4);
+    expect((await table.conversation.stop(go, reader)).buttons.slice(0, 2)).toEqual(["go", "go on without cy"]);
+    expect((await say("go on without cy")).view!.status).toBe("ended");
+    expect(table.server.callsTo("cy")).toHaveLength(1);
+  });
 });
 
 describe("a branch of the chat", () => {

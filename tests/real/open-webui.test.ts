@@ -91,7 +91,7 @@ it("sits a whole round: pick, ask, confirm, watch, rule, read the minutes, verif
 
   const item = /Item (\d+): DeepSeek.s change/.exec(await operator.reply.innerText())![1];
   await operator.type(`accept ${item}`);
-  await operator.reads(`Item ${item} is accepted.`);
+  await operator.reads(`Item ${item} is accepted`);
   await operator.press("minutes");
   await operator.reads("Written by DeepSeek");
   await operator.button("new topic").waitFor();

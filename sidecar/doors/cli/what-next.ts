@@ -9,6 +9,7 @@ import {
   rulingSteps,
   waitsForRulings,
 } from "../../chat/next-steps.js";
+import { seatSteps } from "../../chat/seat-steps.js";
 import type { RoundView } from "../../present/view.js";
 import { isOpen } from "../../protocol/ledger.js";
 
@@ -57,5 +58,5 @@ export function whatNext(view: RoundView): string | undefined {
   if (waitsForRulings(view)) return told(view, terminalSteps(view));
   if (status === "awaiting")
     return `To answer: ${typed(`tell ${id} "say: …"`)}\nFor a long answer, pipe "say: " and its text into: ${typed(`tell ${id} -`)}`;
-  return paragraphs(reviewHint(view), `To go on: ${typed(`resume ${id} --yes`)}`);
+  return paragraphs(reviewHint(view), told(view, seatSteps(view)), `To go on: ${typed(`resume ${id} --yes`)}`);
 }

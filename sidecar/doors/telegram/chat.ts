@@ -6,7 +6,9 @@ import type { Services } from "../../app/services.js";
 import type { Conversation } from "../../chat/conversation.js";
 import { statusLine } from "../../chat/live.js";
 import type { Message, Reader, Reply } from "../../chat/message.js";
+import { buttonsOf } from "../../chat/next-steps.js";
 import { plainReply } from "../../chat/reply.js";
+import { seatSteps } from "../../chat/seat-steps.js";
 import { agent } from "../../clerk/callers.js";
 import { sentence } from "../../present/style.js";
 import type { RoundView } from "../../present/view.js";
@@ -99,7 +101,7 @@ export class Chat {
     const onChange = async (view: RoundView): Promise<void> => {
       await acted?.();
       this.follows(answering, view.id);
-      status.show(withoutHome(statusLine(view), services.home));
+      status.show(withoutHome(statusLine(view), services.home), buttonsOf(seatSteps(view)));
     };
     const ids: Omit<Message, "text"> = { chat: `${bot.id}:${this.user}`, id: String(pending.update), table };
     let failed = false;

@@ -11,6 +11,7 @@ const BETWEEN_EDITS_MS = 2000;
 export class StatusMessage {
   private wanted = "";
   private shown = "";
+  private buttons: readonly string[] = [];
   private drawing: Promise<void> | undefined;
   private readonly over = new AbortController();
 
@@ -20,8 +21,9 @@ export class StatusMessage {
     private readonly pending: PendingReply,
   ) {}
 
-  show(line: string): void {
-    this.wanted = line;
+  /** `buttons` stand beside Stop. */
+  show(line: string, buttons: readonly string[]): void {
+    [this.wanted, this.buttons] = [line, buttons];
     this.drawing ??= this.draw().finally(() => {
       this.drawing = undefined;
     });
@@ -47,7 +49,7 @@ export class StatusMessage {
 
   private async write(line: string): Promise<void> {
     const { user, update, status } = this.pending;
-    const stop = keyboard(update, ["stop"]);
+    const stop = keyboard(update, ["stop", ...this.buttons]);
     if (status !== undefined) return this.bot.edit(user, status, line, stop);
     await this.pendingReplies.noteStatus(this.pending, await this.bot.send(user, inline(line), stop));
   }

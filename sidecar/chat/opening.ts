@@ -1,0 +1,84 @@
+// From a question to its preflight, and past that where the person has said not to be asked.
+import { Refusal } from "../../base/refusal.js";
+import { shortLine } from "../present/markup.js";
+import { listed } from "../present/style.js";
+import type { RoundView } from "../present/view.js";
+import { isCovered, termsOf } from "./agreement.js";
+import { askAboutPrivate } from "./asks.js";
+import type { Exchange } from "./exchange.js";
+import { requestWithOffer } from "./fetching.js";
+import type { Words } from "./message.js";
+import { beginsWithThanks } from "./phrases.js";
+import { isMarkedPrivate, questionBeside } from "./private-words.js";
+import { keepsFiles, requestOf } from "./request.js";
+
+/** Words that are marked as private open no round, unless the person has been asked and says `toEveryone`. */
+export async function open(exchange: Exchange, words: Words, toEveryone = false): Promise<void> {
+  const { message, reader } = exchange.setting;
+  const before = await exchange.load();
+  const request = requestOf({ ...message, text: words.text, files: words.files }, before);
+  if (!toEveryone && isMarkedPrivate(`${request.agenda}\n${request.deliverable?.text ?? ""}`)) {
+    exchange.ask = askAboutPrivate(words, reader.caller.role === "operator");
+    return;
+  }
+  const view = await exchange.convene(request);
+  if (before?.status === "preflight") {
+    exchange.note(`This takes the place of “${shortLine(before.agenda, 60)}”, which was not sent.`);
+    const dropped = before.files
+      .map(({ name }) => name)
+      .filter((name) => !view.files.some((file) => file.name === name));
+    if (dropped.length > 0) exchange.note(`This question goes without ${listed(dropped)}.`);
+  }
+  const isPlain = !keepsFiles(words, before) && !beginsWithThanks(words.text) && !toEveryone;
+  if (isPlain) await goUnasked(exchange, view, Boolean(words.files?.length));
+}
+
+/** Puts the question alone to the table, and the whole message to the chair. It always waits for a go. */
+export async function openWithoutPrivate(exchange: Exchange, { text }: Words): Promise<void> {
+  const question = questionBeside(text);
+  if (!question) throw new Refusal("invalid", "That holds no question apart from what is private. Type one.");
+  const request = requestOf({ ...exchange.setting.message, text: question, files: [] }, await exchange.load());
+  await exchange.convene({ ...request, files: [{ name: "Your private note", text, chair_only: true }] });
+  exchange.note(`The other seats get only this: “${question}”`);
+}
+
+/** Only the addresses and the query of a preflight that was shown are fetched. */
+export async function fetchOffered(exchange: Exchange, view: RoundView): Promise<void> {
+  const { link, message } = exchange.setting;
+  if (view.offer && (link.round !== view.id || link.shown?.version !== view.version))
+    return exchange.note(
+      "That answered an earlier state of the round, so nothing was fetched. This is how it stands now.",
+    );
+  const fetched = await exchange.convene(await requestWithOffer(view, message));
+  if (fetched.notices.length === 0) await goUnasked(exchange, fetched, true);
+}
+
+/** Only a preflight that was shown can be agreed to. */
+export async function agree(exchange: Exchange, view: RoundView): Promise<void> {
+  const { caller, readsFooter } = exchange.setting.reader;
+  if (readsFooter) throw new Refusal("forbidden", 'Through this door each question needs its own "go".');
+  if (view.status === "preflight") await exchange.sendIfSeen({ type: "go" });
+  else exchange.shows = false;
+  if (exchange.view?.status === "preflight") return;
+  exchange.agreed = termsOf(view, caller);
+  exchange.note('Follow-ups to these seats will go at once. Say "ask me first" to end that.');
+}
+
+/** Confirms a new preflight where the person has said not to be asked. */
+export async function goUnasked(exchange: Exchange, view: RoundView, bringsSources: boolean): Promise<void> {
+  if (view.status !== "preflight" || view.step || view.offer) return;
+  const { agreed, setting } = exchange;
+  const staysHere = view.procedure === "preparation" && view.seats.every(({ local }) => local);
+  const isAgreed = agreed && !bringsSources && isCovered(agreed, view, setting.reader.caller);
+  if (!setting.message.confirmed && !staysHere && !isAgreed)
+    return agreed && exchange.note("This differs from what you agreed to, so it waits for your go.");
+  if (await wasJustAsked(exchange, view)) return exchange.note("You have just asked this, so it waits for your go.");
+  if (!view.excerpts && view.upcoming.every(({ fits }) => fits)) await exchange.send({ type: "go" });
+}
+
+async function wasJustAsked({ setting }: Exchange, view: RoundView): Promise<boolean> {
+  const round = setting.links.latest()?.round;
+  if (!round || round === view.id) return false;
+  const before = await setting.services.clerk.view(round, setting.reader.caller).catch(() => undefined);
+  return before?.agenda === view.agenda && before.table === view.table && before.turns.length > 0;
+}

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { Refusal } from "../../base/refusal.js";
 import { briefMarkdown } from "../../sidecar/present/markdown.js";
-import { reachWords } from "../../sidecar/present/reach.js";
+import { goCard } from "../../sidecar/present/reach.js";
 import { DEAD, HANG, inOrder, saying, World } from "../support/world.js";
 
 const OUTSIDE = Object.fromEntries(
@@ -17,7 +17,7 @@ describe("the card", () => {
     await world.convene();
     const view = await world.command("stop", { type: "remark", text: "I have eight bays." });
     expect(view.upcoming.map(({ seat }) => seat)).toEqual(["chair"]);
-    expect(reachWords(view, "go")).toContain("leaves this machine for ann (ann.example), bo (bo.example) and cy");
+    expect(goCard(view)).toContain("leaves this machine for ann (ann.example), bo (bo.example) and cy");
     await world.command("go");
     expect(new Set(world.calls.filter(({ prompt }) => prompt.includes("eight bays")).map(({ seat }) => seat))).toEqual(
       new Set(view.reach.go),
@@ -27,7 +27,7 @@ describe("the card", () => {
   it("says that nothing leaves when only the chair is left to speak", async () => {
     const world = new World({ traits: OUTSIDE, script: saying({ chair: { minutes: HANG } }) });
     await world.convene();
-    expect(reachWords(await world.command("stop"), "go")).toBe(
+    expect(goCard(await world.command("stop"))).toBe(
       "Going on can send your text to chair. Nothing leaves this machine.",
     );
   });

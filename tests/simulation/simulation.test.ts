@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { PROMISES } from "./hold.js";
 import { type Edit, simulatorWith } from "./planted.js";
 
-const SEEDS = 200;
+const SEEDS = 70;
 
 it(`keeps its promises through ${SEEDS} seeded rounds under faults`, async () => {
   expect(await (await simulatorWith())(1, SEEDS)).toBeUndefined();

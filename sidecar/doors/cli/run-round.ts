@@ -9,6 +9,7 @@ import type { ClerkClient } from "../../clerk/client.js";
 import type { RoundRequest } from "../../clerk/request.js";
 import { blockMarkdown, briefMarkdown } from "../../present/markdown.js";
 import { plainMarkup } from "../../present/markup.js";
+import { goCard } from "../../present/reach.js";
 import { hasEnded } from "../../protocol/status.js";
 import type { RoundView } from "../../protocol/view.js";
 import { showUntilRest } from "./progress.js";
@@ -50,6 +51,7 @@ function situation(view: RoundView, afterMinutes = false): string {
     ...(view.status === "interrupted" ? view.notices : []),
     cutOff.length > 0 &&
       `Interrupted: ${cutOff.join(", ")}. The prompt may already have been sent, and "go" sends it again.`,
+    goCard(view),
     view.step && view.commands.includes("go") && showPrompts(view, STYLE),
   );
 }

@@ -6,6 +6,7 @@ import { showPreflight, showPrompts } from "../../chat/preflight.js";
 import { liveDraft } from "../../present/draft.js";
 import { blockMarkdown } from "../../present/markdown.js";
 import { plainMarkup } from "../../present/markup.js";
+import { goCard } from "../../present/reach.js";
 import { clipped } from "../../present/style.js";
 import { turnBlocks } from "../../present/turns.js";
 import { withoutHome } from "../../present/without-home.js";
@@ -71,6 +72,7 @@ function standingOf(view: RoundView): string {
   return paragraphs(
     view.minutes || statusLine(view),
     draft && `${draft.title}:\n\n${draft.text}`,
+    goCard(view),
     view.status === "gated" && showPrompts(view, STYLE),
   );
 }

@@ -3,7 +3,7 @@ import type { RoundView } from "../../../present/view.js";
 import type { Ruling } from "../../../protocol/events.js";
 import type { Item } from "../../../protocol/ledger.js";
 import { useDraft } from "../hooks.js";
-import { Button, Check, Chip, Editor, PrivateChip } from "../parts/controls.js";
+import { Button, Check, Chip, Editor, Fold, PrivateChip } from "../parts/controls.js";
 import { Excerpt } from "../parts/prose.js";
 import { Shield } from "../parts/shield.js";
 import { nameOf } from "../words.js";
@@ -79,7 +79,7 @@ function Rulings({ item }: { item: Item }): VNode {
       {!asks && rule("Accept", "accept")}
       {rule("Reject", "reject")}
       {!asks && answer}
-      {!item.ruling && rule("Defer", "defer")}
+      {item.ruling?.ruling !== "defer" && rule("Defer", "defer")}
       {item.kind === "AMENDMENT" && write("Reword", "wording")}
       {view.procedure === "review" && write("Correct", "correction")}
       {write("Reject with a reason", "reason")}
@@ -116,7 +116,14 @@ export function ItemEntry({
           </p>
         )}
         {ruling?.note && <p class="notice">You: {ruling.note}</p>}
-        {isOpen(item) && isAtRest(view) && <Rulings item={item} />}
+        {isAtRest(view) &&
+          (isOpen(item) ? (
+            <Rulings item={item} />
+          ) : (
+            <Fold title="Change the ruling">
+              <Rulings item={item} />
+            </Fold>
+          ))}
         {label === "private" && <Release what={id} text={text} />}
       </div>
     </li>

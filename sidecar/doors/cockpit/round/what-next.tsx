@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { reachWords } from "../../../present/reach.js";
 import { hasEnded } from "../../../protocol/status.js";
 import { Button } from "../parts/controls.js";
 import { OPERATOR } from "../parts/shield.js";
@@ -9,6 +10,7 @@ import { BudgetFields, budgetOf, type TypedBudget } from "./budget.js";
 import { useRound } from "./context.js";
 import { ItemEntry, isOpen } from "./items.js";
 import { MyTurn } from "./my-turn.js";
+import { SeatOrders } from "./one-seat.js";
 import { NextCalls } from "./preflight.js";
 import { Relay } from "./relay.js";
 
@@ -28,6 +30,7 @@ function Orders(): VNode {
           Another pass
         </Button>
       )}
+      <p class="soft">{reachWords(view, ["minutes", "pass"])}</p>
     </div>
   );
 }
@@ -79,7 +82,7 @@ function OutOfBudget(): VNode {
 }
 
 function Standstill(): VNode | null {
-  const { view, can } = useRound();
+  const { view } = useRound();
   const { status } = view;
   if (status === "running" || status === "awaiting") return null;
   if (hasEnded(status)) return <Afterwards />;
@@ -97,7 +100,7 @@ function Standstill(): VNode | null {
   return (
     <>
       <p class="notice warn">{why}</p>
-      {can("go") && view.upcoming.length > 0 && <NextCalls />}
+      {Boolean(view.reach.go?.length) && <NextCalls />}
       <Orders />
     </>
   );
@@ -121,6 +124,7 @@ export function WhatNext(): VNode {
           turn.seat === OPERATOR ? <MyTurn key={turn.turn} turn={turn} /> : <Relay key={turn.turn} turn={turn} />,
         )}
       <Standstill />
+      <SeatOrders />
     </>
   );
 }

@@ -36,6 +36,7 @@ export function stateOf(view: RoundView, seat: SeatView): { word: string; tone: 
   if (seat.state === "awaited") return { word: seat.key === OPERATOR ? "Your turn" : "Relay", tone: "warn" };
   // A quota that ran out later says nothing of how the seat stood in this round.
   if (seat.presence === "SLEEPING" && !seat.turn) return { word: "Sleeping", tone: "ask" };
+  if (seat.state === "left") return { word: "Left", tone: "plain" };
   if (seat.state === "queued") return { word: "Queued", tone: "plain" };
   if (seat.state === "interrupted") return { word: "Interrupted", tone: "warn" };
   const last = view.turns.find(({ turn }) => turn === seat.turn);

@@ -208,7 +208,7 @@ def read_api_call(body: Json, metadata: Json) -> Json:
 
 
 async def read_file(attached: Json, user_id: str, most_bytes: int) -> Json:
-    """The original and Open WebUI's text of it, as far as it holds them for this user. A temporary chat's come inline."""
+    """The original and its text, as far as Open WebUI holds them for this user. A temporary chat's come inline."""
     kind = attached.get("type")
     text = attached.get("content") if kind == "text" else None
     url = str(attached.get("url") or "")

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -21,6 +22,19 @@ test("a second run does only what changed, and erases what the files no longer s
   expect(embedder.inputs.filter((text) => text.startsWith("#"))).toEqual(["# Door\nIt sticks."]);
   expect([...space.export()].map(({ text }) => text)).toEqual(["# Door\nIt sticks.", "# Roof\nIt leaks."]);
   expect(["marzipan", "uillfeath", "old.txt"].flatMap(holding)).toEqual([]);
+});
+
+test("a file that the first release's reader indexed is read again, and what is lost of it is named", async () => {
+  const { write, add, space } = await memorySpace();
+  const page = "<p>H<sub>2</sub>O<img src=tap.png>";
+  const path = write("tap.html", page);
+  space.store.replace(path, createHash("sha256").update(page).digest("hex"), [{ text: "H2O", source: path }]);
+  expect(await add()).toMatchObject({
+    added: 1,
+    removed: 1,
+    notices: [{ path, notices: [expect.stringContaining("pictures")] }],
+  });
+  expect([...space.export()].map(({ text }) => text)).toEqual(["H_2O"]);
 });
 
 test("a file that cannot be read is named, keeps what it said, and stops no other", async () => {

@@ -104,7 +104,7 @@ function linkTo({ name, url }: Source): string {
 function sourcesSections(view: View, answer: string): Section[] {
   const cited = new Set(citationsIn(answer, view.setup.files).flatMap(({ sources }) => sources));
   const links = view.setup.files.flatMap((source, index) =>
-    cited.has(index + 1) || (cited.size === 0 && source.url) ? [`[${index + 1}] ${linkTo(source)}`] : [],
+    cited.has(index + 1) || (cited.size === 0 && source.url) ? [`${index + 1}. ${linkTo(source)}`] : [],
   );
   const list: Block[] =
     links.length > 0

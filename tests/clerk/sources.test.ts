@@ -47,7 +47,7 @@ test("a page is fetched once, all seats get it, citations are checked, and the r
   expect(ended.answer).toBe(
     'It is "40 a year" [1], and "hens are free" [1] (⚠️ these words are not in that source). Ask Ada (⚠️ there is no source 9).',
   );
-  expect(ended.minutes).toContain(`Sources: [1] [Rents \\[2026\\]](${site.url}/rent)`);
+  expect(ended.minutes).toContain(`Sources: 1. [Rents \\[2026\\]](${site.url}/rent)`);
 });
 
 test("two memories give the same requests, to the web and to the other seats", async () => {

@@ -52,14 +52,14 @@ export function showLive(view: RoundView, style: Style, now: number): string {
     ];
   });
   const draft = liveDraft(view);
-  // The page follows the foot of a reply, so the draft comes last, where it can be read as it grows.
+  // The draft stands where the answer will.
   return paragraphs(
+    draft && `*${sentence(draft.title, style)}*`,
+    draft && `${showBlock({ type: "prose", text: draft.text }, style)}\n\n---`,
     `### ${sentence(view.phase, style)}`,
     ...noticesOf(view).map((notice) => `⚠️ ${sentence(notice, style)}`),
     showBlock({ type: "table", head: ["Seat", "State", "Turn", "Time"], rows }, style),
     ...view.turns.slice(-MOST_TURNS).map((turn) => showTurn(view, turn, style)),
-    draft && `---\n\n*${sentence(draft.title, style)}*`,
-    draft && showBlock({ type: "prose", text: draft.text }, style),
   );
 }
 

@@ -41,7 +41,7 @@ export function costOf(seat: Participant, input: number, output: number): number
 }
 
 /** With no price for it, cached input is counted in full. */
-function costOfBill(seat: Participant, { input, output, cached = 0, cache_written = 0 }: Usage): number {
+export function costOfBill(seat: Participant, { input, output, cached = 0, cache_written = 0 }: Usage): number {
   const { input: full = 0, cached: cheap = full } = seat.price ?? {};
   const uncached = input - cached + cache_written * CACHE_WRITE_SURCHARGE;
   return (costOf(seat, uncached, output) ?? 0) + (cached * cheap) / 1_000_000;

@@ -3,6 +3,8 @@ import { isObject, jsonOf, withLowerKeys } from "../../../../base/json.js";
 import { messageOf, Refusal } from "../../../../base/refusal.js";
 import { validate } from "../../../../base/validate.js";
 import { requestSchema } from "../../../clerk/request.js";
+import { knownFinal } from "./open/final-answer.js";
+import { rowsOf } from "./sheet.js";
 
 export interface Question {
   /** The name of its file. */
@@ -10,30 +12,37 @@ export interface Question {
   /** Where it stands there, such as "line 3". */
   place: string;
   text: string;
+  /** Empty for an open question. */
   options: string[];
-  /** The number of the right option, from 1. */
-  answer: number;
+  /** The number of the right option, from 1, or an open question's final answer. */
+  answer: number | string;
 }
+
+export const isOpen = ({ options }: Question): boolean => options.length === 0;
 
 type Entry = [place: string, value: unknown];
 type Content = Pick<Question, "text" | "options" | "answer">;
 
 const CHECK = "Check its commas and quotation marks";
-const EXAMPLE = '{"question": "Which is larger?", "options": ["9.11", "9.9"], "answer": "9.9"}';
+const EXAMPLE = '{"question": "What is 17 times 3?", "answer": "51"}';
 const LETTER = /^\(?([a-z])\)?$/i;
 
 const words = z
   .union([z.string(), z.number(), z.boolean()], { error: "is missing, or is not text" })
   .transform((value) => String(value).trim())
   .refine((text) => text !== "", "is empty");
-const ownSchema = z.object({ question: words, options: z.array(words, "must be a list of options"), answer: words });
+const ownSchema = z.object({
+  question: words,
+  options: z.array(words, "must be a list of options").optional(),
+  answer: words,
+});
 const bbhSchema = z.object({ input: words, target: words });
 const listSchema = z.union([
   z.array(z.unknown()),
   z.object({ examples: z.array(z.unknown()) }).transform(({ examples }) => examples),
 ]);
 
-/** Reads BIG-Bench Hard's JSON, or a question to a line. One bad question refuses the file: a score must not hide it. */
+/** Reads BIG-Bench Hard's JSON, JSON Lines or CSV. One bad question refuses the file: a score must not hide it. */
 export function parseQuestions(file: string, text: string): Question[] {
   const entries = entriesOf(file, text);
   if (entries.length === 0) throw new Refusal("invalid", `${file} holds no questions. Write one to a line: ${EXAMPLE}`);
@@ -53,6 +62,10 @@ function entriesOf(file: string, text: string): Entry[] {
   if (whole !== undefined) return [["question 1", whole]];
   const lines = text.split("\n");
   const first = lines.find((line) => line.trim())?.trim() ?? "";
+  const rows = first.startsWith("{") ? undefined : rowsOf(file, text);
+  if (rows) return rows;
+  if (/\.[ct]sv$/i.test(file))
+    throw new Refusal("invalid", `${file} has no header. Name its columns in its first row: question,answer`);
   if (/^(?:\[|\{$)/.test(first) && jsonOf(first) === undefined) {
     throw new Refusal("invalid", `${file} is not valid JSON. ${CHECK}, and that no comma follows a list's last entry.`);
   }
@@ -71,6 +84,7 @@ function contentOf(value: unknown): Content {
   const isBbh = ("input" in fields || "target" in fields) && !("question" in fields);
   const { question, options, answer } = isBbh ? fromBbh(validate(bbhSchema, fields)) : validate(ownSchema, fields);
   validate(requestSchema, { agenda: question, options });
+  if (!options) return { text: question, options: [], answer: finalOf(answer, fields) };
   const twin = options.find((option, index) => options.indexOf(option) < index);
   if (twin !== undefined) throw new Error(`The option "${twin}" is there twice. Remove one.`);
   return { text: question, options, answer: numberOf(answer, options) };
@@ -79,7 +93,7 @@ function contentOf(value: unknown): Content {
 function fromBbh({ input, target }: z.output<typeof bbhSchema>): z.output<typeof ownSchema> {
   const lines = input.split(/\r?\n/).map((line) => line.trim());
   const heading = lines.findLastIndex((line) => /^options:$/i.test(line));
-  if (heading < 0) throw new Error('Its input has no line "Options:". Only multiple choice can be put to a ballot.');
+  if (heading < 0) return { question: input, answer: target };
   const options = lines
     .slice(heading + 1)
     .filter(Boolean)
@@ -89,6 +103,15 @@ function fromBbh({ input, target }: z.output<typeof bbhSchema>): z.output<typeof
       return option;
     });
   return { question: lines.slice(0, heading).join("\n"), options, answer: target };
+}
+
+function finalOf(answer: string, fields: Record<string, unknown>): Question["answer"] {
+  const hidden = Object.keys(fields).find((name) => /^(?:choice|option)/.test(name));
+  if (hidden)
+    throw new Error(`No seat would see its "${hidden}". Give a ballot as JSON, with a list called "options".`);
+  const final = knownFinal(answer);
+  if (final !== undefined) return final;
+  throw new Error('Its answer cannot be compared. Give a number or a few words, or end it with a line "Answer: …".');
 }
 
 /** An option's own words come before its letter. A position is never taken: some count from 0 and some from 1. */

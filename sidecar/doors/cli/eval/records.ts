@@ -3,6 +3,7 @@ import { isRefusal } from "../../../../base/refusal.js";
 import type { ClerkClient } from "../../../clerk/client.js";
 import { readSnapshot } from "../../../clerk/open-rounds.js";
 import { stateView } from "../../../clerk/snapshot.js";
+import type { PublicView } from "../../../protocol/state.js";
 import type { RoundView } from "../../../protocol/view.js";
 import { createUnlocking, viewUnlocked } from "../unlocking.js";
 
@@ -10,6 +11,8 @@ import { createUnlocking, viewUnlocked } from "../unlocking.js";
 export interface Records {
   /** Reads the file alone: it takes no lock and starts nothing. */
   find(id: string): Promise<RoundView | undefined>;
+  /** What the prompts of a round that is on the record are made from. */
+  publicView(id: string): Promise<PublicView>;
   /** Makes a round that was begun earlier ready for commands. */
   takeUp(clerk: ClerkClient, id: string): Promise<RoundView>;
 }
@@ -17,9 +20,11 @@ export interface Records {
 export function recordsOf(home: string): Records {
   const archive = openArchive({ home });
   const unlocking = createUnlocking();
+  const read = (id: string) => unlocking((passphrase) => readSnapshot(archive, id, passphrase));
   return {
+    publicView: async (id) => (await read(id)).state.public,
     find: (id) =>
-      unlocking((passphrase) => readSnapshot(archive, id, passphrase))
+      read(id)
         .then(({ state }) => stateView(state, "operator"))
         .catch((error: unknown) => {
           if (isRefusal(error) && error.code === "not_found") return undefined;

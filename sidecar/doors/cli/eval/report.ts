@@ -18,9 +18,9 @@ export function evaluationOf(table: string, questions: number, results: Result[]
   return { version: 1, table, questions, done: results.length, score: scoreOf(results) ?? null, results };
 }
 
-const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
-const points = (share: number): string => `${share > 0 ? "+" : ""}${(share * 100).toFixed(1)}`;
-const table = (head: string[], rows: string[][]): string => blockMarkdown({ type: "table", head, rows });
+export const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
+export const points = (share: number): string => `${share > 0 ? "+" : ""}${(share * 100).toFixed(1)}`;
+export const table = (head: string[], rows: string[][]): string => blockMarkdown({ type: "table", head, rows });
 
 function verdictOf({ over_first, over_seats, second, chance }: Score): string {
   const first = {
@@ -38,30 +38,35 @@ function verdictOf({ over_first, over_seats, second, chance }: Score): string {
   return plain(`${first} ${seats}${guessing}`);
 }
 
+export const rowCells = (row: Row, done: number): string[] => [
+  row.name,
+  `${row.right} (${percent(row.share)})`,
+  row.interval.map(percent).join(" to "),
+  MARKS.flatMap((mark) => (mark !== "right" && row[mark] > 0 ? [`${row[mark]} ${mark}`] : [])).join(", "),
+  count(Math.round(row.tokens / done)),
+  (row.seconds / done).toFixed(1),
+];
+
+export const gainCells = ({ over, won, lost, difference, interval, shown }: Gain): string[] => [
+  over,
+  `${won}`,
+  `${lost}`,
+  points(difference),
+  interval.map(points).join(" to "),
+  shown,
+];
+
 function sharesTable({ alone, first, second }: Score, done: number): string {
-  const cells = (row: Row): string[] => [
-    row.name,
-    `${row.right} (${percent(row.share)})`,
-    row.interval.map(percent).join(" to "),
-    MARKS.flatMap((mark) => (mark !== "right" && row[mark] > 0 ? [`${row[mark]} ${mark}`] : [])).join(", "),
-    count(Math.round(row.tokens / done)),
-    (row.seconds / done).toFixed(1),
-  ];
   const head = ["Who answers", "Right", "95% interval", "The rest", "Tokens a question", "Seconds a question"];
-  return table(head, [...alone, first, second].map(cells));
+  return table(
+    head,
+    [...alone, first, second].map((row) => rowCells(row, done)),
+  );
 }
 
 function gainsTable({ over_first, over_seats }: Score): string {
-  const cells = ({ over, won, lost, difference, interval, shown }: Gain): string[] => [
-    over,
-    `${won}`,
-    `${lost}`,
-    points(difference),
-    interval.map(points).join(" to "),
-    shown,
-  ];
   const head = ["After deliberation, against", "Won", "Lost", "Points", "95% interval", "Shown"];
-  return table(head, [over_first, ...over_seats].map(cells));
+  return table(head, [over_first, ...over_seats].map(gainCells));
 }
 
 function filesTable(results: readonly Result[]): string | undefined {

@@ -1,6 +1,7 @@
 import type { Tally } from "../../../protocol/ledger.js";
 import type { RoundView, TurnView } from "../../../protocol/view.js";
 import type { Question } from "./questions.js";
+import type { Finished } from "./standing.js";
 
 export const MARKS = ["right", "wrong", "tied", "abstained", "unreadable", "unavailable"] as const;
 export type Mark = (typeof MARKS)[number];
@@ -14,30 +15,27 @@ export interface Try {
 }
 
 /** What one finished round says about its question. */
-export interface Result {
+export interface Result extends Finished {
   file: string;
   place: string;
-  round: string;
   options: number;
   alone: (Try & { seat: string; name: string })[];
   first: Try;
   second: Try;
   /** Seats' ballots, first and second, that were cast for no option. */
   uncast: Mark[];
-  /** Each turn that the score rests on and that failed, with its cause. */
-  failures: string[];
 }
 
 type Choice = Tally["choices"][number]["choice"];
 
 const NO_VOTE = { ABSTAIN: "abstained", UNREADABLE: "unreadable", UNAVAILABLE: "unavailable" } as const;
 
-function markOf(choice: Choice | undefined, answer: number): Mark {
+function markOf(choice: Choice | undefined, answer: Question["answer"]): Mark {
   if (typeof choice !== "number") return NO_VOTE[choice ?? "UNAVAILABLE"];
   return choice === answer ? "right" : "wrong";
 }
 
-function tallyMark(tally: Tally | undefined, answer: number): Mark {
+function tallyMark(tally: Tally | undefined, answer: Question["answer"]): Mark {
   const [leader, rival] = tally?.leaders ?? [];
   if (rival !== undefined) return "tied";
   const answered = tally?.choices.find(({ choice }) => choice !== "UNAVAILABLE");
@@ -45,7 +43,7 @@ function tallyMark(tally: Tally | undefined, answer: number): Mark {
 }
 
 /** The time in which any of these turns ran: turns side by side count once, and a pause between them does not count. */
-function secondsOf(turns: readonly TurnView[]): number {
+export function secondsOf(turns: readonly TurnView[]): number {
   const spans = turns
     .flatMap(({ started, ended }) => (started && ended ? [{ from: Date.parse(started), to: Date.parse(ended) }] : []))
     .sort((one, other) => one.from - other.from);

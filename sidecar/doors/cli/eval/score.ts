@@ -10,10 +10,10 @@ export interface Row extends Record<Mark, number> {
   seconds: number;
 }
 
-/** The ballot after deliberation, against another way of answering the same questions. */
+/** The table, against another way of answering the same questions. */
 export interface Gain {
   over: string;
-  /** Right only after deliberation. */
+  /** Right only at the table. */
   won: number;
   /** Right only the other way. */
   lost: number;
@@ -36,10 +36,10 @@ export interface Score {
   thinned: number;
 }
 
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
-const isRight = (one: Try | undefined): boolean => one?.mark === "right";
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+export const isRight = (one: Try | undefined): boolean => one?.mark === "right";
 
-function rowOf(name: string, tries: readonly Try[]): Row {
+export function rowOf(name: string, tries: readonly Try[]): Row {
   const counts = MARKS.map((mark) => [mark, tries.filter((one) => one.mark === mark).length]);
   const marks = Object.fromEntries(counts) as Record<Mark, number>;
   return {
@@ -52,13 +52,20 @@ function rowOf(name: string, tries: readonly Try[]): Row {
   };
 }
 
-function gainOver(over: string, results: readonly Result[], other: (result: Result) => Try | undefined): Gain {
-  const won = results.filter((result) => isRight(result.second) && !isRight(other(result))).length;
-  const lost = results.filter((result) => !isRight(result.second) && isRight(other(result))).length;
-  const interval = pairedInterval(won, lost, results.length);
+/** Each pair is the table's try at a question, and the other way's. */
+export function gainOf(over: string, pairs: readonly (readonly [Try, Try | undefined])[]): Gain {
+  const won = pairs.filter(([ours, theirs]) => isRight(ours) && !isRight(theirs)).length;
+  const lost = pairs.filter(([ours, theirs]) => !isRight(ours) && isRight(theirs)).length;
+  const interval = pairedInterval(won, lost, pairs.length);
   const shown = interval[0] > 0 ? "gain" : interval[1] < 0 ? "loss" : "neither";
-  return { over, won, lost, difference: (won - lost) / results.length, interval, shown };
+  return { over, won, lost, difference: (won - lost) / pairs.length, interval, shown };
 }
+
+const gainOver = (over: string, results: readonly Result[], other: (result: Result) => Try | undefined): Gain =>
+  gainOf(
+    over,
+    results.map((result) => [result.second, other(result)]),
+  );
 
 /** Nothing if there are no results. */
 export function scoreOf(results: readonly Result[]): Score | undefined {

@@ -1,22 +1,39 @@
 import { idForKey, OPERATOR } from "../../../clerk/callers.js";
+import type { RoundRequest } from "../../../clerk/request.js";
 import { rosterFor, tableOf } from "../../../clerk/seating.js";
 import type { Config } from "../../../config/schema.js";
 import type { Texts } from "../../../config/texts.js";
 import type { RoundView } from "../../../protocol/view.js";
-import type { Question } from "./questions.js";
-import { type Result, resultOf } from "./result.js";
-import { digestOf, identityOf } from "./sample.js";
+import type { Records } from "./records.js";
+import { digestOf } from "./sample.js";
 
 /** A question on which a seat failed is put again by a later run, up to this many times in all. */
 const MOST_ROUNDS = 3;
 /** Settings that cannot change an answer. */
 const INCIDENTAL = new Set(["price", "monitor", "timeout_seconds", "keep_alive", "key_env"]);
 
-/** How far the records have come with one question. */
-export interface Standing {
-  question: Question;
+export interface Finished {
+  round: string;
+  /** Each turn that the score rests on and that failed, with its cause. */
+  failures: string[];
+}
+
+/** One round that an evaluation needs. */
+export interface Task<R extends Finished> {
+  /** Its rounds' ids follow from this, so a later run finds them. */
+  key: string;
+  request: RoundRequest;
+  /** Nothing until the round has gone as far as it can. */
+  read(view: RoundView): R | undefined;
+  /** A line of progress. */
+  tell(result: R): string;
+}
+
+/** How far the records have come with one task. */
+export interface Standing<R extends Finished> {
+  task: Task<R>;
   /** From its latest finished round. */
-  result?: Result;
+  result?: R;
   /** The round to hold next, if any, and its id if it was begun. */
   due?: { key: string; begun?: { id: string; status: RoundView["status"] } };
 }
@@ -42,21 +59,30 @@ export function setupOf(config: Config, texts: Texts, key: string): string {
   return digestOf(canonical({ seats, chair, memory, anonymous, budget }));
 }
 
-export async function standingOf(
-  question: Question,
-  setup: string,
-  find: (id: string) => Promise<RoundView | undefined>,
-): Promise<Standing> {
-  let result: Result | undefined;
+async function standingOf<R extends Finished>(task: Task<R>, find: Records["find"]): Promise<Standing<R>> {
+  let result: R | undefined;
   for (let round = 1; round <= MOST_ROUNDS; round++) {
-    const key = `eval/1/${setup}/${identityOf(question)}/${round}`;
+    const key = `${task.key}/${round}`;
     const view = await find(idForKey(OPERATOR, key));
-    if (!view) return { question, result, due: { key } };
-    const finished = resultOf(question, view);
+    if (!view) return { task, result, due: { key } };
+    const finished = task.read(view);
     if (!finished && view.status !== "closed")
-      return { question, result, due: { key, begun: { id: view.id, status: view.status } } };
+      return { task, result, due: { key, begun: { id: view.id, status: view.status } } };
     result = finished ?? result;
     if (result?.failures.length === 0) break;
   }
-  return { question, result };
+  return { task, result };
 }
+
+/** One at a time, so that a passphrase is asked for once. */
+export async function standingsOf<R extends Finished>(
+  tasks: readonly Task<R>[],
+  { find }: Records,
+): Promise<Standing<R>[]> {
+  const standings: Standing<R>[] = [];
+  for (const task of tasks) standings.push(await standingOf(task, find));
+  return standings;
+}
+
+export const resultsOf = <R extends Finished>(standings: readonly Standing<R>[]): R[] =>
+  standings.flatMap(({ result }) => result ?? []);

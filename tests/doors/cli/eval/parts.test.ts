@@ -30,7 +30,7 @@ describe("questions", () => {
     [line({}), /line 2: answer: is missing/],
     [line({ options: ["x"], answer: "x" }), /line 2: options/],
     [line({ options: ["x", "x"], answer: "x" }), /"x" is there twice/],
-    ['{"input": "2 + 2", "target": "4"}', /Only multiple choice/],
+    ['{"question": "Which?", "choices": ["x", "y"], "answer": "B"}', /No seat would see its "choices"/],
     ['{"question": ', /line 2: It is not valid JSON/],
   ])("refuses %s", (bad, message) => {
     expect(() => parseQuestions("f", `${line({ answer: 7 })}\n${bad}`)).toThrow(message);

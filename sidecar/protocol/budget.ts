@@ -69,7 +69,7 @@ export function spendingOf(view: View, seat: Participant): Spending {
 
 /** What a call is allowed for. A cap does not hold thinking, so a seat is taken to be billed as much as it ever was. */
 export function mostCostOf(view: View, seat: Participant, promptTokens: number, replyTokens: number): number {
-  const billed = hasFirstRules(view.setup) ? [] : billsOf(view, seat).filter(({ usage }) => !usage.estimated);
+  const billed = hasFirstRules(view.setup) ? [] : billsOf(view, seat);
   return costOf(seat, promptTokens, Math.max(replyTokens, ...billed.map(({ usage }) => usage.output))) ?? 0;
 }
 

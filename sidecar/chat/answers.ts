@@ -7,6 +7,8 @@ const YES_OR_NO_QUESTION =
   /(?:^|[.?!:,\n] *)(?:do|does|did|is|are|was|were|can|could|will|would|should|have|has|must)\b[^.?!]*\?/i;
 const OPEN_QUESTION = /\b(?:what|which|how|who|where|when|why)\b/i;
 const WANTS_A_FIGURE = /\bhow (?:many|much|big|large|long|old|often)\b|\bbudget\b/i;
+const FIGURE =
+  /(?<![\p{L}\d])\d+|\b(?:two|three|four|five|six|ten|dozen|(?:twen|thir|for|fif)ty|hundred|thousand)s?\b/giu;
 const REQUEST =
   /^\W*(?:what|why|how|which|who|where|explain|write|tell|show|give|list|compare|make|help|can you|please|let'?s|i don'?t (?:understand|get|follow))\b/i;
 const COMMON = anyOf(
@@ -48,7 +50,7 @@ export function namesTheOldWay(words: string, item: Listed): boolean {
 function bearsOn(words: string, item: Listed, among: readonly Listed[]): boolean {
   const [said, own] = [keywords(words), keywords(start(item))];
   const shared = said.filter((word) => own.includes(word));
-  const figures: string[] = words.match(/(?<![\p{L}\d])\d+/gu) ?? [];
+  const figures: string[] = words.match(FIGURE) ?? [];
   if (!item.isQuestion) return shared.length > 0 || figures.includes(item.id);
   if (!WANTS_A_FIGURE.test(start(item))) return shared.length > 0;
   if (shared.length > 0) return figures.length > 0;

@@ -5,6 +5,7 @@ import {
   FINISH,
   holds,
   holdsNoWord,
+  LONGEST_PHRASE,
   REVIEW_AGAIN,
   simplified,
   THANKED,
@@ -43,6 +44,9 @@ const REST = anyOf(`the (?:rest|others?|remaining)(?: ${NOUN})?|everything else`
 const EVERY = anyOf("all|both|everything|each");
 const NEITHER = anyOf("neither|none");
 const NOT_THAT_ONE = anyOf("^not(?= (?:the|#?\\d))");
+const WORD = /[\p{L}\d]+/gu;
+const PROPOSAL =
+  /^(?:use|add|include|choose|buy) (.+?)(?: (?:in place|instead|rather|not|over|for|to|so|with(?:out)?)\b|[,.;]|$)/;
 const NUMBER = anyOf(`(?:(?:${NOUN}|number|nr) )?#?(p?\\d{1,4})`);
 const TOPIC = anyOf(`the (\\p{L}{4,}) (?:${CHANGE}|one)`);
 
@@ -70,9 +74,11 @@ export function readClause(words: string, listed: readonly Listed[]): Clause | u
   const verdicts = new Set(VERDICTS.filter(([, phrases]) => has(phrases)).map(([verdict]) => verdict));
   const isNeither = has(NEITHER);
   if (isNeither || has(NOT_THAT_ONE)) verdicts.add("reject");
-  const items = has(REST) ? "rest" : itemsNamed(take, listed, isNeither);
-  const isPlain = holdsNoWord(rest.replace(FILLER, " "));
-  if (!isPlain || items?.length === 0 || verdicts.size > 1) return undefined;
+  const named = has(REST) ? "rest" : itemsNamed(take, listed, isNeither);
+  const left = rest.replace(FILLER, " ");
+  const isPlain = holdsNoWord(left);
+  const items = isPlain ? named : named ? [] : proposing(left, listed);
+  if (items?.length === 0 || verdicts.size > 1) return undefined;
   // In "no need for another review" and "skip to the final answer", the verdict is on the order and on no item.
   if (order && verdicts.size > 0) return verdicts.has("reject") || items ? undefined : { order };
   return { verdict: [...verdicts][0], items, order };
@@ -98,6 +104,7 @@ function itemsNamed(
   if (numbers.length > 0) narrow(({ id }) => numbers.includes(id));
 
   const places = ORDINALS.flatMap((words, at) => (take(anyOf(words)).length > 0 ? [at] : []));
+  if (places[0] === 0 && take(anyOf("two")).length > 0) places.push(1);
   const isLast = take(anyOf("last|latter")).length > 0;
   const isEvery = take(EVERY).length > 0 || isNeither;
   const topics = take(TOPIC).map(([, word = ""]) => anyOf(literal(word)));
@@ -112,6 +119,16 @@ function itemsNamed(
   const mayBeSeveral = numbers.length > 1 || places.length > 1 || nouns.some((noun) => noun.endsWith("s"));
   if (!items) return nouns.length > 0 ? [] : undefined;
   return items.length > 1 && !mayBeSeveral ? [] : items;
+}
+
+/** The one change that proposes what the words name, as "Use RAIDZ2 in place of RAIDZ1" does "RAIDZ2". */
+function proposing(words: string, listed: readonly Listed[]): Listed[] {
+  const named = words.match(WORD) ?? [];
+  const items = listed.filter(({ text, isQuestion }) => {
+    const proposed: string[] = PROPOSAL.exec(simplified(text.slice(0, LONGEST_PHRASE)))?.[1]?.match(WORD) ?? [];
+    return !isQuestion && named.some((word) => word.length > 3) && named.every((word) => proposed.includes(word));
+  });
+  return items.length === 1 ? items : [];
 }
 
 const literal = (words: string): string => words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");

@@ -11,7 +11,7 @@ import { digest, type Link, Links } from "./links.js";
 import type { ChatServices, Message, Reader, Reply } from "./message.js";
 import { obey } from "./obey.js";
 import { open } from "./opening.js";
-import { askBefore, readPlainWords } from "./reading.js";
+import { readPlainWords, readTyped } from "./reading.js";
 import { type Head, plainReply, readFooter, replyOf } from "./reply.js";
 
 const LOCKED =
@@ -146,9 +146,7 @@ export class Conversation {
     const needsRound = !typed || typed[0]?.type === "go" || typed[0]?.type === "rule";
     const view = needsRound ? await exchange.load() : undefined;
     const situation = { view, shown, held, mayRemember: reader.caller.role === "operator" };
-    const { commands, ask } = typed
-      ? { commands: typed, ask: askBefore(typed, situation) }
-      : readPlainWords(message, situation);
+    const { commands, ask } = typed ? readTyped(typed, message, situation) : readPlainWords(message, situation);
     if (ask) exchange.ask = ask;
     else if (!commands) await open(exchange, message);
     else for (const command of commands) await obey(exchange, command);

@@ -7,7 +7,7 @@ import { isMarkedPrivate } from "./private-words.js";
 /** A longer message is rather a new question. */
 const LONGEST_REPLY = 1000;
 const NUMBERED =
-  /(?:^|(?<=[\n,;/]|\. | and |\b(?:yes|no|ok) (?=\d+[.)] )))\s*#?(p?\d{1,4})(?:( ?[.):=]| [-–—](?! ?\d))(?=\s|\p{L})|(?=\s))/giu;
+  /(?:^|(?<=[\n,;/]|\. | and |\d\W? (?:yes|no|ok|skip) ))\s*#?(p?\d{1,4})(?:( ?[.):=]| [-–—](?! ?\d))(?=\s|\p{L})|(?=\s))/giu;
 const ADDRESSED = /^(?:(?:to |in )?answer(?:ing)?(?: to)? |re |about |as for )?([^:\n]+):(.+)$/is;
 const CONDITION = anyOf(
   "but|if|unless|only|except|instead|provided|as long as|although|though|however|not|\\S+n't|never|no|wait|maybe",

@@ -39,7 +39,7 @@ export const VERDICTS: readonly [Verdict, RegExp][] = [
     "reject",
     anyOf(
       "(?:keep|leave) (?:it |that |things |the answer )?(?:(?:as|like|how|the way) (?:it )?(?:is|was)|unchanged|alone)",
-      "(?:fine|good|ok) (?:as|the way) it (?:is|was)|no changes?|not (?:really|that)|drop it",
+      "(?:fine|good|ok) (?:as|the way) it (?:is|was)|no changes?|not (?:really|that|interested)|drop",
       "(?:keep|stick (?:with|to)|stay with|prefer) the (?:original|first version|current)(?: answer| plan| version)?",
       "(?:don'?t|do not) (?:want|like|need|accept|agree|do|make|change|add|apply|think so|bother)|no need|not needed",
       "rej[ec]{1,2}t(?:ed)?|decline|disagree|refuse|denied|deny|is wrong|bad idea|rather not|ablehnen",
@@ -52,7 +52,7 @@ export const VERDICTS: readonly [Verdict, RegExp][] = [
       "ac{1,3}[ep]{1,2}t(?:ed)?|approved?|agreed?|adopt|apply|take|go (?:ahead|with|for)|do (?:it|that|so)|annehmen",
       "(?:sounds|looks|seems) (?:good|great|fine|right|reasonable)|(?:good|great|nice) (?:catch|idea|point|call)|makes sense|lgtm",
       "(?:is|are|you'?re|that'?s|it'?s) (?:right|correct|good|better|fine)|has a point|fair (?:enough|point)",
-      "(?:i'?m )?(?:fine|ok|happy) with|works(?: for me)?|fine|i like|love it|please do|(?:include|use|change) it",
+      "(?:i'?m )?(?:fine|ok|happy) with|works(?: for me)?|fine|i like|love it|please do|(?:include|change) it|use",
       "make (?:the|that|this)|add (?:it|that)",
       ...YES,
     ),
@@ -92,7 +92,7 @@ const SENDS = ["go(?: on)?|send|ask them|start|run|proceed|let'?s go"];
 export const FILLER = anyOf(
   "please|pls|bitte|just|well|so|then|now|for now|actually|really|very|too|also|i think|i guess|i'?d|i'?ll|i",
   "let'?s|we|me|you|(?:can|could) (?:they|you|we)|they|them|it'?s|that'?s|it|that|this|the|a|to|for|with|on|at|by|from",
-  "of|is|was|um+|hm+|ah+|oh+",
+  "rather|of|is|was|um+|hm+|ah+|oh+",
 );
 const COMPANY = anyOf("there|all|everyone|everybody|guys|folks|team|round table|table|your|help|answer|and|a lot|work");
 

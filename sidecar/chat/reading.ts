@@ -44,15 +44,18 @@ export function readPlainWords(message: Words, situation: Situation): Reading {
   return { ask: view && askWhatWasMeant(message, view) };
 }
 
-/** What a command needs asking first, if the round cannot take it as it stands. */
-export function askBefore(commands: readonly ChatCommand[], { view, held }: Situation): Ask | undefined {
+/** Typed commands, unless the round cannot take one as it stands and its meaning has to be found or asked. */
+export function readTyped(commands: ChatCommand[], { text }: Words, situation: Situation): Reading {
+  const { view, held } = situation;
   const [command, ...more] = commands;
-  if (!view || !command || more.length > 0) return undefined;
-  if (command.type === "go" && waitsForRulings(view) && !view.commands.includes("go"))
-    return askWhatWasMeant({ text: "yes" }, view);
-  if (command.type !== "rule" || command.ruling !== "answer" || command.note || held?.message) return undefined;
+  if (!view || !command || more.length > 0) return { commands };
+  if (command.type === "go" && waitsForRulings(view) && !view.commands.includes("go")) {
+    const ruling = /ahead/i.test(text) ? readAsReply(text, situation) : undefined;
+    return ruling ? { commands: ruling } : { ask: askWhatWasMeant({ text: "yes" }, view) };
+  }
+  if (command.type !== "rule" || command.ruling !== "answer" || command.note || held?.message) return { commands };
   const item = view.items.find(({ id }) => command.items.length === 1 && id === command.items[0]);
-  return item && askForAnswer(view, item, command.chairOnly);
+  return item ? { ask: askForAnswer(view, item, command.chairOnly) } : { commands };
 }
 
 /** The answer to what the chat itself has just asked. */

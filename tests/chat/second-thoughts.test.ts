@@ -44,7 +44,7 @@ describe("at a pause", () => {
 
   it("a ruling is changed by other words, by an edit, or by undo", async () => {
     const { say, pause } = await paused();
-    expect(rulingsOf(await say("yes"))[0]).toBe("accept");
+    expect(rulingsOf(await say("go ahead"))[0]).toBe("accept");
     expect(rulingsOf(await say("no", { parent: pause.message.reply }))[0]).toBe("reject");
     expect(rulingsOf(await say("actually, accept the change"))[0]).toBe("accept");
     const undone = await say("undo");

@@ -50,6 +50,7 @@ export async function fetchOffered(exchange: Exchange, view: RoundView): Promise
       "That answered an earlier state of the round, so nothing was fetched. This is how it stands now.",
     );
   const fetched = await exchange.convene(await requestWithOffer(view, message));
+  exchange.note(view.offer?.search ? "The search has been sent." : "The pages have been asked for.");
   if (fetched.notices.length === 0) await goUnasked(exchange, fetched, true);
 }
 

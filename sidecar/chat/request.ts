@@ -2,6 +2,7 @@ import { Refusal } from "../../base/refusal.js";
 import type { RoundRequest } from "../clerk/request.js";
 import type { RoundView } from "../present/view.js";
 import type { Depth } from "../protocol/setup.js";
+import { offerOf } from "./fetching.js";
 import type { Message, Words } from "./message.js";
 import { type Opener, readOpener } from "./opener.js";
 
@@ -52,6 +53,7 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
     motion: kind === "motion",
     options: kind === "ballot" ? options : undefined,
     files: filesOf(message, opener),
+    offer: offerOf(message),
     step: opener.step || undefined,
     budget,
     deliverable: deliverable === undefined ? undefined : { text: deliverable },

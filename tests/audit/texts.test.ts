@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { openArchive } from "../../audit/archive.js";
@@ -6,6 +8,7 @@ import { initVault } from "../../audit/vault.js";
 import { verifyRecord } from "../../audit/verify.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import { FaultyDisk } from "../stand-ins/faulty-disk.js";
+import { hashOf } from "../support/released.js";
 import { World } from "../support/world.js";
 
 const home = "/home";
@@ -96,4 +99,22 @@ it("tells a public reader nothing of how much the chair was confided", async () 
     return value;
   }
   expect(await followed(numbered(500))).toEqual(await followed("Short."));
+});
+
+it("opens the stored sample of format 2 with the prompts that were sent, searches its index, and goes on", async () => {
+  const sample = join(import.meta.dirname, "..", "samples", "record-2");
+  const said = JSON.parse(readFileSync(join(sample, "said.json"), "utf8"));
+  const world = new World();
+  for (const name of readdirSync(join(sample, "audit")))
+    world.storage.files.set(join(home, "audit", name), readFileSync(join(sample, "audit", name)));
+  world.id = "r1";
+  const { turns, ...view } = await world.settle();
+  expect(view).toMatchObject({ status: "ended", answer: said.answer, outcome: said.outcome });
+  const prompts = await Promise.all(turns.map(({ turn }) => world.clerk.prompt("r1", turn, OPERATOR)));
+  expect(prompts.map(hashOf).sort()).toEqual(said.prompts);
+  expect((await world.clerk.list(OPERATOR, { q: "cafe" })).total).toBe(1);
+  expect(world.storage.writes).toBe(0);
+  await world.command("pass");
+  expect(JSON.stringify(world.calls[0]!.request)).toContain("Clause 60: the tenant of the café");
+  expect((await verifyRecord(world.recordPath, { disk: world.disk })).problems).toEqual([]);
 });

@@ -3,6 +3,7 @@ import type { Archive, Listing } from "../../audit/types.js";
 import { jsonOf } from "../../base/json.js";
 import { isRefusal } from "../../base/refusal.js";
 import { isPublic, type Recorded } from "../protocol/events.js";
+import type { Setup } from "../protocol/setup.js";
 import { eventsOf } from "./snapshot.js";
 import { addWords, haystackOf } from "./words.js";
 
@@ -10,7 +11,7 @@ const VERSION = 1;
 
 /** The fields of events, at any depth, that hold words for people. Prompts only repeat them. */
 const SEARCHED = new Set(
-  `agenda options question decree prediction table_name name model title url source
+  `agenda options question decree rulings released prediction table_name name model title url source
   text reasoning partial message note wording minutes reply`.split(/\s+/),
 );
 
@@ -24,7 +25,7 @@ const contentsSchema = z.object({
   private: z.string(),
   /** The sources of the passages that the chair was given. */
   recalled: z.array(z.string()),
-  /** The earlier rounds whose question and answer it quotes. */
+  /** The earlier rounds whose question, answer or files it carries on. */
   quotes: z.array(z.string()),
 });
 
@@ -36,6 +37,12 @@ function textsIn(value: unknown, key = ""): string[] {
   if (typeof value !== "object" || value === null || key === "prompt") return [];
   return Object.entries(value).flatMap(([inner, field]) => textsIn(field, inner));
 }
+
+/** A file stays in a thread for longer than the round that it came with. */
+const earlierRoundsOf = ({ thread, files }: Setup): string[] => [
+  ...thread.map(({ id }) => id),
+  ...files.flatMap(({ round }) => round ?? []),
+];
 
 async function contentsOf(events: readonly Recorded[], { size, updated }: Listing): Promise<Contents> {
   const [open, hidden] = [new Set<string>(), new Set<string>()];
@@ -49,7 +56,7 @@ async function contentsOf(events: readonly Recorded[], { size, updated }: Listin
     public: haystackOf(open),
     private: haystackOf([...hidden].filter((word) => !open.has(word))),
     recalled: events.flatMap((event) => (event.type === "recalled" ? event.passages.map(({ source }) => source) : [])),
-    quotes: events.flatMap((event) => (event.type === "opened" ? event.setup.thread.map(({ id }) => id) : [])),
+    quotes: events.flatMap((event) => (event.type === "opened" ? earlierRoundsOf(event.setup) : [])),
   };
 }
 

@@ -9,6 +9,7 @@ import { RoundsPage } from "./rounds.js";
 import { type Route, useRoute } from "./route.js";
 import { SettingsPage, useFirstVisit } from "./settings/page.js";
 import { SetupPage } from "./setup/page.js";
+import { StatsPage } from "./stats.js";
 
 /** The system's choice holds until the operator makes their own. */
 function useTheme(): () => void {
@@ -28,6 +29,7 @@ function Page({ parts, fields }: Route): VNode {
   const [page, id, tab, seat] = parts;
   if (page === "settings") return <SettingsPage key={`${parts}?${fields}`} parts={parts} fields={fields} />;
   if (page === "rounds" && id) return <RoundPage key={id} id={id} tab={tab} seat={seat} />;
+  if (page === "stats") return <StatsPage />;
   if (page === "new") return <SetupPage key={String(fields)} fields={fields} />;
   return page === "memory" ? <MemoryPage /> : <RoundsPage />;
 }
@@ -47,6 +49,9 @@ export function App(): VNode {
         <nav aria-label="Pages">
           <a href="#/" aria-current={page === undefined}>
             Rounds
+          </a>
+          <a href="#/stats" aria-current={page === "stats"}>
+            Stats
           </a>
           <a href="#/memory" aria-current={page === "memory"}>
             Memory

@@ -12,6 +12,7 @@ import { memoryRoutes } from "./routes/memory.js";
 import { mentorRoutes } from "./routes/mentor.js";
 import { commandRoutes, readingRoutes } from "./routes/rounds.js";
 import { settingsRoutes } from "./routes/settings.js";
+import { statsRoutes } from "./routes/stats.js";
 import { tableRoutes } from "./routes/tables.js";
 import { v1Routes } from "./routes/v1.js";
 
@@ -42,7 +43,7 @@ export interface AppOptions {
 export function createApp(services: Services, options: AppOptions): Hono {
   const { token, instance, url = () => "http://localhost", allowedHosts = [], listensOnLoopback = true } = options;
   const cockpit = createCockpit(services, url, options.webui);
-  const routes = [tableRoutes, commandRoutes, readingRoutes, mentorRoutes, memoryRoutes].flatMap((group) =>
+  const routes = [tableRoutes, commandRoutes, readingRoutes, mentorRoutes, memoryRoutes, statsRoutes].flatMap((group) =>
     group(services),
   );
   const app = new Hono();

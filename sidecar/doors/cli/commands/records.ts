@@ -21,6 +21,16 @@ export function register(program: Command): void {
     .action(async (id, flags) => (await actions()).show(id, flags));
 
   program
+    .command("stats")
+    .description("Give each seat's record from your own rounds: backed, corrected, missing, time and cost")
+    .option("--limit <n>", "read this many of the latest rounds (default: 500)", wholeNumber)
+    .option("--json", "print one JSON object")
+    .action(async (flags) => {
+      const { homePath } = await import("../../../../base/paths.js");
+      await (await import("../stats.js")).showStats(homePath(), flags);
+    });
+
+  program
     .command("export")
     .description("Print a round as one file, or its actions as a to-do list")
     .argument("<id>", "the round's id")

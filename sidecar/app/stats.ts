@@ -2,6 +2,7 @@
 import { isRefusal } from "../../base/refusal.js";
 import type { RoundList } from "../clerk/round-list.js";
 import type { SeatRecord, Stats } from "../present/stats.js";
+import { withoutMarks } from "../present/turns.js";
 import type { RoundView, SeatView } from "../present/view.js";
 import { isReadable, type Statement } from "../protocol/ledger.js";
 import { fateOf, mendsOf } from "../protocol/procedures/round/mends.js";
@@ -25,7 +26,7 @@ const SUMMED = [
 function isUpheld({ answer, writer }: RoundView, { corrections }: Statement, seat: string): boolean {
   const isShared = mendsOf(corrections).some(({ seats }) => seats.includes(seat) && seats.length > 1);
   const own = corrections.filter((correction) => correction.seat === seat);
-  return isShared || (Boolean(writer) && writer !== seat && fateOf(answer ?? "", own).made.length > 0);
+  return isShared || (Boolean(writer) && writer !== seat && fateOf(withoutMarks(answer ?? ""), own).made.length > 0);
 }
 
 function recordOf(view: RoundView, { key, name, model, spent, state }: SeatView): SeatRecord {

@@ -14,6 +14,9 @@ export const withMarks = (seated: Seated, words: string, corrections: readonly S
     ({ seats, to }) => `(⚠️ ${namesOf(seated, seats)} ${seats.length > 1 ? "say" : "says"} ${to})`,
   );
 
+/** The words as their seat wrote them. */
+export const withoutMarks = (words: string): string => words.replace(/ \(⚠️ .*? says? [^()\s]+\)/g, "");
+
 export const correctionBlocks = (seated: Seated, corrections: readonly StatementCorrection[]): Block[] =>
   corrections.map(({ seat, words, right, label }) => ({
     type: "quote",

@@ -1,3 +1,4 @@
+import { withoutMarks } from "../../../../present/turns.js";
 import type { RoundView, TurnView } from "../../../../present/view.js";
 import { costOfBill } from "../../../../protocol/budget.js";
 import { findsFault } from "../../../../protocol/procedures/round/check.js";
@@ -93,7 +94,7 @@ export function openResultOf(question: Question, view: RoundView): OpenResult | 
     alone,
     majority: { ...voteOf(alone, question.answer), ...effortOf(view, turnsOf("opening")) },
     answer: {
-      ...markText(question, (view.writer && view.answer) || undefined),
+      ...markText(question, view.writer && view.answer ? withoutMarks(view.answer) : undefined),
       ...effortOf(view, view.turns),
     },
     writer: view.writer,

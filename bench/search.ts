@@ -41,9 +41,13 @@ export function run(): Promise<void> {
       "three words": search("cafe+replica+outcome", ROUNDS),
       listing: search("", ROUNDS),
     });
+    const { cpuMs } = usageOf(sidecar.pid);
+    await alternate(7, { search: search("cafe+replica+outcome", ROUNDS) });
+    const processorMs = (usageOf(sidecar.pid).cpuMs - cpuMs) / 7;
     const { listing, ...searches } = times;
     for (const [label, time] of Object.entries(searches)) report(`${ROUNDS} rounds, ${label}`, time, 200, "ms");
     note(`Medians of 7. Listing them alone takes ${ms(listing)}, and the first search after a start ${ms(cold)}`);
+    note(`A search for three words takes ${ms(processorMs)} of processor time`);
     note(`A round is indexed once, at the next search, in ${ms(indexing / UNREAD)}`);
     const kilobytes = readFileSync(indexPath(record)).length / 1000;
     note(

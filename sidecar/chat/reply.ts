@@ -1,6 +1,7 @@
 import { counted, paragraphs } from "../../base/text.js";
 import { RECORD_FOLD } from "../present/accounts.js";
 import { shortLine } from "../present/markup.js";
+import { goCard } from "../present/reach.js";
 import type { Block, Report, Section } from "../present/sections.js";
 import { clipped, clock, foldBlocks, type Style, sentence, showSection } from "../present/style.js";
 import type { RoundView, TurnView } from "../present/view.js";
@@ -96,7 +97,8 @@ function standing(view: RoundView): string {
 }
 
 function showProgress(view: RoundView, style: Style, record: Block[]): string {
-  const prompts = view.step && view.commands.includes("go") && showPrompts(view, style);
+  const card = goCard(view);
+  const prompts = card && paragraphs(sentence(card, style), view.step && showPrompts(view, style));
   if (view.report)
     return paragraphs(
       showReport(view, withRecord(view.report, record), style),

@@ -10,7 +10,7 @@ import type { Call } from "../protocol/procedure.js";
 import { HUMAN, participant } from "../protocol/setup.js";
 import { picturesOf } from "../protocol/sources/titles.js";
 import { evolve, replay, type State, type Turn, turnsOf } from "../protocol/state.js";
-import { callFailed, failed, finished, started } from "../protocol/turns.js";
+import { billed, callFailed, failed, finished, started } from "../protocol/turns.js";
 import { callSeat, obstacle, type Result } from "./call-seat.js";
 import { iso } from "./clock.js";
 import { LiveTurn } from "./live-turn.js";
@@ -48,6 +48,8 @@ export class OpenRound {
   private draining: Promise<void> | undefined;
   private readonly calls = new Map<string, AbortController>();
   private readonly live = new Map<string, LiveTurn>();
+  /** The calls that have not come back. One that was cut off may still bring its bill. */
+  private unreturned = 0;
   private cancelAlarm: (() => void) | undefined;
   private fault: string | undefined;
 
@@ -69,7 +71,7 @@ export class OpenRound {
   /** True if nothing more can happen here unless someone gives a command. */
   get isIdle(): boolean {
     const waits = ["running", "awaiting", "waiting"].includes(planOf(this.state).status);
-    return this.fault !== undefined || (!waits && this.jobs.length === 0);
+    return this.fault !== undefined || (!waits && this.jobs.length === 0 && this.unreturned === 0);
   }
 
   /** Resolves once the decision's events are synced. A decision that throws changes nothing. */
@@ -228,11 +230,14 @@ export class OpenRound {
     const who = participant(this.state.public.setup, call.seat);
     this.ports.calling?.(this.state.opened.id, who);
     const pictures = picturesOf(this.state[call.label === "public" ? "public" : "operator"], prompt);
+    this.unreturned++;
     const result = await callSeat(this.ports, { who, seat, prompt, pictures, signal: controller.signal, report });
     this.ports.queues.release(seat.traits.queue);
     this.advance((state) => {
+      this.unreturned--;
       const turn = state.operator.turns.get(call.turn);
-      if (this.calls.get(call.turn) !== controller || turn?.status !== "running") return [];
+      if (this.calls.get(call.turn) !== controller || turn?.status !== "running")
+        return billed(state, call, prompt, ("failure" in result ? result.failure : result.answer).usage);
       this.calls.delete(call.turn);
       return [this.settle(state, turn, result)];
     });

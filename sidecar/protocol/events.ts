@@ -199,6 +199,8 @@ type EventBody =
   | ({ type: "turn_finished"; turn: string; seat: string } & Reply & TurnNotes)
   | ({ type: "turn_failed" } & TurnName & Failure & TurnNotes & { usage?: Usage })
   | { type: "turn_interrupted"; turn: string }
+  /** The bill of a call that was cut off, which comes after its turn has ended. */
+  | { type: "billed"; seat: string; usage: Usage }
   | { type: "turn_reopened"; turn: string }
   | { type: "ended"; outcome: Outcome; minutes: string };
 

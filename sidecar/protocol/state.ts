@@ -178,6 +178,10 @@ function moveGate(state: State, event: Recorded): void {
 }
 
 function apply(view: View, event: Recorded): void {
+  if ("usage" in event && event.usage)
+    view.bills = [...view.bills, { seat: participant(view.setup, event.seat), usage: event.usage }];
+  // A late bill changes nothing that the operator was shown to agree to, so the version stays.
+  if (event.type === "billed") return;
   const order = ++view.version;
   switch (event.type) {
     case "chair_withheld":
@@ -205,8 +209,6 @@ function apply(view: View, event: Recorded): void {
     case "turn_interrupted":
     case "turn_reopened":
       applyToTurn(view.turns, event, order);
-      if ("usage" in event && event.usage)
-        view.bills = [...view.bills, { seat: participant(view.setup, event.seat), usage: event.usage }];
       break;
     case "reseated":
       view.setup = {

@@ -33,6 +33,16 @@ export const failed = (turn: TurnName & { label: Label }, failure: Failure & Tur
 export const callFailed = (turn: Turn, { usage, ...failure }: Failed): Event =>
   failed(turn, { ...failure, ...(usage && { usage: completed(usage, turn.prompt, 0) }) });
 
+/** What is owed for a call that the round no longer waited for. A closed record takes nothing more. */
+export function billed(
+  state: State,
+  { seat, label }: Call,
+  prompt: Prompt,
+  usage: Partial<Usage> | undefined,
+): Event[] {
+  return usage && state.gate !== "closed" ? [{ type: "billed", label, seat, usage: completed(usage, prompt, 0) }] : [];
+}
+
 /** Fills in what the provider did not count. */
 function completed(usage: Partial<Usage>, prompt: Prompt | undefined, output: number): Usage {
   return {

@@ -60,6 +60,22 @@ describe("a seat that catches up", () => {
 });
 
 describe("a slow seat", () => {
+  it.each([["stop"], [{ type: "go_without", seat: "bo" }]] as const)(
+    "is billed for what it had used by %o",
+    async (command) => {
+      const usage = { input: 1000, output: 500 };
+      const world = new World({
+        seats: { bo: { price: { input: 1, output: 2 } } },
+        script: saying({ bo: { opening: HANG } }),
+      });
+      await world.convene();
+      const [call] = world.open;
+      world.cancellation = { ok: false, cause: "cancelled", message: "Cancelled.", usage };
+      const view = await world.command(command);
+      expect([call!.open, seatOf(view, "bo").spent.cost]).toEqual([false, 0.002]);
+    },
+  );
+
   it.each(["opening", "review", "check"])("is gone without in its %s, and can come back", async (kind) => {
     const world = worldOf({ bo: { [kind]: inOrder(undefined, "SUPPORT A\n1 AGREE") } });
     const waiting = await world.convene();

@@ -1,4 +1,5 @@
 // What the operator was told of who is called and what it costs, set against what the stand-ins saw.
+import { isDeepStrictEqual } from "node:util";
 import type { Answer, Failure } from "../../sidecar/clerk/ports/seat.js";
 import type { RoundView } from "../../sidecar/present/view.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
@@ -29,16 +30,24 @@ export function cardFor(view: RoundView, command: Command): string[] | undefined
 }
 
 export class Bills {
-  private readonly billed: { seat: string; seq: number; turn: string; cost: number }[] = [];
+  private readonly billed: { seat: string; seq: number; turn: string; usage: object; cost: number }[] = [];
 
   add({ seat, seq, turn }: Lines[number], { price }: Settings, { usage }: Answer | Failure): void {
     if (price && usage)
-      this.billed.push({ seat, seq, turn, cost: (usage.input! * price.input + usage.output! * price.output) / 1e6 });
+      this.billed.push({
+        seat,
+        seq,
+        turn,
+        usage,
+        cost: (usage.input! * price.input + usage.output! * price.output) / 1e6,
+      });
   }
 
-  /** A bill comes with its reply, so one that a crash, STOP or the operator cut off never arrived. */
+  /** A bill comes with its reply, so one that a crash or a full disk cut off never arrived. */
   check(view: RoundView, lines: Lines): void {
-    const arrived = this.billed.filter(({ seq, turn }) => {
+    const arrived = this.billed.filter(({ seq, turn, usage }) => {
+      if (lines.some((line) => line.type === "billed" && line.seq > seq && isDeepStrictEqual(line.usage, usage)))
+        return true;
       const end = lines.find((line) => line.seq > seq && line.turn === turn);
       return end?.type === "turn_finished" || (end?.type === "turn_failed" && end.cause !== "absent");
     });

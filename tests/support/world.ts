@@ -95,6 +95,8 @@ export class World {
   /** The round that was last opened. */
   id = "";
   script: (call: SeatCall) => Line;
+  /** What a call gives when it is cut off. */
+  cancellation: Failure = { ok: false, cause: "cancelled", message: "Cancelled." };
   private sleeping = {};
   private rounds = 0;
   private parsed = { path: "", bytes: 0, lines: [] as ReturnType<typeof readLine> };
@@ -171,9 +173,7 @@ export class World {
             answer,
           };
           this.calls.push(call);
-          context.signal.addEventListener("abort", () =>
-            answer({ ok: false, cause: "cancelled", message: "Cancelled." }),
-          );
+          context.signal.addEventListener("abort", () => answer(this.cancellation));
           const line = this.script(call);
           if (line !== undefined) answer(line);
         }),

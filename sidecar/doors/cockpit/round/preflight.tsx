@@ -67,7 +67,7 @@ export function NextCalls(): VNode {
   const { view, send, busy } = useRound();
   const first = view.status === "preflight";
   const callTo = (seat: SeatView): Upcoming | undefined => view.upcoming.find((call) => call.seat === seat.key);
-  const seats = view.seats.filter((seat) => seat.key !== OPERATOR && (first || callTo(seat)));
+  const seats = view.seats.filter((seat) => seat.key !== OPERATOR && (first || view.reach.go?.includes(seat.key)));
   const sleepers = seats.filter(({ presence }) => presence === "SLEEPING");
   const outside = seats.filter(({ local }) => !local);
   const tooLong =

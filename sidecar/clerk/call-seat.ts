@@ -95,7 +95,7 @@ function underDeadline(
     const messages = prompt.messages.map((message, index) =>
       index === 0 && images.length > 0 ? { ...message, images } : message,
     );
-    const request = { messages, schema: prompt.schema, maxTokens: prompt.max_tokens };
+    const request = { messages, schema: prompt.schema, maxTokens: prompt.max_tokens, shared: prompt.shared };
     const deadline = performance.now() + seat.traits.timeoutSeconds * 1000;
     seat.call(request, { signal: controller.signal, deadline, report }).then(resolve, reject);
   })

@@ -34,6 +34,8 @@ export interface Prompt {
   max_tokens?: number;
   /** The hashes of the pictures that go with the first message. The round's sources hold them. */
   images?: string[];
+  /** How many characters of the first message the seat's other prompts begin with too. */
+  shared?: number;
 }
 
 /** A fault that a review finds in a statement. */

@@ -14,14 +14,23 @@ export function cacheUse(call: Call, earlier: Call[]): { cached: number; written
   return call.dialect === "anthropic" ? onRequest(call, sameModel) : automatic(call, sameModel);
 }
 
-/** Anthropic stores a whole prompt that asks for it, and serves it only to one that begins with the same messages. */
+/** The block of the first message that asks to be cached, if it is long enough. */
+function markedStart({ body }: Call): string | undefined {
+  const [{ content }] = body.messages as [{ content: string | { text: string; cache_control?: object }[] }];
+  const text = typeof content === "string" ? undefined : content.find((block) => block.cache_control)?.text;
+  return text && text.length / 4 >= SHORTEST_TOKENS ? text : undefined;
+}
+
+/** Anthropic stores a whole prompt that asks for it, and a marked block. It serves them to a prompt that begins so. */
 function onRequest(call: Call, earlier: Call[]) {
   const isKept = ({ body, messages }: Call) => body.cache_control && tokensOf(messages) >= SHORTEST_TOKENS;
   if (!isKept(call)) return { cached: 0 };
   const served = earlier
     .filter(isKept)
     .filter(({ messages }) => JSON.stringify(messages) === JSON.stringify(call.messages.slice(0, messages.length)));
-  const cached = Math.max(0, ...served.map(({ messages }) => tokensOf(messages)));
+  const start = markedStart(call);
+  const block = start && earlier.some((before) => markedStart(before) === start) ? Math.floor(start.length / 4) : 0;
+  const cached = Math.max(block, ...served.map(({ messages }) => tokensOf(messages)));
   return { cached, written: tokensOf(call.messages) - cached };
 }
 

@@ -138,7 +138,7 @@ function callOf(received: Received, dialect: DialectName, closed: Promise<unknow
   const listed: WireMessage[] = body.messages ?? body.input;
   const messages = listed.map(({ role, content = "" }) => ({
     role,
-    content: typeof content === "string" ? content : (content ?? []).flatMap((part) => part.text ?? []).join("\n"),
+    content: typeof content === "string" ? content : (content ?? []).flatMap((part) => part.text ?? []).join(""),
   }));
   const model = body.model.replace(/:local$/, "");
   const schema = body.format ?? body.response_format?.json_schema?.schema;

@@ -19,6 +19,8 @@ export interface SeatRequest {
   schema?: Record<string, unknown>;
   /** A cap on the answer. A seat whose reasoning spends the same cap adds room for it. Absent: the seat's default. */
   maxTokens?: number;
+  /** How many characters of the first message later calls will begin with too, for a cache that must be told. */
+  shared?: number;
 }
 
 export type Progress =

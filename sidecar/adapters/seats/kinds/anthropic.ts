@@ -47,7 +47,7 @@ export function createSeat(settings: SettingsOf<"anthropic">, environment: SeatE
       const capped = { ...request, maxTokens: request.maxTokens ?? settings.max_tokens ?? USUAL_CAP };
       const body = {
         model: settings.model,
-        messages: request.messages.map(anthropicMessage),
+        messages: request.messages.map((message, index) => anthropicMessage(message, index === 0 ? request.shared : 0)),
         stream: true,
         max_tokens: capOf(capped, settings, nearby && !/claude/i.test(settings.model) ? 0 : REASONING_ROOM),
         ...PROMPT_CACHE,
@@ -60,9 +60,12 @@ export function createSeat(settings: SettingsOf<"anthropic">, environment: SeatE
   };
 }
 
-export function anthropicMessage({ role, content, images = [] }: Message): object {
+/** The first `shared` characters are a block of their own, which is cached whatever follows it. */
+export function anthropicMessage({ role, content, images = [] }: Message, shared = 0): object {
   const pictures = images.map((image) => ({ type: "image", source: { type: "base64", ...image } }));
-  return { role, content: pictures.length > 0 ? [...pictures, { type: "text", text: content }] : content };
+  const start = shared > 0 ? [{ type: "text", text: content.slice(0, shared), ...PROMPT_CACHE }] : [];
+  const before = [...pictures, ...start];
+  return { role, content: before.length > 0 ? [...before, { type: "text", text: content.slice(shared) }] : content };
 }
 
 /** A 429 for throttling says how long to wait; one for a spend cap does not. */

@@ -15,6 +15,7 @@ import { readRemarks, remarkLines } from "./corrections.js";
 import { splitDraft } from "./draft.js";
 import { draftOf, editionOf, hasWriter, isOutdated, textSeenBy, textsOf } from "./editions.js";
 import type { ROUND_KINDS } from "./kinds.js";
+import { inLoadOrder } from "./load-order.js";
 import { isChairBehind, minutesNumber } from "./minutes.js";
 import { ballotPrompt, minutesPrompt, openingPrompt, reviewPrompt, reviewReminder } from "./prompts.js";
 import { repeatedTurn } from "./repeats.js";
@@ -125,7 +126,7 @@ function next(state: State): Step {
     const own = calls.filter(({ label }) => label === "private");
     if (own.length > 0) chair ??= { phase, calls: own };
     const others = calls.filter(({ label }) => label === "public");
-    if (others.length > 0) return { phase, calls: [...(chair?.calls ?? []), ...others] };
+    if (others.length > 0) return { phase, calls: inLoadOrder(state.public, [...(chair?.calls ?? []), ...others]) };
   }
   if (chair) return chair;
   if (pauses(state.operator)) return { phase: "Rulings", rest: "rulings" };

@@ -12,7 +12,7 @@ import {
   textOf,
   WORDS_SCHEMA,
 } from "../../prompt.js";
-import { hasFirstRules, type Participant } from "../../setup.js";
+import { hasFirstRules, type Participant, type Setup } from "../../setup.js";
 import { firstCap, quoteSources } from "../../sources/quote.js";
 import { type OperatorView, type Turn, turnsOf, type View } from "../../state.js";
 import { quoteThread, withFilesFor } from "../../thread.js";
@@ -35,6 +35,8 @@ const WHOLE = Number.POSITIVE_INFINITY;
 const LEAST_EXCERPT = 400;
 /** Up to this many letters, a schema lists every way to endorse them. */
 const LISTED_LETTERS = 5;
+/** No provider caches fewer than about this many characters. */
+const LEAST_CACHED = 4000;
 
 const PREAMBLE =
   "You have a seat at a round table, where several AI models answer alone and then review each other's answers. " +
@@ -49,9 +51,12 @@ const DISPOSITION_MENU = [
   "- PASS to yield your turn. It does not mean approval.",
 ].join("\n");
 
+const agendaOf = ({ form, agenda }: Setup): string =>
+  `${form === "motion" ? "The motion" : "The question"}:\n${agenda}`;
+
 /** What every prompt to a seat starts with. What differs least comes first, so that prompt caches hit. */
 export function background(view: View, seat: Participant, cap: number, fileCap = firstCap(view, cap)): string {
-  const { thread, agenda, form } = view.setup;
+  const { thread, form } = view.setup;
   const earlier = thread.flatMap(({ question, decree }) => [
     quote("An earlier question in this thread", question, cap),
     quote("What the table decreed on it", decree, cap),
@@ -64,9 +69,17 @@ export function background(view: View, seat: Participant, cap: number, fileCap =
     ...notes.map(({ source, text }) =>
       quote(`From the operator's private notes, ${JSON.stringify(source)}`, text, cap),
     ),
-    `${form === "motion" ? "The motion" : "The question"}:\n${agenda}`,
+    agendaOf(view.setup),
     form === "ballot" && optionsList(view.setup),
   );
+}
+
+/** Anthropic caches only up to a place that it is told of. Every prompt to a seat is the same as far as the question. */
+function withSharedStart({ setup }: View, seat: Participant, prompt: Prompt): Prompt {
+  if (seat.kind !== "anthropic" || hasFirstRules(setup)) return prompt;
+  const agenda = `\n\n${agendaOf(setup)}`;
+  const at = prompt.messages[0]?.content.indexOf(`${agenda}\n\n`) ?? -1;
+  return at < 0 || at + agenda.length < LEAST_CACHED ? prompt : { ...prompt, shared: at + agenda.length };
 }
 
 export function openingPrompt(view: View, seat: Participant): Prompt {
@@ -77,7 +90,8 @@ export function openingPrompt(view: View, seat: Participant): Prompt {
     ballot: `Choose alone. ${choiceForm(seat)}`,
   }[form];
   const content = fit(view, seat, (cap) => paragraphs(PREAMBLE, background(view, seat, cap), task));
-  return promptFor(view, seat, content, { schema: form === "ballot" ? choiceSchema(view.setup) : undefined });
+  const schema = form === "ballot" ? choiceSchema(view.setup) : undefined;
+  return withSharedStart(view, seat, promptFor(view, seat, content, { schema }));
 }
 
 interface Sequel {
@@ -104,7 +118,7 @@ export function laterPrompt(view: View, seat: Participant, sequel: Sequel): Prom
     const shown = textOf(last.prompt);
     const unseen = statements.filter(({ title, text }) => !shown.includes(quote(title, text)));
     const prompt = promptFor(view, seat, docket([...unseen, ...debate], WHOLE), { schema, earlier, kind });
-    if (fitsIn(textOf(prompt), promptRoom(view, seat, kind))) return prompt;
+    if (fitsIn(textOf(prompt), promptRoom(view, seat, kind))) return withSharedStart(view, seat, prompt);
   }
 
   const all = [...statements, ...debate];
@@ -114,7 +128,7 @@ export function laterPrompt(view: View, seat: Participant, sequel: Sequel): Prom
   const filesStayWhole = staysWhole(WHOLE);
   const keptStaysWhole = filesStayWhole || staysWhole(LEAST_EXCERPT);
   const fitted = (cap: number): string => render(cap, filesStayWhole ? WHOLE : cap, keptStaysWhole ? WHOLE : cap);
-  return promptFor(view, seat, fit(view, seat, fitted, kind), { schema, kind });
+  return withSharedStart(view, seat, promptFor(view, seat, fit(view, seat, fitted, kind), { schema, kind }));
 }
 
 const lastSpoken = (view: View, seat: Participant): Turn | undefined =>

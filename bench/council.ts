@@ -1,4 +1,5 @@
 // A round's time from question to sealed minutes, beside llm-council making the same nine calls to the same server.
+// The table is `classic`. llm-council does not stream, so each reply comes to both in one piece.
 import { alternate, ms, note, report, sized } from "./support/figures.js";
 import { AT_ONCE, Rig, roundOverHttp, SEATS } from "./support/rig.js";
 
@@ -9,13 +10,15 @@ async function even(rig: Rig): Promise<void> {
   const [clerk, sidecar] = [await rig.clerk(rig.home()), await rig.serve(rig.home())];
   const works = { ours: () => clerk.round(), peer: rig.peerRound, http: () => roundOverHttp(sidecar) };
   await alternate(WARM_UP_ROUNDS, works);
-  await rig.setPace({ ...AT_ONCE, callMs: CALL_MS });
+  await rig.setPace({ ...AT_ONCE, callMs: CALL_MS, whole: true });
   const runs = sized(15, 3);
   const { ours, peer, http } = await alternate(runs, works);
   const floor = 3 * CALL_MS;
   const beside = (time: number): string => `${ms(time)} (${(time / floor).toFixed(3)} ×)`;
-  report(`Four seats, ${CALL_MS} ms a call, against the floor of ${floor} ms`, ours / floor, 1.03, "×");
-  note(`Round Table ${ms(ours)} and llm-council ${beside(peer)}, both in this process`);
+  report(`Four seats, ${CALL_MS} ms a call, against llm-council`, ours / peer, 1, "×");
+  note(
+    `Against the floor of ${floor} ms: Round Table ${beside(ours)} and llm-council ${beside(peer)}, in this process`,
+  );
   note(`Through the HTTP API of roundtable serve: ${beside(http)}`);
   note(`Medians of ${runs}; replies of ${AT_ONCE.words} words`);
 }

@@ -3,7 +3,17 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 
-const SPEED_TABLE = ["council", "prompt-cache", "token-latency", "crowd", "start", "growth"];
+const SPEED_TABLE = [
+  "council",
+  "stages",
+  "cache-share",
+  "model-loads",
+  "prompt-cache",
+  "token-latency",
+  "crowd",
+  "start",
+  "growth",
+];
 
 const known = readdirSync(new URL(".", import.meta.url))
   .filter((file) => /^[\w-]+\.ts$/.test(file) && file !== "main.ts")

@@ -1,5 +1,5 @@
 // The time that a real Ollama chair spends reading its prompts over a round, beside the same prompts on a cold cache.
-// The saving is the share of each prompt that was sent before, so it is measured with and without an attached file.
+// The saving is the share of each prompt that was sent before, so the question has a file attached.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Ollama } from "ollama";
 import type { Prompt } from "../sidecar/protocol/events.js";
@@ -12,7 +12,7 @@ const MODEL = sized(MODELS.small, MODELS.tiny);
 const CONTEXT_TOKENS = 8192;
 const REPLY_WORDS = sized(120, 5);
 const TURN_TOKENS = sized(160, 16);
-const FILE_WORDS = sized([0, 800], [20]);
+const FILE_WORDS = sized(800, 20);
 
 async function readingMs(ollama: Ollama, { messages, schema }: Prompt): Promise<number> {
   const options = { num_ctx: CONTEXT_TOKENS, num_predict: 1 };
@@ -39,22 +39,24 @@ export function run(): Promise<void> {
     const clerk = await rig.clerk(rig.home({ chair, table: { budget: { turn_tokens: TURN_TOKENS } } }));
     await rig.setPace({ ...AT_ONCE, words: REPLY_WORDS, writes: 1 });
 
-    for (const words of FILE_WORDS) {
+    await evict(ollama);
+    const files = [{ name: "notes.md", text: proseTokens("notes", FILE_WORDS).join("") }];
+    const { id, turns } = await clerk.round({ files });
+    const chairs = turns.filter(({ seat }) => seat === "chair");
+    const warm = chairs.map(({ reply }) => reply?.usage.prompt_ms ?? Number.NaN);
+    const cold: number[] = [];
+    for (const { turn } of chairs) {
       await evict(ollama);
-      const files = words > 0 ? [{ name: "notes.md", text: proseTokens("notes", words).join("") }] : [];
-      const { id, turns } = await clerk.round({ files });
-      const chairs = turns.filter(({ seat }) => seat === "chair");
-      const warm = chairs.map(({ reply }) => reply?.usage.prompt_ms ?? Number.NaN);
-      const cold: number[] = [];
-      for (const { turn } of chairs) {
-        await evict(ollama);
-        cold.push(await readingMs(ollama, await clerk.prompt(id, turn)));
-      }
-      const agenda = words > 0 ? `a question with a file of ${words} words` : "a bare question";
-      report(`Prompt evaluation for ${agenda}, against a cold cache`, sum(warm) / sum(cold), 0.5, "×");
-      for (const [index, { turn, reply }] of chairs.entries())
-        note(`${turn}, ${reply?.usage.input} tokens: ${ms(warm[index]!)}, cold ${ms(cold[index]!)}`);
+      cold.push(await readingMs(ollama, await clerk.prompt(id, turn)));
     }
+    report(
+      `Prompt evaluation with a file of ${FILE_WORDS} words, against a cold cache`,
+      sum(warm) / sum(cold),
+      0.5,
+      "×",
+    );
+    for (const [index, { turn, reply }] of chairs.entries())
+      note(`${turn}, ${reply?.usage.input} tokens: ${ms(warm[index]!)}, cold ${ms(cold[index]!)}`);
     note(`The chair is ${MODEL}; three stand-ins reply with ${REPLY_WORDS} words; one round each`);
   });
 }

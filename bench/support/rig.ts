@@ -62,6 +62,7 @@ export class Rig {
     return this.heard();
   }
 
+  /** Its table is `classic`, which is the nine calls that most rows count on. */
   home({ table, chair, seats = SEATS.length }: { table?: object; chair?: object; seats?: number } = {}): string {
     const keys = Array.from({ length: seats }, (_, place) => SEATS[place] ?? `seat${place}`);
     const home = mkdtempSync(join(tmpdir(), "roundtable-bench-"));
@@ -69,7 +70,7 @@ export class Rig {
     const seat = (model: string) => ({ kind: "openai", model, url: `${this.url}/v1`, context_tokens: 128_000 });
     const config = {
       seats: { ...Object.fromEntries(keys.map((key) => [key, seat(key)])), ...(chair && { chair }) },
-      tables: { main: { chair: "chair", seats: keys.slice(1), ...table } },
+      tables: { main: { chair: "chair", seats: keys.slice(1), depth: "classic", ...table } },
       memory: { embedder: { url: this.url } },
     };
     writeFileSync(join(home, "roundtable.yaml"), stringify(config));
@@ -88,9 +89,9 @@ export class Rig {
     const { clerk, close }: Services = openServices({ home, config: loadConfig(home) });
     this.closers.push(close);
     return {
-      async round(request: RoundRequest = {}): Promise<RoundView> {
+      async round(request: RoundRequest = {}, turns?: number): Promise<RoundView> {
         const { id } = await clerk.convene({ ...ROUND, ...request }, OPERATOR);
-        return whole(await clerk.atRest(id, OPERATOR));
+        return whole(await clerk.atRest(id, OPERATOR), turns);
       },
       prompt: (id: string, turn: string) => clerk.prompt(id, turn, OPERATOR),
     };

@@ -14,6 +14,8 @@ export interface Pace {
   words: number;
   /** A streamed reply has one event for each word, sent in this many evenly spaced writes. */
   writes: number;
+  /** A streamed reply is one event, at the end, as a reply that is not streamed is. */
+  whole?: boolean;
 }
 
 export interface Sent {
@@ -22,7 +24,11 @@ export interface Sent {
   writes: Record<string, { length: number; ms: number }[]>;
 }
 
-const LEADS: Partial<Record<TurnKind, string>> = { review: "SUPPORT A\n", minutes: "## Recommendation\n" };
+const LEADS: Partial<Record<TurnKind, string>> = {
+  review: "SUPPORT A\n",
+  check: "NO ERRORS\n",
+  minutes: "## Recommendation\n",
+};
 const PEER_RANKING = "\n\nFINAL RANKING:\n1. Response A\n2. Response B\n3. Response C\n4. Response D";
 
 const dialect = dialects.openai("stand-in");
@@ -44,14 +50,14 @@ function peerKind(prompt: string): TurnKind {
 }
 
 function stream(response: ServerResponse, tokens: string[], due: (share: number) => number, key: string): void {
-  const { writes } = pace;
+  const writes = pace.whole ? 1 : pace.writes;
   const log: Sent["writes"][string] = [];
   sent.writes[key] = log;
   response.writeHead(200, { "content-type": dialect.contentType }).write(dialect.begin());
   const upTo = (write: number): number => Math.round((tokens.length * write) / writes);
   const send = (write: number): void => {
     const batch = tokens.slice(upTo(write - 1), upTo(write));
-    const bytes = batch.map(frameOf).join("");
+    const bytes = pace.whole ? dialect.answer(batch.join("")) : batch.map(frameOf).join("");
     log.push({ length: (log.at(-1)?.length ?? 0) + batch.join("").length, ms: now() });
     if (write === writes) {
       response.end(bytes + dialect.end({ text: "", finish: "stop", usage: { input: 1, output: tokens.length } }));

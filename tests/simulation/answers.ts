@@ -7,12 +7,12 @@ import { CHECKED, pointsIn } from "./replies.js";
 type Lines = ReturnType<World["record"]>;
 
 /** Each seat's latest check that is not garbage, with the points that it was shown. */
-function latestChecks(lines: Lines): Map<string, { raw: string; points: string[] }> {
+function latestChecks(lines: Lines): Map<string, { raw: string; seq: number; points: string[] }> {
   const checks = lines.filter(({ type, raw }) => type === "turn_finished" && raw.startsWith(CHECKED));
   return new Map(
-    checks.map(({ seat, turn, raw }) => {
+    checks.map(({ seat, turn, raw, seq }) => {
       const { prompt } = lines.findLast((line) => line.type === "turn_started" && line.turn === turn);
-      return [seat, { raw, points: pointsIn(prompt.messages.at(-1).content) }];
+      return [seat, { raw, seq, points: pointsIn(prompt.messages.at(-1).content) }];
     }),
   );
 }
@@ -20,9 +20,13 @@ function latestChecks(lines: Lines): Map<string, { raw: string; points: string[]
 export function checkAnswer(view: RoundView, lines: Lines): void {
   const checks = latestChecks(lines);
   const open = JSON.stringify(view.report?.sections.filter(({ folded }) => !folded));
-  for (const [seat, { raw }] of checks) {
-    // A seat that has since become the writer speaks through its answer.
-    const faults = seat === view.writer ? [] : (raw.match(/fault\d+/g) ?? []);
+  for (const [seat, { raw, seq }] of checks) {
+    // A seat that has since become the writer speaks through its answer. A halted round names no writer.
+    const wrote = lines.some(
+      (line) =>
+        line.type === "turn_finished" && line.turn.startsWith("synthesis/") && line.seat === seat && line.seq > seq,
+    );
+    const faults = wrote && (view.writer ?? seat) === seat ? [] : (raw.match(/fault\d+/g) ?? []);
     for (const fault of faults) hold("dissent", open.includes(fault), `${seat}'s ${fault} is not in the open`);
   }
   for (const { text, stances } of view.points) {

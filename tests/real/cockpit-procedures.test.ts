@@ -148,11 +148,11 @@ test("a preparation leads to a meeting, whose decree is handed off and carried i
 
 test("a document review shows its chapters, and each claim with its quotation and dispute", async () => {
   const script = ({ model, prompt }) => {
-    const claim = /^Claim (\d+)/m.exec(prompt)?.[1];
+    if (prompt.includes("Write the table's verdict")) return "It holds together, but for one name.";
     if (prompt.includes("Judge each claim"))
-      return model === "merlin" ? `SUPPORT ${claim}` : `OBJECTION ${claim}: A nickname.`;
+      return model === "merlin" ? "SUPPORT 1\nOBJECTION 2: I misread." : "OBJECTION 1: A nickname.";
     return model === "merlin" && /^¶\d+ Then Anna/m.test(prompt)
-      ? "FINDING: Ann becomes Anna.\nQUOTE: Then Anna came home"
+      ? "FINDING: Ann becomes Anna.\nQUOTE: Then Anna came home\nFINDING: Too wet.\nQUOTE: The rain kept on"
       : "NO FINDINGS";
   };
   const { page } = await begin({ script }, "Document review", "");
@@ -165,11 +165,13 @@ test("a document review shows its chapters, and each claim with its quotation an
   await go(page);
   await reached(page, "paused");
   expect(await page.getByLabel("Chapters").innerText()).toMatch(
-    /Chapter 1\s+no claims\s+Chapter 2\s+1 claim, 1 disputed/,
+    /Chapter 1\s+no claims\s+Chapter 2\s+2 claims, 1 disputed/,
   );
   expect(await page.locator(".entry").innerText()).toMatch(
     /Then Anna came home\s+Found in paragraph[\s\S]*Gawain disputes it\. A nickname/,
   );
+  await page.getByText("Item 2 was withdrawn by Merlin").waitFor();
+  expect(await button(page, "Accept item 2").count()).toBe(0);
   await photograph(page, "review");
   expect(await barriers(page)).toEqual([]);
   await button(page, "Correct").click();
@@ -178,7 +180,7 @@ test("a document review shows its chapters, and each claim with its quotation an
   await page.locator(".prose", { hasText: "Ann is called Anna once." }).waitFor();
   await button(page, "Accept item 1").click();
   await reached(page, "ended");
-  expect(await page.locator(".answer").innerText()).toContain("Ann is called Anna once.");
+  expect(await page.locator(".answer").innerText()).toMatch(/It holds together[\s\S]*Ann is called Anna once/);
 });
 
 test("a note is remembered, found, shown as given to the chair, and forgotten", async () => {

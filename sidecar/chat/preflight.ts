@@ -45,7 +45,7 @@ export function showPreflight(view: RoundView, style: Style, details: readonly B
   const options = view.options.map((option, index) => `(${index + 1}) ${option}`).join(", ");
   const lines = [options && `Options: ${options}`, whatLeaves(view), costAndLimits(view), ...offerLines(view.offer)];
   return paragraphs(
-    `**Preflight: nothing has been sent yet.** ${who}`,
+    `**Preflight: nothing has been sent${view.files.some(({ url }) => url) ? " to a seat" : ""} yet.** ${who}`,
     ...[...lines, ...warningsOf(view).map((warning) => `⚠️ ${warning}`)].map((line) => line && sentence(line, style)),
     showUnseenNote(view, style),
     showDetails(view, style, details),

@@ -154,7 +154,7 @@ describe("the moderator's words", () => {
     const { say } = table.chat();
     const text = Array.from({ length: 1500 }, (_, index) => `This is sentence ${index}.`).join("\n\n");
     const preflight = await say("Is it sound?", { files: [{ name: "book.txt", text }], confirmed: true });
-    expect(preflight.view!.excerpts).toBe(true);
+    expect(preflight.buttons[0]).toBe("review");
     expect((await say("review")).view).toMatchObject({ procedure: "review", files: [{ characters: text.length }] });
     expect(table.server.calls).toEqual([]);
   });

@@ -6,7 +6,7 @@ import { Refusal } from "../../../base/refusal.js";
 export type Lookup = (name: string) => Promise<LookupAddress[]>;
 
 /** An IPv4 address inside an IPv6 one counts as itself. Of IPv6, only 2000::/3 is given out for the internet. */
-export function isPublicAddress(text: string): boolean {
+function isPublicAddress(text: string): boolean {
   const address = ipaddr.process(text);
   return address.range() === "unicast" && (address.kind() === "ipv4" || address.match(ipaddr.parseCIDR("2000::/3")));
 }

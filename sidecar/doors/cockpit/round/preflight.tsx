@@ -7,6 +7,7 @@ import { convened } from "../setup/draft.js";
 import { Whereabouts } from "../table/seat-label.js";
 import { counted, turnTitle, when } from "../words.js";
 import { useRound } from "./context.js";
+import { LinkOffer } from "./offer.js";
 import { ExactPrompt } from "./prompt.js";
 import { Release } from "./release.js";
 
@@ -92,6 +93,7 @@ export function NextCalls(): VNode {
           <Release what="note" text={view.unseen_note} />
         </div>
       )}
+      <LinkOffer />
       {view.estimate && <Estimate estimate={view.estimate} />}
       <ul class="stack">
         {seats.map((seat) => (

@@ -43,6 +43,7 @@ export function requestOf(draft: Draft): RoundRequest {
   const deliverable = draft.deliverable.trim();
   return {
     ...{ procedure, table, seats, agenda, files, step, follows, from },
+    offer: {},
     budget: budgetOf(draft.budget),
     depth: hasDepth(draft) ? draft.depth : undefined,
     motion: form === "motion" || undefined,

@@ -14,7 +14,7 @@ import { within } from "./clock.js";
 import type { Ports } from "./ports/ports.js";
 import { redacted, redactedInTurns } from "./redaction.js";
 import type { CheckedRequest } from "./request.js";
-import { rosterFor, seatFor, tableNameOf, tableOf } from "./seating.js";
+import { depthAt, rosterFor, seatFor, tableNameOf, tableOf } from "./seating.js";
 import { gather, offerOf, ranked } from "./sources.js";
 import { confidencesAfter, type Earlier, filesAfter, searchesFor, threadAfter, threadNotices } from "./thread.js";
 
@@ -62,12 +62,11 @@ function check(request: CheckedRequest, procedure: ProcedureName, caller: Caller
     throw new Refusal("forbidden", "The mentor is for administrators only.");
 }
 
-/** A motion or a ballot is its own answer. A budget that counts the seats' words was set for the stages of `classic`. */
+/** A motion or a ballot is its own answer. */
 function depthOf(request: CheckedRequest, table: Table, procedure: ProcedureName): Depth | undefined {
   if (procedure !== "round") return undefined;
   if (request.motion || request.options) return "classic";
-  const { tokens, turns, passes } = { ...table.budget, ...request.budget };
-  return request.depth ?? table.depth ?? ((tokens ?? turns ?? passes) === undefined ? "full" : "classic");
+  return request.depth ?? depthAt(table, request.budget);
 }
 
 function checkDocument(sources: readonly Source[], problems: readonly string[]): void {

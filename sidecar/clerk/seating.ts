@@ -3,7 +3,7 @@ import { Refusal } from "../../base/refusal.js";
 import { withCatalogue } from "../config/catalogue.js";
 import { rosterOf } from "../config/cross-check.js";
 import type { Config, Table } from "../config/schema.js";
-import type { Participant, ProcedureName } from "../protocol/setup.js";
+import type { Budget, Depth, Participant, ProcedureName } from "../protocol/setup.js";
 import { within } from "./clock.js";
 import type { Ports } from "./ports/ports.js";
 import type { Inspection } from "./ports/seat.js";
@@ -27,6 +27,12 @@ export function tableOf(config: Config, key = defaultTableOf(config)): Table & {
   if (known.length === 0)
     throw new Refusal("invalid", 'No table is set up yet. Run "roundtable start" or "roundtable init".');
   throw new Refusal("not_found", `There is no table "${key}". Use one of: ${known.join(", ")}.`);
+}
+
+/** A budget that counts the seats' words was set for the stages of `classic`. */
+export function depthAt(table: Table, budget?: Budget): Depth {
+  const { tokens, turns, passes } = { ...table.budget, ...budget };
+  return table.depth ?? ((tokens ?? turns ?? passes) === undefined ? "full" : "classic");
 }
 
 /** Who sits for this procedure, the chair first, and which of them chairs. */

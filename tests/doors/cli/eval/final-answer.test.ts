@@ -24,6 +24,9 @@ it.each([
   ["Answer: 16-18", undefined],
   ["Answer: 18\n\nOn another reading:\nAnswer: 26", undefined],
   ["She has 9 eggs left. A week would bring $126.", undefined],
+  ["She sells 16 - 7 = 9 eggs.\nShe earns 9 * 2 = $18.", 18],
+  ["She sells 16 - 7 = 9 eggs.\nEach of 3 friends gets 9 / 3 = 3.", 3],
+  ["She earns 9 * 2 = $18.\nCheck: 18 / 2 = 9.", undefined],
   ["It is not 18.", undefined],
   ["> Answer: 18\n\nI cannot tell.", undefined],
 ])("reads %j as %s", (reply, final) => {

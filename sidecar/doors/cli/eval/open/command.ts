@@ -1,5 +1,6 @@
 import { Refusal } from "../../../../../base/refusal.js";
 import { paragraphs } from "../../../../../base/text.js";
+import { depthAt } from "../../../../clerk/seating.js";
 import type { Table } from "../../../../config/schema.js";
 import { DEPTHS, type Depth } from "../../../../protocol/setup.js";
 import { withClient } from "../../open-client.js";
@@ -102,10 +103,6 @@ const besidesOf = ({ rival, check }: OpenFlags): string =>
     rival && "With --rival, the best seat is asked each question as many times as its round made calls.",
     check && "With --check, each seat but the writer checks every right answer twice, once with a planted error.",
   );
-
-/** As a round takes it: a budget that counts the seats' words was set for `classic`. */
-const depthAt = ({ depth, budget: { tokens, turns, passes } }: Table): Depth =>
-  depth ?? ((tokens ?? turns ?? passes) === undefined ? "full" : "classic");
 
 export async function evaluateOpen(subject: Subject, questions: readonly Question[], flags: OpenFlags): Promise<void> {
   const { home, table, records } = subject;

@@ -17,6 +17,7 @@ const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, million: 1e6, bi
 const LABEL = /^(?:#{1,6} |[-•] )?(?:the |my )?(final |correct )?answer(?: is\b:?| ?[:：=]| [–—-] |$)(.*)/i;
 const STATED = /\b(?:the|my) (final |correct )?answer is\b:?(.*)/i;
 const CONCLUDES = /^(?:so|therefore|thus|hence|in (?:total|all|conclusion|summary)|altogether|conclusion)\b/i;
+const ASIDE = /\b(?:check|verif|confirm|note|would|alternativ)/i;
 const DOUBTS =
   /\b(?:not|or|if|unless|either|between|cannot|maybe|(?:more|less|fewer) than|at (?:least|most))\b|n[’']t\b|\?/i;
 const LONE_NUMBER = /^[-−]?[$€£¥]? ?[-−]?\.?\d[\d.,'\u202f]*(?:\/\d+)? ?[%€]?(?: [\p{L} /]+)?\.?$/u;
@@ -106,11 +107,12 @@ function concluded(lines: readonly string[], given: readonly number[]): Final | 
   if (sentences.length === 1) return valueIn(first, "number", given);
   const [opening, closing] = [first, last].map((sentence) => {
     const number = numberIn(sentence, given);
-    return number !== undefined && given.includes(number) ? undefined : number;
+    const isRepeated = number !== undefined && given.includes(number) && !sentence.includes("=");
+    return isRepeated || ASIDE.test(sentence) ? undefined : number;
   });
-  const news = numbersIn(sentences.join("; ")).filter((number) => !given.includes(number));
-  if (opening === undefined) return closing;
-  return opening === (closing ?? news.at(-1)) ? opening : undefined;
+  if (opening === undefined || first.includes("=")) return closing;
+  const reached = /\d/.test(last) ? closing : numbersIn(sentences.join("; ")).at(-1);
+  return opening === reached ? opening : undefined;
 }
 
 /** Nothing unless the reply settles on one answer. */

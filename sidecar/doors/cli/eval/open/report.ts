@@ -55,6 +55,7 @@ function gainsTable({ alone, over_majority, over_writer, over_draft, depths, riv
 function checkWords({ own_checks: own, planted }: OpenScore): string {
   return paragraphs(
     own &&
+      own.caught.of + own.right_faulted.of > 0 &&
       `In the rounds, the check faulted ${shareWords(own.caught)} wrong drafts, and ${shareWords(own.right_faulted)} right ones.`,
     planted &&
       `With a wrong result planted in right answers, it caught ${shareWords(planted.caught)}. It faulted ` +

@@ -160,7 +160,11 @@ function toRule(view: RoundView): NextStep[] {
   const unruled = view.items.filter(({ ruling }) => !ruling);
   const [first] = unruled;
   const changes = view.items.filter((item) => isOpen(item) && !item.unfounded && !isQuestion(item)).map(({ id }) => id);
-  const minutes = step(view.commands.includes("minutes"), "minutes", first ? "to finish as it is" : "to finish");
+  const minutes = step(
+    view.commands.includes("minutes"),
+    "minutes",
+    first ? "to finish as it is" : "to get the final answer",
+  );
   const pass = step(view.commands.includes("pass"), "another pass", "to have the seats review again", {
     quiet: first !== undefined,
   });
@@ -168,7 +172,7 @@ function toRule(view: RoundView): NextStep[] {
     ...rulingSteps(view, unruled),
     ...step(unruled.length > 1 && changes.length > 1, "accept all", `to accept ${listed(changes)}`, QUIET),
     ...step(unruled.length === 1, `defer ${first?.id}`, "to leave it open", QUIET),
-    ...(view.amended && !first ? [...pass, ...minutes] : [...minutes, ...pass]),
+    ...(view.amended && !first && view.depth === "classic" ? [...pass, ...minutes] : [...minutes, ...pass]),
     ...step(
       view.commands.includes("release"),
       "release",

@@ -12,7 +12,9 @@ export function seatSteps({ seats }: RoundView): NextStep[] {
   const awaited = seats.filter(({ can }) => can.includes("go_without"));
   const holdUp = awaited.length <= MOST_SEATS && seats.some(({ state }) => state === "done") ? awaited : [];
   return [
-    ...failed.slice(0, MOST_SEATS).map((seat) => ({ say: `retry ${called(seat)}`, does: "to let it catch up" })),
+    ...failed
+      .slice(0, MOST_SEATS)
+      .map((seat) => ({ say: `retry ${called(seat)}`, does: "to let the missing seat catch up" })),
     ...holdUp.map((seat) => ({ say: `go on without ${called(seat)}`, does: "to stop waiting for it" })),
   ];
 }

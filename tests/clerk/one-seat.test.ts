@@ -154,6 +154,19 @@ describe("a ruling", () => {
     expect([view.versions, view.outcome]).toEqual([["Buy two.", "Buy three.", "Buy two."], "MIXED"]);
   });
 
+  it("stays with its item when a seat that is asked again raises another", async () => {
+    const world = worldOf({
+      ann: { review: inOrder("Hm.", "AMENDMENT\nUse four.") },
+      cy: { review: "AMENDMENT\nUse three." },
+    });
+    await world.convene({ step: true });
+    const view = await world.command("go", rule("accept"), "go");
+    expect(view.items.map(({ id, seat, ruling }) => [id, seat, ruling?.ruling])).toEqual([
+      ["1", "cy", "accept"],
+      ["2", "ann", undefined],
+    ]);
+  });
+
   it("that the seats know is not changed for the chair alone", async () => {
     const world = amending();
     await world.convene();

@@ -1,8 +1,8 @@
 import { isLate } from "../../attendance.js";
 import type { Item, Statement } from "../../ledger.js";
 import { withRulings } from "../../ledger.js";
-import { standingTurn } from "../../procedure.js";
-import { HUMAN, type Participant } from "../../setup.js";
+import { isSecondAsking, standingTurn } from "../../procedure.js";
+import { HUMAN, hasFirstRules, type Participant } from "../../setup.js";
 import { actsOf, isSettled, type OrderedAct, type Turn, turnsOf, type View } from "../../state.js";
 
 /** The letter of a withheld chair's opening. It is outside the public series, so it shifts no other letter. */
@@ -54,10 +54,14 @@ export function reviewsAreIn(view: View, pass: number): boolean {
   return waiting.every(({ seat }) => comesLate(seat)) && publicSeats(view).every(heard);
 }
 
-/**
- * Items are numbered by pass and then by seat, once the pass is in, so a number never changes or tells of timing.
- * Those of the operator and of a seat that caught up follow, in the order of their turns.
- */
+/** Reviews that can come after the pass is in follow the rest: second askings, then the operator's and late ones. */
+function inItemOrder(view: View, reviews: readonly Turn[]): Turn[] {
+  const rank = (turn: Turn): number =>
+    turn.seat === HUMAN.key || isLate(view, turn) ? 2 : Number(isSecondAsking(turn) && !hasFirstRules(view.setup));
+  return reviews.toSorted((a, b) => rank(a) - rank(b) || (rank(a) > 0 ? a.order - b.order : 0));
+}
+
+/** Items are numbered by pass and then by seat, once the pass is in, so that a number never changes. */
 export function itemsOf(view: View): Item[] {
   const items: Item[] = [];
   const counts = { public: 0, private: 0 };
@@ -66,8 +70,7 @@ export function itemsOf(view: View): Item[] {
   for (let pass = 1; pass <= last; pass++) {
     if (pass === last && !reviewsAreIn(view, pass)) break;
     const reviews = seats.flatMap(({ key }) => standingTurn(view, "review", pass, key) ?? []);
-    const place = (turn: Turn): number => (turn.seat === HUMAN.key || isLate(view, turn) ? turn.order : 0);
-    for (const turn of reviews.sort((a, b) => place(a) - place(b))) {
+    for (const turn of inItemOrder(view, reviews)) {
       const { disposition = "", reason, wording } = turn.reply?.reading ?? {};
       if (!turn.reply || !RAISES_ITEM.includes(disposition)) continue;
       const { label } = turn;

@@ -88,6 +88,8 @@ export interface Reading {
   wording?: string;
   /** What a writer puts up for checking. */
   points?: string[];
+  /** Every statement gave code and this answer gives none, so it is worse than any of them. */
+  lost_code?: boolean;
   check?: Check;
 }
 

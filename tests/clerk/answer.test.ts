@@ -103,7 +103,7 @@ describe("the writer", () => {
     const world = table({ "*": { opening, review } }, { traits: { chair: { contextTokens: 3000 } } });
     expect((await world.convene()).writer).toBe("chair");
     const { prompt } = world.calls.find((call) => kindOf(call) === "synthesis")!;
-    expect(prompt).toContain(`Statement A:\n\`\`\`\n${opening}\n\`\`\``);
+    expect(prompt).toContain(`which is statement A:\n\`\`\`\n${opening}\n\`\`\``);
     expect(prompt).toMatch(/Review by [^\n]+\n```\n[^`]+```\n\[SHORTENED/);
   });
 
@@ -336,6 +336,15 @@ describe("the given rounds", () => {
       const lines = exportRound(await world.settle(agent("outside")), { format }).split("\n");
       expect(lines.filter((line) => unmarked.test(line) && !line.includes("181,758"))).toEqual([]);
     }
+  });
+
+  it("set aside a draft that talks about the code and leaves it out", async () => {
+    const { question, openings } = GIVEN["rate-limiter"]!;
+    const world = givenTable(GIVEN["rate-limiter"]!, { "*": { synthesis: "The class with a deque is the best." } });
+    const view = await world.convene({ agenda: question });
+    expect(view.answer).toBe(openings.claude);
+    expect(shown(view)).toMatch(/left out the code, and was set aside.*DeepSeek asks for a change.*h\[-1\]/s);
+    expect(callers(world, "synthesis")).toHaveLength(2);
   });
 
   it("flag no German noun as an invented name, and keep a correction in prose beside its statement", async () => {

@@ -59,7 +59,11 @@ function whoDisputes({ setup }: PublicView, { points, errors }: Answer): string[
 function failedWriters(view: PublicView): string[] {
   const attempts = hasWriter(view) ? attemptsAt(view, editionOf(view).number) : [];
   const unpaid = attempts.filter(({ failure }) => failure?.cause === "budget").map(({ seat }) => seat);
+  const codeless = attempts.filter(({ reply }) => reply?.reading?.lost_code).map(({ seat }) => seat);
   return [
+    ...(codeless.length > 0
+      ? [`What ${namesOf(view.setup, codeless)} drafted left out the code, and was set aside.`]
+      : []),
     ...(unpaid.length > 0 ? [`The cost cap left no room for ${namesOf(view.setup, unpaid)} to write the answer.`] : []),
     ...attempts.flatMap(({ seat, failure }) =>
       failure && failure.cause !== "budget"

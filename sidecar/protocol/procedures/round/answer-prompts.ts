@@ -31,21 +31,23 @@ function quotedDraft(title: string, draft: Draft): Quotation[] {
 export function synthesisPrompt(view: PublicView, seat: Participant): Prompt {
   const { statements } = standingOf(view);
   const own = statements.filter((statement) => statement.seat === seat.key);
-  const base = ranked(own.length > 0 ? own : statements).best?.letter;
+  const { letter = "", text = "" } = ranked(own.length > 0 ? own : statements).best ?? {};
   const reviewed = currentPass(view) > 0;
   const task = [
-    `You now write the table's one answer. Copy statement ${base}${own.length > 0 ? ", which is yours," : ""} word for word, ` +
-      "with its figures, tables and code whole, and make only these changes:",
+    "You now write the table's one answer to the question. This is no review: do not describe or compare anything. " +
+      "Write out the text to mend in full, word for word, with its figures, tables and code, and make only these changes:",
     reviewed && "- Where a review rightly corrects it, put the right words, figure or code in place of the wrong.",
     reviewed && "- Adopt an amendment if it is right, with its code and tests.",
     "- Add what the other statements rightly add, such as a step, a warning, a template or a test.",
     "- Follow any ruling or note from the operator.",
     "- Change its conclusion only for an error that you can name. Where the statements truly disagree, give both sides.",
   ];
+  // It comes last, because a small model that has just read the reviews writes one more.
+  const start = { title: `The text to mend, which is statement ${letter}`, text, keep: true };
   return laterPrompt(view, seat, {
     kind: "synthesis",
-    statements: quotedStatements(view, seat.key, base),
-    debate: [...quotedDebate(view, seat.key, currentPass(view)), ...quotedCorrections(view)],
+    statements: quotedStatements(view, seat.key, letter),
+    debate: [...quotedDebate(view, seat.key, currentPass(view)), start, ...quotedCorrections(view)],
     task: paragraphs(task.filter(Boolean).join("\n"), FORM),
   });
 }

@@ -35,13 +35,15 @@ function authorOf(view: View, statements: readonly Lettered[], seat: string): st
   return letter ? `the author of ${letter}` : "a seat with no statement";
 }
 
-export function quotedStatements(view: View, reviewer: string, kept?: string): Quotation[] {
-  const statements = rotated(view, reviewer, statementsOf(view)).map(({ letter, seat, text, turn }) => {
-    const by = view.setup.anonymous ? "" : `, by ${participant(view.setup, seat).name}`;
-    const amendment = turn.startsWith("review/") ? " (an amendment that the operator accepted)" : "";
-    const cut = view.turns.get(turn)?.reply?.cut ? " (cut short by a length cap)" : "";
-    return { title: `Statement ${letter}${by}${amendment}${cut}`, text, keep: letter === kept };
-  });
+export function quotedStatements(view: View, reviewer: string, except?: string): Quotation[] {
+  const statements = rotated(view, reviewer, statementsOf(view))
+    .filter(({ letter }) => letter !== except)
+    .map(({ letter, seat, text, turn }) => {
+      const by = view.setup.anonymous ? "" : `, by ${participant(view.setup, seat).name}`;
+      const amendment = turn.startsWith("review/") ? " (an amendment that the operator accepted)" : "";
+      const cut = view.turns.get(turn)?.reply?.cut ? " (cut short by a length cap)" : "";
+      return { title: `Statement ${letter}${by}${amendment}${cut}`, text };
+    });
   const versions = versionsOf(view);
   const motion = versions
     .slice(1)

@@ -43,7 +43,7 @@ export interface Written extends Draft {
 }
 
 function writtenIn(turn: Turn | undefined): Written[] {
-  if (!turn?.reply || !standsAlone(turn.reply.text)) return [];
+  if (!turn?.reply || turn.reply.reading?.lost_code || !standsAlone(turn.reply.text)) return [];
   const { text, cut = false, reading: { points = [] } = {} } = turn.reply;
   // The cap may have fallen in the middle of the last point.
   return [{ turn, text, points: cut ? points.slice(0, -1) : points, cut: cut && points.length === 0 }];
@@ -52,11 +52,9 @@ function writtenIn(turn: Turn | undefined): Written[] {
 export const attemptsAt = (view: View, edition: number): Turn[] =>
   turnsOf(view, ({ kind, pass }) => kind === "synthesis" && pass === edition);
 
-export const draftsOf = (view: View, edition: number): Written[] => attemptsAt(view, edition).flatMap(writtenIn);
-
 /** The edition's first whole draft, or else its first. */
 export function draftOf(view: View, edition: number): Written | undefined {
-  const drafts = draftsOf(view, edition);
+  const drafts = attemptsAt(view, edition).flatMap(writtenIn);
   return drafts.find(({ cut }) => !cut) ?? drafts[0];
 }
 

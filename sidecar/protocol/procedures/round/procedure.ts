@@ -2,6 +2,7 @@ import { LIMITS } from "../../../../base/limits.js";
 import { Refusal } from "../../../../base/refusal.js";
 import { paragraphs } from "../../../../base/text.js";
 import { readDisposition } from "../../disposition.js";
+import { linesOf } from "../../fences.js";
 import { ask, type Call, type Procedure, type Step, turnId, viewFor } from "../../procedure.js";
 import { jsonReply } from "../../reply.js";
 import { HUMAN, hasFirstRules, type Participant, participant, type Setup } from "../../setup.js";
@@ -158,9 +159,12 @@ function readReview(view: View, turn: Turn, raw: string): Read {
 const readOpening = (view: View, _turn: Turn, raw: string): Read =>
   view.setup.form === "ballot" ? readChoice(view.setup.options, raw) : { text: raw.trim() };
 
-function readAnswer(_view: View, _turn: Turn, raw: string): Read {
+const hasCode = (markdown: string): boolean => linesOf(markdown).some(({ code }) => code);
+
+function readAnswer(view: View, _turn: Turn, raw: string): Read {
   const { text, points } = splitDraft(raw);
-  return { text, reading: { points } };
+  const lostCode = !hasCode(text) && statementsOf(view).every((statement) => hasCode(statement.text));
+  return { text, reading: { points, ...(lostCode ? { lost_code: true } : {}) } };
 }
 
 const READERS: Record<string, Procedure["read"]> = {

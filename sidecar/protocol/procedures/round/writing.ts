@@ -8,12 +8,12 @@ import { isSettled, type PublicView, type State, turnsOf } from "../../state.js"
 import { countTokens } from "../../tokens.js";
 import { checkPrompt, revisionPrompt, synthesisPrompt } from "./answer-prompts.js";
 import { findsFault } from "./check.js";
-import { attemptsAt, draftOf, draftsOf, editionOf, hasEnoughToMerge, hasWriter, revisionTurn } from "./editions.js";
+import { attemptsAt, draftOf, editionOf, hasEnoughToMerge, hasWriter, revisionTurn } from "./editions.js";
 import { standingOf } from "./standing.js";
 import { openingOf, publicSeats, seatsOf } from "./statements.js";
 
-/** A draft that was cut short gets one more writer, since the next may well meet the same cap. */
-const MOST_CUT_DRAFTS = 2;
+/** A draft that was cut short or will not do gets just one more writer, since the next may well do no better. */
+const MOST_DRAFTS = 2;
 
 export const isModel = ({ kind }: Participant): boolean => kind !== "relay" && kind !== HUMAN.kind;
 
@@ -70,9 +70,8 @@ export function synthesis(state: State): Call[] {
   const view = state.public;
   if (!hasWriter(view) || !hasEnoughToMerge(view)) return [];
   const pass = editionOf(view).number;
-  const drafts = draftsOf(view, pass);
-  if (drafts.some(({ cut }) => !cut) || drafts.length >= MOST_CUT_DRAFTS) return [];
   const attempts = attemptsAt(view, pass);
+  if (draftOf(view, pass)?.cut === false || attempts.filter(({ reply }) => reply).length >= MOST_DRAFTS) return [];
   const begun = attempts.find((turn) => !isSettled(turn));
   const seat = begun
     ? participant(view.setup, begun.seat)

@@ -61,10 +61,10 @@ export async function run(): Promise<void> {
   const hall = await openHall(browser, { size: 9, script: knights() });
   try {
     const past = async (number: number) =>
-      hall.atRest((await hall.desk().convene({ agenda: `Question ${number}.`, procedure: "mentor", go: true })).id);
+      hall.atRest((await hall.clerk().convene({ agenda: `Question ${number}.`, procedure: "mentor", go: true })).id);
     for (let done = 0; done < PAST_ROUNDS; done += AT_ONCE)
       await Promise.all(Array.from({ length: AT_ONCE }, (_, index) => past(done + index)));
-    const finished = await hall.atRest((await hall.desk().convene({ agenda: "At rest", go: true })).id);
+    const finished = await hall.atRest((await hall.clerk().convene({ agenda: "At rest", go: true })).id);
     await hall.restart();
 
     const page = await hall.visit(`#/rounds/${finished.id}/proceedings`, { reducedMotion: "no-preference" });
@@ -72,7 +72,7 @@ export async function run(): Promise<void> {
     const atRest = await measure(page, "Nine seats at rest");
 
     hall.models.script = STREAM;
-    const { id } = await hall.desk().convene({ agenda: "Streaming", go: true });
+    const { id } = await hall.clerk().convene({ agenda: "Streaming", go: true });
     await page.goto(`${hall.url}/#/rounds/${id}`);
     await page.locator(".tail").nth(8).waitFor();
     const streaming = await measure(page, "Nine seats streaming");

@@ -9,7 +9,7 @@ import { stringify } from "yaml";
 import type { Services } from "../../sidecar/app/services.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import type { RoundRequest } from "../../sidecar/clerk/request.js";
-import type { RoundView } from "../../sidecar/protocol/view.js";
+import type { RoundView } from "../../sidecar/present/view.js";
 import { type Served, startServe } from "../../tests/support/served.js";
 import { QUESTION } from "./prose.js";
 import type { Pace, Sent } from "./stand-in-main.js";

@@ -5,8 +5,8 @@ import { openingEvents } from "../clerk/convene.js";
 import type { Ports } from "../clerk/ports/ports.js";
 import { requestSchema } from "../clerk/request.js";
 import type { Config } from "../config/schema.js";
+import { type RoundView, viewOf } from "../present/view.js";
 import { replay } from "../protocol/state.js";
-import { type RoundView, viewOf } from "../protocol/view.js";
 
 const SHORT_QUESTION = "Should a team of three start with one service or with several?";
 const NO_NOTES: Ports["memory"] = { assertLocal: async () => undefined, search: async () => [] };

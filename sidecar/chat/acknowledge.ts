@@ -1,4 +1,5 @@
-import { foldBlocks, listed, type Style, sentence } from "../present/style.js";
+import { listed } from "../present/labels.js";
+import { foldBlocks, type Style, sentence } from "../present/style.js";
 import type { RoundView } from "../present/view.js";
 import type { Command, CommandOf } from "../protocol/commands.js";
 import { isOpen, rulingWord } from "../protocol/ledger.js";

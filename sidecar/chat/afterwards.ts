@@ -2,10 +2,11 @@
 import { redactionNotice } from "../../base/redaction/redact.js";
 import { Refusal } from "../../base/refusal.js";
 import { minutesSource } from "../clerk/ports/recall.js";
+import { listed } from "../present/labels.js";
 import { briefMarkdown } from "../present/markdown.js";
 import { shortLine } from "../present/markup.js";
 import { afterRemoval } from "../present/removal.js";
-import { listed, showBlock } from "../present/style.js";
+import { showBlock } from "../present/style.js";
 import type { RoundView } from "../present/view.js";
 import { hasEnded } from "../protocol/status.js";
 import { foldedQuotation } from "./acknowledge.js";

@@ -1,8 +1,8 @@
 import { paragraphs } from "../../base/text.js";
 import { liveDraft } from "../present/draft.js";
-import { turnTitle } from "../present/labels.js";
+import { PRIVATE, turnTitle } from "../present/labels.js";
 import { quoted, shortLine } from "../present/markup.js";
-import { clipped, PRIVATE, type Style, sentence, showBlock } from "../present/style.js";
+import { clipped, type Style, sentence, showBlock } from "../present/style.js";
 import type { RoundView, SeatState, SeatView, TurnView } from "../present/view.js";
 import { nameOfSeat, titleOfSeat } from "./preflight.js";
 

@@ -1,4 +1,4 @@
-import { listed } from "../present/style.js";
+import { listed } from "../present/labels.js";
 import type { RoundView, TurnView } from "../present/view.js";
 import { type Item, isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";

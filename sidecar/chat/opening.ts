@@ -1,7 +1,7 @@
 // From a question to its preflight, and past that where the person has said not to be asked.
 import { Refusal } from "../../base/refusal.js";
+import { listed } from "../present/labels.js";
 import { shortLine } from "../present/markup.js";
-import { listed } from "../present/style.js";
 import type { RoundView } from "../present/view.js";
 import { isCovered, termsOf } from "./agreement.js";
 import { askAboutPrivate } from "./asks.js";

@@ -1,18 +1,9 @@
 import { counted, countedWithCommas, paragraphs } from "../../base/text.js";
+import { listed, PRIVATE } from "../present/labels.js";
 import { shortLine } from "../present/markup.js";
 import { type Block, list } from "../present/sections.js";
 import { offerLines, sizeLine } from "../present/sources.js";
-import {
-  clipped,
-  clock,
-  count,
-  foldBlocks,
-  listed,
-  PRIVATE,
-  type Style,
-  sentence,
-  showSection,
-} from "../present/style.js";
+import { clipped, clock, count, foldBlocks, type Style, sentence, showSection } from "../present/style.js";
 import type { RoundView, SeatView, Upcoming } from "../present/view.js";
 import type { Prompt } from "../protocol/events.js";
 import { type Depth, HUMAN } from "../protocol/setup.js";

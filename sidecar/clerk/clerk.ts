@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { isRefusal, messageOf, Refusal } from "../../base/refusal.js";
 import { validate } from "../../base/validate.js";
+import type { RoundView } from "../present/view.js";
 import { withoutHome } from "../present/without-home.js";
 import { type Command, commandSchema } from "../protocol/commands.js";
 import { decide } from "../protocol/decide.js";
@@ -8,7 +9,6 @@ import type { Event, Prompt } from "../protocol/events.js";
 import { planOf } from "../protocol/plan.js";
 import { isOrder } from "../protocol/reach.js";
 import type { State } from "../protocol/state.js";
-import type { RoundView } from "../protocol/view.js";
 import { admit, type Caller, idForKey } from "./callers.js";
 import { openingEvents } from "./convene.js";
 import { Cursor, snapshots, type Update } from "./follow.js";

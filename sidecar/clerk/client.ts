@@ -1,5 +1,5 @@
+import type { RoundView } from "../present/view.js";
 import type { Command } from "../protocol/commands.js";
-import type { RoundView } from "../protocol/view.js";
 import type { Caller } from "./callers.js";
 import type { Clerk } from "./clerk.js";
 import type { Removal } from "./removal.js";

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../base/limits.js";
 import type { Redactor } from "../../base/redaction/redact.js";
+import type { TurnView } from "../present/view.js";
 import { proseOf } from "../protocol/reply.js";
-import type { TurnView } from "../protocol/view.js";
 import type { Progress } from "./ports/seat.js";
 
 const DECODED_LENGTH = 50_000;

@@ -4,8 +4,8 @@ import { z } from "zod";
 import { messageOf } from "../../base/refusal.js";
 import { replaceFile } from "../../base/replace-file.js";
 import { counted } from "../../base/text.js";
+import type { SeatView } from "../present/view.js";
 import type { Participant } from "../protocol/setup.js";
-import type { SeatView } from "../protocol/view.js";
 import { type Clock, iso } from "./clock.js";
 import type { Failure, Inspection } from "./ports/seat.js";
 

@@ -1,12 +1,11 @@
 import type { Line, Summary } from "../../audit/types.js";
 import { titleOf } from "../present/transcript.js";
-import { upcomingOf } from "../present/view.js";
+import { type RoundView, upcomingOf, viewOf } from "../present/view.js";
 import type { Event, Recorded } from "../protocol/events.js";
 import { planOf } from "../protocol/plan.js";
 import { type Audience, type State, turnsOf } from "../protocol/state.js";
 import { head } from "../protocol/tokens.js";
 import { interruptions } from "../protocol/turns.js";
-import { type RoundView, viewOf } from "../protocol/view.js";
 import type { LiveTurn } from "./live-turn.js";
 import type { Ports } from "./ports/ports.js";
 import type { Presence } from "./presence.js";

@@ -12,7 +12,7 @@ import { hasWriter } from "../protocol/procedures/round/editions.js";
 import { chairPart } from "../protocol/procedures/round/minutes.js";
 import type { EarlierNote, EarlierRound, Participant, ProcedureName, Setup } from "../protocol/setup.js";
 import type { Source } from "../protocol/sources/source.js";
-import { actsOf, type State, turnsOf } from "../protocol/state.js";
+import { actsOf, type State } from "../protocol/state.js";
 import { filesLeftOut, fitThread, identityOf, threadOf } from "../protocol/thread.js";
 import { head } from "../protocol/tokens.js";
 import type { Caller } from "./callers.js";
@@ -103,8 +103,7 @@ function noteOf(state: State): EarlierNote[] {
   const text = noteWords(part.recommendation);
   if (!standsAlone(text)) return [];
   const differs = !(hasWriter(view) && isSame(part.recommendation));
-  const turn = turnsOf(view, ({ kind, reply }) => kind === "minutes" && Boolean(reply)).at(-1)?.turn;
-  const isOut = actsOf(view, "released").some((act) => act.turn === turn);
+  const isOut = actsOf(view, "released").some((act) => act.turn === part.turn);
   return [{ round: state.opened.id, chair: identityOf(chair), text, unseen: differs && !isOut }];
 }
 

@@ -13,7 +13,7 @@ export const EDITABLE = {
 };
 
 /** The kinds of seat that the page may add, or point at an address. */
-export const PAGE_KINDS = ["ollama", "openai", "anthropic", "open-webui", "browser", "relay"];
+const PAGE_KINDS = ["ollama", "openai", "anthropic", "open-webui", "browser", "relay"];
 const ADDRESS_FIELDS = ["kind", "preset", "url", "site"];
 
 export type Section = keyof typeof EDITABLE;

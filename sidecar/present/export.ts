@@ -1,7 +1,7 @@
-import type { RoundView } from "../protocol/view.js";
 import { pageOf } from "./page.js";
 import { fitToPublish } from "./publish.js";
 import { transcriptOf } from "./transcript.js";
+import type { RoundView } from "./view.js";
 
 export const EXPORT_FORMATS = ["md", "html"] as const;
 type ExportFormat = (typeof EXPORT_FORMATS)[number];

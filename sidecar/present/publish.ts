@@ -1,9 +1,9 @@
 import { homedir, hostname, userInfo } from "node:os";
 import { dirname } from "node:path";
 import { createRedactor } from "../../base/redaction/redact.js";
-import type { RoundView } from "../protocol/view.js";
 import { addressesAt, EMAIL, literal, pathsIn } from "./telling.js";
 import { transcriptOf } from "./transcript.js";
+import type { RoundView } from "./view.js";
 
 /** Account names that identify nobody, and that are also ordinary words. */
 const COMMON_NAMES = ["root", "user", "admin", "node", "app", "runner", "guest", "localhost"];

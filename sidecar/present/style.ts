@@ -12,8 +12,6 @@ export interface Style {
   pageOf?(round: string): string;
 }
 
-export { listed, PRIVATE } from "./labels.js";
-
 /** A chat page stalls on more than this in one piece. */
 const MOST_CHARACTERS = 200_000;
 

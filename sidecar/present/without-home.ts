@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { plain } from "../protocol/report.js";
+import { plain } from "./markdown.js";
 
 /**
  * A notice or an error can name a file in the home, and with it the user. A reader outside is not told where that is.

@@ -11,6 +11,8 @@ export interface TurnKind {
   debate: boolean;
   /** Where the budget caps a turn, one of this kind may still be this many tokens long. */
   leastTokens?: number;
+  /** Its reply names statements by their letters, which must hold from then on. */
+  usesLetters?: boolean;
   /** What a private turn becomes when it is released. Absent, it becomes a remark. */
   releasedAs?: "statement" | "minutes" | "summons";
 }

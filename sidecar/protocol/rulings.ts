@@ -65,7 +65,9 @@ function docketChanges(view: PublicView, item: Item, { ruling, wording }: Comman
   if (standing) {
     if (ruling === "accept" && (item.label === "private" || (wording ?? item.wording ?? item.text) === standing.text))
       return [];
-    const seen = turnsOf(view, ({ kind, order }) => kind === "review" && order > standing.order).length > 0;
+    const seen =
+      turnsOf(view, ({ kind, order }) => kindOf(view.setup, kind).usesLetters === true && order > standing.order)
+        .length > 0;
     return [{ type: "withdrawn", label: "public", turn: item.turn, seen }];
   }
   // Wording that is already out becomes a proposal the moment it is accepted.

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
+import type { RoundView } from "../../sidecar/present/view.js";
 import { countTokens } from "../../sidecar/protocol/tokens.js";
-import type { RoundView } from "../../sidecar/protocol/view.js";
 import { DEAD, HANG, inOrder, type Lines, saying, World, type WorldOptions } from "../support/world.js";
 
 const table = (lines: Lines = {}, options: WorldOptions = {}) => new World({ script: saying(lines), ...options });

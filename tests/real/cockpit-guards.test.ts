@@ -35,7 +35,7 @@ test("replies with scripts, remote images and javascript: links run nothing and 
   const script = knights({ "*": { opening: { text, reasoning: text }, review: `OBJECTION\n${text}`, minutes: text } });
   const hall = await openHall(browser, { script, size: 2, seats: { gawain: { name: `<img src=${trap}/name>` } } });
   onTestFinished(hall.close);
-  const view = await hall.atRest((await hall.desk().convene({ agenda: text, go: true })).id);
+  const view = await hall.atRest((await hall.clerk().convene({ agenda: text, go: true })).id);
   const page = await hall.visit(`#/rounds/${view.id}`);
   const expectInert = async (shown, within) => {
     await shown.locator("strong", { hasText: "still bold" }).first().waitFor();
@@ -62,7 +62,7 @@ test("replies with scripts, remote images and javascript: links run nothing and 
 test("another origin can neither read nor command, though its link to a round works for someone signed in", async () => {
   const hall = await openHall(browser, { size: 2 });
   onTestFinished(hall.close);
-  const { id } = await hall.desk().convene({ agenda: "A private matter" });
+  const { id } = await hall.clerk().convene({ agenda: "A private matter" });
   const link = `${hall.url}/#/rounds/${id}`;
   const { port } = await otherOrigin(`<a href="${link}">the round</a>`);
   const page = await hall.visit();

@@ -29,7 +29,7 @@ test.each([2, 4, 9, 16])(
     const script = council(KNIGHTS.map((name) => name.toLowerCase()));
     const hall = await openHall(browser, { size, script, table: { budget: { tokens: 2000 } } });
     onTestFinished(hall.close);
-    const { id } = await hall.atRest((await hall.desk().convene({ agenda: QUESTION, go: true })).id);
+    const { id } = await hall.atRest((await hall.clerk().convene({ agenda: QUESTION, go: true })).id);
     const page = await hall.visit(`#/rounds/${id}`);
     await page.locator(".board").waitFor();
     expect(await page.locator(".seats li").count()).toBe(size + 1);
@@ -49,7 +49,7 @@ test.each([2, 4, 9, 16])(
 test("the mark announces a turn, unless motion is to be reduced", async () => {
   const hall = await openHall(browser, { size: 2, script: { hang: true } });
   onTestFinished(hall.close);
-  const { id } = await hall.desk().convene({ agenda: QUESTION, go: true });
+  const { id } = await hall.clerk().convene({ agenda: QUESTION, go: true });
   const page = await hall.visit(`#/rounds/${id}`, { reducedMotion: "no-preference" });
   const animation = () => page.locator(".board .sword").evaluate((sword) => getComputedStyle(sword).animationName);
   await expect.poll(animation, { timeout: 30_000 }).toBe("lift");
@@ -67,7 +67,7 @@ test.each(Object.keys(RESULTS))(
     const hall = await openHall(browser, { script, seats, table: { depth: "full" } });
     onTestFinished(hall.close);
     const files = [{ name: "budget.txt", text: "Tax and insurance are $500 a month.", chair_only: true }];
-    const { id } = await hall.atRest((await hall.desk().convene({ agenda: MORTGAGE, files, go: true })).id);
+    const { id } = await hall.atRest((await hall.clerk().convene({ agenda: MORTGAGE, files, go: true })).id);
     const page = await hall.visit(`#/rounds/${id}`);
     expect(await page.locator(".answer").innerText()).toMatch(reads);
     expect(await page.locator(".points tbody tr").count()).toBe(3);

@@ -15,7 +15,7 @@ test("more monitor windows than a browser has connections all follow the round, 
     script: ({ model }) => ({ text: `Here is ${model}. `.repeat(20), hang: true }),
   });
   onTestFinished(hall.close);
-  const { id } = await hall.desk().convene({ agenda: "Who is here?" });
+  const { id } = await hall.clerk().convene({ agenda: "Who is here?" });
   const first = await hall.visit(`#/rounds/${id}/seats/merlin`);
   const [opened] = await Promise.all([first.waitForEvent("popup"), button(first, "Monitor window").click()]);
   const monitors = [opened];
@@ -46,7 +46,7 @@ test("a seat with monitor: true gets a signed-in window of its own, which closes
     execFileSync("xwininfo", ["-root", "-tree"], { env: { ...desktop.env, LC_ALL: "C.UTF-8" }, encoding: "utf8" });
   const hall = await openHall(browser, { size: 2, seats: { gawain: { monitor: true } } });
   onTestFinished(hall.close);
-  await hall.desk().convene({ agenda: "Who watches?", go: true });
+  await hall.clerk().convene({ agenda: "Who watches?", go: true });
   await eventually(() => expect(windows()).toContain("Gawain"));
   desktop.screenshot("cockpit-monitor.png");
   expect(windows()).not.toContain("Merlin");
@@ -60,7 +60,7 @@ test("with no display, a monitored seat's round goes on, and the log says why on
   const hall = await openHall(browser, { size: 2, seats: { gawain: { monitor: true } } });
   onTestFinished(hall.close);
   const warn = vi.spyOn(hall.services(), "warn").mockReturnValue();
-  const { id } = await hall.desk().convene({ agenda: "Who watches?", go: true });
+  const { id } = await hall.clerk().convene({ agenda: "Who watches?", go: true });
   expect((await hall.atRest(id)).outcome).toBe("CONSENSUS");
   await hall.restart();
   expect(warn.mock.calls).toEqual([[expect.stringContaining("The monitor window of gawain did not open")]]);

@@ -93,7 +93,7 @@ test("a relayed turn goes out by the clipboard, and its answer comes back by han
 test("the preflight shows who sleeps, and can wait for them", async () => {
   const opening = { status: 429, retryAfter: 7200, error: "You exceeded your current quota." };
   const { hall, page } = await begin({ script: knights({ gawain: { opening } }) }, "Round", "Who is awake?");
-  await hall.atRest((await hall.desk().convene({ agenda: "Earlier", go: true })).id);
+  await hall.atRest((await hall.clerk().convene({ agenda: "Earlier", go: true })).id);
   const calls = hall.models.calls.length;
   await button(page, "See the preflight").click();
   await page.getByText("sleeping until").waitFor();
@@ -199,7 +199,7 @@ test("a note is remembered, found, shown as given to the chair, and forgotten", 
   await photograph(page, "memory");
   expect(await barriers(page)).toEqual([]);
 
-  const { id } = await hall.desk().convene({ agenda: "Is the drawbridge chain sound?" });
+  const { id } = await hall.clerk().convene({ agenda: "Is the drawbridge chain sound?" });
   await page.goto(`${hall.url}/#/rounds/${id}`);
   await page.getByText("From memory, for the chair alone").waitFor();
   expect(await page.locator("figure").innerText()).toContain("The drawbridge chain is rusted.");
@@ -242,6 +242,6 @@ test("after a restart, a round in the vault says how to unlock it, and appears o
   await hall.restart();
   await page.getByText(`roundtable resume ${id}`).waitFor();
   expect(await page.locator("body").innerText()).not.toContain("grail");
-  await hall.desk().unlock(id, "a long passphrase");
+  await hall.clerk().unlock(id, "a long passphrase");
   await page.getByRole("heading", { name: "Where is the grail?" }).waitFor();
 });

@@ -35,7 +35,7 @@ async function keys(target: Locator, ...presses: string[]): Promise<void> {
 }
 
 async function inspect(page: Page, name: string): Promise<void> {
-  for (const [device, size] of Object.entries({ phone: PHONE, desk: DESK })) {
+  for (const [device, size] of Object.entries({ phone: PHONE, clerk: DESK })) {
     await page.setViewportSize(size);
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(size.width);
     await photograph(page, `settings-${name}-${device}`, true);

@@ -122,7 +122,7 @@ test("a reload and a restart in mid-round come back to the same view, with nothi
   const words = Array.from({ length: 30 }, (_, index) => `word${index} `);
   const gawain = { opening: { chunks: [...words, "and the end"], chunkDelayMs: 20, hang: true, reasoning: "Hmm." } };
   const hall = await hallWith({ script: knights({ gawain }) });
-  const { id } = await hall.desk().convene({ agenda: "Who goes?", go: true });
+  const { id } = await hall.clerk().convene({ agenda: "Who goes?", go: true });
   const page = await hall.visit(`#/rounds/${id}/seats/gawain`);
   const streamed = async () => (await page.locator(".stream").innerText()).replace(/ and.*/s, " ");
   await page.getByText("word3").waitFor();
@@ -146,7 +146,7 @@ test("a reload and a restart in mid-round come back to the same view, with nothi
   await button(page, "GO").click();
   await reached(page, "ended");
   const turns = await page.locator("[data-turn]").evaluateAll((all) => all.map((each) => each.dataset.turn));
-  expect(turns.sort()).toEqual((await hall.desk().view(id)).turns.map(({ turn }) => turn).sort());
+  expect(turns.sort()).toEqual((await hall.clerk().view(id)).turns.map(({ turn }) => turn).sort());
   expect(turns).toHaveLength(9);
   expect(hall.models.calls).toHaveLength(10);
 });
@@ -187,7 +187,7 @@ test("a round begun at the chat's door is ruled on here, and the chat picks up t
   await button(page, "Accept this wording").click();
   await page.locator("ins").first().waitFor();
   expect((await page.locator("del").allInnerTexts()).join()).toBe("tomorrow");
-  expect(await page.locator(".desk .primary").innerText()).toBe("Another pass");
+  expect(await page.locator(".clerk .primary").innerText()).toBe("Another pass");
   await photograph(page, "motion");
   await button(page, "Go to the minutes").click();
   await reached(page, "ended");
@@ -257,7 +257,7 @@ test("a model's arithmetic stays as written, and its maths is set", async () => 
 \begin{aligned} M &= P\frac{r(1+r)^n}{(1+r)^n-1} \\ &\approx \sqrt{\sum_{i=1}^{n} x_i^2} \end{aligned}
 \]`;
   const hall = await hallWith({ script: knights({ "*": { opening } }) });
-  const { id } = await hall.atRest((await hall.desk().convene({ agenda: "How much?", go: true })).id);
+  const { id } = await hall.atRest((await hall.clerk().convene({ agenda: "How much?", go: true })).id);
   const page = await hall.visit(`#/rounds/${id}`);
   await page.locator(".seats").getByText("Gawain").click();
   const prose = page.locator('[data-turn="opening/0/gawain"] .prose');

@@ -7,7 +7,7 @@ import { agent } from "../../sidecar/clerk/callers.js";
 import { readSnapshot } from "../../sidecar/clerk/open-rounds.js";
 import { stateView } from "../../sidecar/clerk/snapshot.js";
 import { briefMarkdown } from "../../sidecar/present/markdown.js";
-import type { RoundView } from "../../sidecar/protocol/view.js";
+import type { RoundView } from "../../sidecar/present/view.js";
 import { kindOf } from "../stand-ins/table.js";
 import { HOME, type SeatCall, type World } from "../support/world.js";
 import { Bills } from "./accounts.js";

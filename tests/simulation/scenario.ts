@@ -1,9 +1,9 @@
 // What a seed decides: the table, the round and what the operator does.
 
 import type { RoundRequest } from "../../sidecar/clerk/request.js";
+import type { RoundView } from "../../sidecar/present/view.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
 import type { Budget } from "../../sidecar/protocol/setup.js";
-import type { RoundView } from "../../sidecar/protocol/view.js";
 import type { WorldOptions } from "../support/world.js";
 import type { Dice } from "./dice.js";
 import { CANARY, wordsFor } from "./replies.js";

@@ -4,9 +4,9 @@
 import { setImmediate as tick } from "node:timers/promises";
 import { isRefusal } from "../../base/refusal.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
+import type { RoundView } from "../../sidecar/present/view.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
 import { isOrder } from "../../sidecar/protocol/reach.js";
-import type { RoundView } from "../../sidecar/protocol/view.js";
 import { type SeatCall, World } from "../support/world.js";
 import { cardFor, type Settings } from "./accounts.js";
 import { Dice } from "./dice.js";

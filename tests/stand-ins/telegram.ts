@@ -24,7 +24,6 @@ interface Params {
 
 /** A message of the bot's, as it now stands. `earlier` holds what edits have replaced. */
 export type BotMessage = Params & { earlier: string[]; deleted?: boolean };
-export type Telegram = Awaited<ReturnType<typeof startTelegram>>;
 
 export class ApiError extends Error {
   constructor(

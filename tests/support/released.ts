@@ -6,9 +6,9 @@ import { basename, join } from "node:path";
 import { isRefusal } from "../../base/refusal.js";
 import { OPERATOR } from "../../sidecar/clerk/callers.js";
 import { loadConfig } from "../../sidecar/config/load.js";
+import type { RoundView } from "../../sidecar/present/view.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
 import type { Prompt } from "../../sidecar/protocol/events.js";
-import type { RoundView } from "../../sidecar/protocol/view.js";
 import { DEAD, HOME, World } from "./world.js";
 
 export const RELEASE = join(import.meta.dirname, "..", "samples", "release-1");

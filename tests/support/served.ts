@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createParser } from "eventsource-parser";
 import { Pool } from "undici";
 import type { RoundRequest } from "../../sidecar/clerk/request.js";
+import type { RoundView } from "../../sidecar/present/view.js";
 import type { Command } from "../../sidecar/protocol/commands.js";
-import type { RoundView } from "../../sidecar/protocol/view.js";
 import { roundtable } from "./cli.js";
 
 const TOKEN = "token-of-a-scratch-home";

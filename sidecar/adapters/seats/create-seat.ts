@@ -1,8 +1,6 @@
 import type { Seat, SeatEnvironment } from "../../clerk/ports/seat.js";
 import type { SeatSettings } from "../../config/seats.js";
 
-export { secretsOf } from "./secrets.js";
-
 /**
  * Each kind of seat is the file of that name in `kinds/`, which exports a `createSeat` like this one and is loaded
  * only when it is used. It contacts nobody. A missing key or program is a problem for `inspect` and a failed call,

@@ -1,5 +1,5 @@
 import type { Outcome } from "../../protocol/events.js";
-import type { Action } from "../../protocol/report.js";
+import type { Action } from "../../protocol/procedures/round/inventions.js";
 
 /** What leaves on the operator's word: the public view, and so the chair's part only once it is released. */
 export interface Handoff {

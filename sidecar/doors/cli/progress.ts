@@ -4,7 +4,7 @@ import { statusLine } from "../../chat/live.js";
 import { titleOfSeat } from "../../chat/preflight.js";
 import type { ClerkClient } from "../../clerk/client.js";
 import { liveDraft } from "../../present/draft.js";
-import type { RoundView, SeatView } from "../../protocol/view.js";
+import type { RoundView, SeatView } from "../../present/view.js";
 import { printable, say } from "./terminal.js";
 
 const REDRAW_MS = 100;

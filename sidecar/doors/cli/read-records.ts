@@ -9,13 +9,13 @@ import { OPERATOR } from "../../clerk/callers.js";
 import { readSnapshot } from "../../clerk/open-rounds.js";
 import { RoundFinder } from "../../clerk/round-list.js";
 import { type Snapshot, stateView } from "../../clerk/snapshot.js";
+import { todoMarkdown } from "../../present/markdown.js";
 import { transcriptOf } from "../../present/transcript.js";
+import type { RoundView } from "../../present/view.js";
 import { differences } from "../../protocol/compare.js";
-import { todoMarkdown } from "../../protocol/report.js";
 import { HUMAN, type Participant, type Setup } from "../../protocol/setup.js";
 import type { Audience } from "../../protocol/state.js";
 import { hasEnded } from "../../protocol/status.js";
-import type { RoundView } from "../../protocol/view.js";
 import { print, printJson, say } from "./terminal.js";
 import { createUnlocking } from "./unlocking.js";
 

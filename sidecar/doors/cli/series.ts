@@ -1,8 +1,8 @@
 import { paragraphs } from "../../../base/text.js";
 import type { ClerkClient } from "../../clerk/client.js";
 import type { RoundRequest } from "../../clerk/request.js";
-import { blockMarkdown } from "../../protocol/report.js";
-import type { RoundView } from "../../protocol/view.js";
+import { blockMarkdown } from "../../present/markdown.js";
+import type { RoundView } from "../../present/view.js";
 import { attend, holdRound, printResult, type RunOptions } from "./run-round.js";
 import { askOperator, isAttended, print, printJson, say } from "./terminal.js";
 

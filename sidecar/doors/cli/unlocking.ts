@@ -1,6 +1,6 @@
 import { isRefusal } from "../../../base/refusal.js";
 import type { ClerkClient } from "../../clerk/client.js";
-import type { RoundView } from "../../protocol/view.js";
+import type { RoundView } from "../../present/view.js";
 import { readPassphrase } from "./passphrase.js";
 
 /** Reads a round, and if it turns out to be in the vault, reads it again with the passphrase. */

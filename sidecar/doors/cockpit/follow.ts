@@ -1,6 +1,6 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import { useEffect, useState } from "preact/hooks";
-import type { RoundView } from "../../protocol/view.js";
+import type { RoundView } from "../../present/view.js";
 import type { Frame, Growth } from "../http/cockpit/frames.js";
 import { Problem, request, UNREACHABLE } from "./api.js";
 

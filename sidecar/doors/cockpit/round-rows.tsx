@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Removal } from "../../clerk/removal.js";
 import type { ListedRound } from "../../clerk/round-list.js";
+import { capital, PROCEDURE_NAMES, STATUS_WORDS } from "../../present/labels.js";
 import { afterRemoval, REMOVAL_WARNING } from "../../present/removal.js";
 import { erase, roundPath } from "./api.js";
 import { useDraft } from "./hooks.js";
@@ -9,7 +10,7 @@ import { Confirm } from "./parts/confirm.js";
 import { Chip } from "./parts/controls.js";
 import { Icon } from "./parts/icon.js";
 import { goTo, roundPage } from "./route.js";
-import { capital, PROCEDURE_NAMES, STATUS_WORDS, when } from "./words.js";
+import { when } from "./words.js";
 
 const wordFor = (words: Record<string, string>, key: string): string => words[key] ?? capital(key);
 

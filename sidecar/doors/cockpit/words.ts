@@ -1,8 +1,6 @@
 import { capital, turnTitle as titleOfTurn } from "../../present/labels.js";
 import type { TurnView } from "../../present/view.js";
 
-export { capital, nameOf, PROCEDURE_NAMES, STATUS_WORDS } from "../../present/labels.js";
-
 export type Tone = "good" | "bad" | "warn" | "ask" | "private" | "live" | "plain";
 
 const TONES: Record<Exclude<Tone, "plain">, string[]> = {

@@ -2,7 +2,7 @@ import { createParser } from "eventsource-parser";
 import { type Dispatcher, Pool } from "undici";
 import { messageOf, Refusal, type RefusalCode } from "../../../base/refusal.js";
 import type { ClosableClient } from "../../clerk/client.js";
-import type { RoundView } from "../../protocol/view.js";
+import type { RoundView } from "../../present/view.js";
 import { AGENT_HEADER } from "./access.js";
 import type { Address } from "./address.js";
 import { withRepeats } from "./repeated-prompts.js";

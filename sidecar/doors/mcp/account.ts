@@ -9,9 +9,9 @@ import { plainMarkup } from "../../present/markup.js";
 import { goCard } from "../../present/reach.js";
 import { clipped } from "../../present/style.js";
 import { turnBlocks } from "../../present/turns.js";
+import type { RoundView } from "../../present/view.js";
 import { withoutHome } from "../../present/without-home.js";
 import { isOpen } from "../../protocol/ledger.js";
-import type { RoundView } from "../../protocol/view.js";
 import { type AgentDoor, operatorsWord } from "./door.js";
 
 /** Coding agents drop a result much longer than this. */

@@ -3,8 +3,8 @@ import { withDeadline } from "../../../base/waiting.js";
 import { waitsForRulings } from "../../chat/next-steps.js";
 import type { ClerkClient, ClosableClient } from "../../clerk/client.js";
 import { loadConfig } from "../../config/load.js";
+import type { RoundView } from "../../present/view.js";
 import type { Command } from "../../protocol/commands.js";
-import type { RoundView } from "../../protocol/view.js";
 
 /** A clerk in this process is not told what another process does to a record, so it looks again this often. */
 const LOOK_AGAIN_SECONDS = 2;

@@ -13,8 +13,8 @@ import { messageOf } from "../../../base/refusal.js";
 import { askedToEnd } from "../../../base/signals.js";
 import { statusLine } from "../../chat/live.js";
 import type { ClosableClient } from "../../clerk/client.js";
+import type { RoundView } from "../../present/view.js";
 import { withoutHome } from "../../present/without-home.js";
-import type { RoundView } from "../../protocol/view.js";
 import { AgentDoor } from "./door.js";
 import { TOOLS, type Tool } from "./tools.js";
 

@@ -3,8 +3,8 @@ import { requestSchema } from "../../clerk/request.js";
 import { defaultTableOf, tableNameOf } from "../../clerk/seating.js";
 import { rosterOf } from "../../config/cross-check.js";
 import { loadConfig } from "../../config/load.js";
+import type { RoundView } from "../../present/view.js";
 import { RULINGS } from "../../protocol/events.js";
-import type { RoundView } from "../../protocol/view.js";
 import { accountOf, accountSchema } from "./account.js";
 import type { AgentDoor } from "./door.js";
 

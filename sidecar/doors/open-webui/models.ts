@@ -1,7 +1,7 @@
 import { defaultTableOf } from "../../clerk/seating.js";
 import { rosterOf } from "../../config/cross-check.js";
 import type { Config } from "../../config/schema.js";
-import { listed } from "../../present/style.js";
+import { listed } from "../../present/labels.js";
 
 /** No table's key can start with an underscore. */
 export const MENTOR_MODEL = "_mentor";

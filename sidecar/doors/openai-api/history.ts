@@ -3,7 +3,7 @@ import { digest, Links } from "../../chat/links.js";
 import type { ChatServices, Message } from "../../chat/message.js";
 import { readFooter } from "../../chat/reply.js";
 import type { Caller } from "../../clerk/callers.js";
-import type { RoundView } from "../../protocol/view.js";
+import type { RoundView } from "../../present/view.js";
 import { type Entry, partsOf, wordsOf } from "./request.js";
 
 /** Longer than the official clients wait before they try again. */

@@ -110,7 +110,7 @@ test("a mistake in the config comes back as a tool's error, without the home's p
   await expect((await mcp())("list_tables")).rejects.toThrow("ROUNDTABLE_HOME/roundtable.yaml");
 });
 
-test("the desk is opened anew if its sidecar has gone, once for a call", async () => {
+test("the clerk is opened anew if its sidecar has gone, once for a call", async () => {
   const events: string[] = [];
   const door = new AgentDoor("", async () => {
     events.push("open");

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { Lexer, marked } from "marked";
 import { describe, expect, it } from "vitest";
 import { webuiMarkup } from "../../../sidecar/doors/open-webui/markup.js";
+import { plain } from "../../../sidecar/present/markdown.js";
 import { quoted } from "../../../sidecar/present/markup.js";
-import { plain } from "../../../sidecar/protocol/report.js";
 
 const { foreign, fold, verbatim } = webuiMarkup;
 const PIECES = [

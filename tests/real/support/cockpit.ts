@@ -60,7 +60,7 @@ export async function openHall(
   return {
     ...{ models, home, url, token, errors },
     services: () => sidecar.services,
-    desk: () => clientOf(sidecar.services.clerk, OPERATOR),
+    clerk: () => clientOf(sidecar.services.clerk, OPERATOR),
     atRest: (id: string) => sidecar.services.clerk.atRest(id, OPERATOR),
     async restart(meanwhile?: () => Promise<unknown>) {
       await sidecar.stop();

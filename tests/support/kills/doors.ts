@@ -1,6 +1,7 @@
 // The two programs that are killed, and how each is brought back.
+
+import type { RoundView } from "../../../sidecar/present/view.js";
 import type { Recorded } from "../../../sidecar/protocol/events.js";
-import type { RoundView } from "../../../sidecar/protocol/view.js";
 import { roundtable } from "../cli.js";
 import { readEvents, type Served, startServe } from "../served.js";
 import type { Scene, Trial } from "./scene.js";

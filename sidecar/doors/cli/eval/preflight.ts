@@ -3,8 +3,8 @@ import { showPreflight } from "../../../chat/preflight.js";
 import type { RoundRequest } from "../../../clerk/request.js";
 import { plainMarkup } from "../../../present/markup.js";
 import { count } from "../../../present/style.js";
+import type { RoundView } from "../../../present/view.js";
 import { roughTokens } from "../../../protocol/turns.js";
-import type { RoundView } from "../../../protocol/view.js";
 
 const lengthOf = (text: string, options: readonly string[]): number => roughTokens([text, ...options].join("\n"));
 

@@ -3,8 +3,8 @@ import { isRefusal } from "../../../../base/refusal.js";
 import type { ClerkClient } from "../../../clerk/client.js";
 import { readSnapshot } from "../../../clerk/open-rounds.js";
 import { stateView } from "../../../clerk/snapshot.js";
+import type { RoundView } from "../../../present/view.js";
 import type { PublicView } from "../../../protocol/state.js";
-import type { RoundView } from "../../../protocol/view.js";
 import { createUnlocking, viewUnlocked } from "../unlocking.js";
 
 /** The home's rounds. The passphrase is asked for once, and only when a round turns out to be in the vault. */

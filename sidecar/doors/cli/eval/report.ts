@@ -1,6 +1,7 @@
 import { paragraphs } from "../../../../base/text.js";
-import { count, listed } from "../../../present/style.js";
-import { blockMarkdown, plain } from "../../../protocol/report.js";
+import { listed } from "../../../present/labels.js";
+import { blockMarkdown, plain } from "../../../present/markdown.js";
+import { count } from "../../../present/style.js";
 import { MARKS, type Result } from "./result.js";
 import { type Gain, type Row, type Score, scoreOf } from "./score.js";
 

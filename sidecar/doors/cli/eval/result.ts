@@ -1,5 +1,5 @@
+import type { RoundView, TurnView } from "../../../present/view.js";
 import type { Tally } from "../../../protocol/ledger.js";
-import type { RoundView, TurnView } from "../../../protocol/view.js";
 import type { Question } from "./questions.js";
 import type { Finished } from "./standing.js";
 

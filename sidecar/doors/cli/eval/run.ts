@@ -1,6 +1,6 @@
 import { Refusal } from "../../../../base/refusal.js";
 import type { ClerkClient } from "../../../clerk/client.js";
-import type { RoundView } from "../../../protocol/view.js";
+import type { RoundView } from "../../../present/view.js";
 import type { Records } from "./records.js";
 import type { Finished, Standing } from "./standing.js";
 

@@ -3,7 +3,7 @@ import type { RoundRequest } from "../../../clerk/request.js";
 import { rosterFor, tableOf } from "../../../clerk/seating.js";
 import type { Config } from "../../../config/schema.js";
 import type { Texts } from "../../../config/texts.js";
-import type { RoundView } from "../../../protocol/view.js";
+import type { RoundView } from "../../../present/view.js";
 import type { Records } from "./records.js";
 import { digestOf } from "./sample.js";
 

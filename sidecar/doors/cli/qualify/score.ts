@@ -1,8 +1,9 @@
+import { blockMarkdown } from "../../../present/markdown.js";
+import { type Block, list, text } from "../../../present/sections.js";
+import type { RoundView } from "../../../present/view.js";
 import { wordsOf } from "../../../protocol/procedures/document-review/quotations.js";
 import { type Evidence, READING, readingOf } from "../../../protocol/procedures/document-review/readings.js";
 import { folded } from "../../../protocol/reply.js";
-import { type Block, blockMarkdown, list, text } from "../../../protocol/report.js";
-import type { RoundView } from "../../../protocol/view.js";
 import type { PlantedError, Sample } from "./sample.js";
 
 /** Only what a seat found while reading alone counts, not what it agreed to afterwards. */

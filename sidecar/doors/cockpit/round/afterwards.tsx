@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { briefMarkdown } from "../../../present/markdown.js";
-import type { RoundView } from "../../../protocol/view.js";
+import type { RoundView } from "../../../present/view.js";
 import type { Tables } from "../../http/routes/tables.js";
 import { post, query, roundPath } from "../api.js";
 import { useLoaded } from "../hooks.js";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
+import { nameOf } from "../../../present/labels.js";
 import type { Standing, Tally } from "../../../protocol/ledger.js";
 import { Chip, Scroller } from "../parts/controls.js";
-import { nameOf } from "../words.js";
 import { useRound } from "./context.js";
 
 type Choice = Tally["choices"][number]["choice"];

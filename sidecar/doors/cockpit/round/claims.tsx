@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { nameOf } from "../../../present/labels.js";
+import type { RoundView } from "../../../present/view.js";
 import type { Claim } from "../../../protocol/procedures/document-review/claims.js";
 import type { ReviewStanding } from "../../../protocol/procedures/document-review/standing.js";
-import type { RoundView } from "../../../protocol/view.js";
 import { Chip, Fold } from "../parts/controls.js";
-import { counted, isUnderWay, nameOf } from "../words.js";
+import { counted, isUnderWay } from "../words.js";
 import { useRound } from "./context.js";
 import { ItemEntry } from "./items.js";
 

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { STANCE_WORDS } from "../../../present/labels.js";
+import { nameOf, STANCE_WORDS } from "../../../present/labels.js";
 import { turnBlocks } from "../../../present/turns.js";
 import type { Stance } from "../../../protocol/procedures/round/stances.js";
 import { Chip, PrivateChip, Scroller } from "../parts/controls.js";
 import { Prose } from "../parts/prose.js";
 import { Shield } from "../parts/shield.js";
-import { nameOf, type Tone } from "../words.js";
+import type { Tone } from "../words.js";
 import { Blocks } from "./blocks.js";
 import { useRound } from "./context.js";
 

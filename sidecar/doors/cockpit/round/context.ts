@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import type { RoundView } from "../../../present/view.js";
 import type { Command } from "../../../protocol/commands.js";
-import type { RoundView } from "../../../protocol/view.js";
 import type { Action } from "../hooks.js";
 
 export interface Round extends Action {

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import type { RoundView } from "../../../protocol/view.js";
+import { STATUS_WORDS } from "../../../present/labels.js";
+import type { RoundView } from "../../../present/view.js";
 import { Button } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
-import { STATUS_WORDS, toneOf } from "../words.js";
+import { toneOf } from "../words.js";
 import { useRound } from "./context.js";
 
 const STAGES = {

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { nameOf } from "../../../present/labels.js";
 import type { RoundView } from "../../../present/view.js";
 import type { Ruling } from "../../../protocol/events.js";
 import type { Item } from "../../../protocol/ledger.js";
@@ -6,7 +7,6 @@ import { useDraft } from "../hooks.js";
 import { Button, Check, Chip, Editor, Fold, PrivateChip } from "../parts/controls.js";
 import { Excerpt } from "../parts/prose.js";
 import { Shield } from "../parts/shield.js";
-import { nameOf } from "../words.js";
 import { isAtRest, useRound } from "./context.js";
 import { Release } from "./release.js";
 

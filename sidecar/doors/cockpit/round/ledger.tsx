@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
+import { nameOf } from "../../../present/labels.js";
 import type { Position, Statement } from "../../../protocol/ledger.js";
 import { Chip, Scroller } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import { livery, Shield } from "../parts/shield.js";
-import { nameOf } from "../words.js";
 import { Ballot } from "./ballot.js";
 import { useRound } from "./context.js";
 import { ItemEntry } from "./items.js";

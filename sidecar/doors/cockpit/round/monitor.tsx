@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { nameOf } from "../../../present/labels.js";
 import { useTitle } from "../hooks.js";
 import { Alert } from "../parts/controls.js";
-import { nameOf } from "../words.js";
 import { useRound } from "./context.js";
 import { SeatPanel } from "./seat.js";
 

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
+import { nameOf } from "../../../present/labels.js";
+import type { TurnView } from "../../../present/view.js";
 import { DISPOSITIONS, type Disposition } from "../../../protocol/events.js";
-import type { TurnView } from "../../../protocol/view.js";
 import { useDraft } from "../hooks.js";
 import { Button, Check, Editor, Fold } from "../parts/controls.js";
 import { Excerpt, Prose } from "../parts/prose.js";
 import { livery, OPERATOR } from "../parts/shield.js";
-import { nameOf, toneOf, when } from "../words.js";
+import { toneOf, when } from "../words.js";
 import { useRound } from "./context.js";
 import { ExactPrompt } from "./prompt.js";
 

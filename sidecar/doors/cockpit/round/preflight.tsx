@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { RoundView, SeatView, Upcoming } from "../../../protocol/view.js";
+import type { RoundView, SeatView, Upcoming } from "../../../present/view.js";
 import { query } from "../api.js";
 import { Button, Chip, Fold, PrivateChip } from "../parts/controls.js";
 import { OPERATOR, Shield } from "../parts/shield.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
+import type { TurnView } from "../../../present/view.js";
 import type { OrderedAct } from "../../../protocol/state.js";
-import type { TurnView } from "../../../protocol/view.js";
 import { useDraft } from "../hooks.js";
 import { Check, Editor, Fold, PrivateChip } from "../parts/controls.js";
 import { Prose } from "../parts/prose.js";

@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import type { Verdict } from "../../../../audit/types.js";
+import { nameOf } from "../../../present/labels.js";
+import type { TurnView } from "../../../present/view.js";
 import { hasEnded } from "../../../protocol/status.js";
-import type { TurnView } from "../../../protocol/view.js";
 import { roundPath } from "../api.js";
 import { useLoaded, useNow } from "../hooks.js";
 import { Alert, Chip } from "../parts/controls.js";
 import { livery } from "../parts/shield.js";
 import { RemoveRound } from "../round-rows.js";
-import { counted, duration, isUnderWay, nameOf, timeOf, turnTitle } from "../words.js";
+import { counted, duration, isUnderWay, timeOf, turnTitle } from "../words.js";
 import { useRound } from "./context.js";
 import { Export } from "./export.js";
 

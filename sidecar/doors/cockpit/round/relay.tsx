@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { TurnView } from "../../../protocol/view.js";
+import { nameOf } from "../../../present/labels.js";
+import type { TurnView } from "../../../present/view.js";
 import { Button, Editor, Fold } from "../parts/controls.js";
-import { nameOf, when } from "../words.js";
+import { when } from "../words.js";
 import { useRound } from "./context.js";
 import { ExactPrompt } from "./prompt.js";
 

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { SeatView } from "../../../protocol/view.js";
+import type { SeatView } from "../../../present/view.js";
 import { Button, Chip, Fold } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import { OPERATOR, Shield } from "../parts/shield.js";

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { TurnView } from "../../../protocol/view.js";
+import { nameOf } from "../../../present/labels.js";
+import type { TurnView } from "../../../present/view.js";
 import { Chip, Fold, PrivateChip } from "../parts/controls.js";
 import { Excerpt, Prose } from "../parts/prose.js";
 import { livery, OPERATOR, Shield } from "../parts/shield.js";
 import { roundPage } from "../route.js";
-import { counted, nameOf, timeOf, turnTitle } from "../words.js";
+import { counted, timeOf, turnTitle } from "../words.js";
 import { useRound } from "./context.js";
 import { SentPrompt } from "./prompt.js";
 import { Release } from "./release.js";

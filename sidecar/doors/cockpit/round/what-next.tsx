@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { nameOf } from "../../../present/labels.js";
 import { reachWords } from "../../../present/reach.js";
 import { hasEnded } from "../../../protocol/status.js";
 import { Button } from "../parts/controls.js";
 import { OPERATOR } from "../parts/shield.js";
-import { counted, nameOf, when } from "../words.js";
+import { counted, when } from "../words.js";
 import { Afterwards } from "./afterwards.js";
 import { BudgetFields, budgetOf, type TypedBudget } from "./budget.js";
 import { useRound } from "./context.js";

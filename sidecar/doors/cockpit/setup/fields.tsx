@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
+import { capital, PROCEDURE_NAMES } from "../../../present/labels.js";
 import type { ProcedureName } from "../../../protocol/setup.js";
 import type { Tables } from "../../http/routes/tables.js";
 import { Button, Check } from "../parts/controls.js";
-import { capital, counted, PROCEDURE_NAMES } from "../words.js";
+import { counted } from "../words.js";
 import { type Draft, hasChair, hasDepth, type TableChoice } from "./draft.js";
 
 export interface Editing {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import type { RoundView } from "../../../present/view.js";
 import { fullTurn } from "../../../protocol/full-turn.js";
-import type { RoundView } from "../../../protocol/view.js";
 import type { Tables } from "../../http/routes/tables.js";
 import { post } from "../api.js";
 import { useAction, useLoaded, useTitle } from "../hooks.js";

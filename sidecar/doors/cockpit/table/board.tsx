@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { RoundView, SeatView } from "../../../protocol/view.js";
+import type { RoundView, SeatView } from "../../../present/view.js";
 import { Mark } from "../parts/mark.js";
 import { Arms, livery } from "../parts/shield.js";
 import { roundPage } from "../route.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
+import type { RoundView, SeatView } from "../../../present/view.js";
 import { kindOf } from "../../../protocol/kinds.js";
-import type { RoundView, SeatView } from "../../../protocol/view.js";
 import { Chip } from "../parts/controls.js";
 import { Icon } from "../parts/icon.js";
 import { OPERATOR } from "../parts/shield.js";

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
-import type { RoundView, SeatView } from "../../../protocol/view.js";
+import { STATUS_WORDS } from "../../../present/labels.js";
+import type { RoundView, SeatView } from "../../../present/view.js";
 import { useNow } from "../hooks.js";
 import { OPERATOR, Shield } from "../parts/shield.js";
 import { roundPage } from "../route.js";
-import { isUnderWay, STATUS_WORDS } from "../words.js";
+import { isUnderWay } from "../words.js";
 import { Board } from "./board.js";
 import { labelPlace } from "./geometry.js";
 import { SeatLabel } from "./seat-label.js";

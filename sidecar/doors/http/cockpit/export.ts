@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { shippedPath } from "../../../../base/paths.js";
 import { Refusal } from "../../../../base/refusal.js";
 import type { EXPORT_FORMATS } from "../../../present/export.js";
-import type { RoundView } from "../../../protocol/view.js";
+import type { RoundView } from "../../../present/view.js";
 
 const PROGRAM = shippedPath("dist", "sidecar", "doors", "http", "cockpit", "export-worker.js");
 const DEADLINE_SECONDS = 60;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RoundView } from "../../../protocol/view.js";
+import type { RoundView } from "../../../present/view.js";
 
 /** However fast the seats stream, a page gets at most one frame in this time. */
 const FRAME_MS = 80;

@@ -21,7 +21,7 @@ const CONFIRMATION_SCHEMA = objectSchema({
 });
 
 const speeches = (view: View): Turn[] => turnsOf(view, (turn) => turn.kind === "speech" && turn.status === "finished");
-export const draftsOf = (view: View): Turn[] => turnsOf(view, (turn) => turn.kind === "draft");
+const draftsOf = (view: View): Turn[] => turnsOf(view, (turn) => turn.kind === "draft");
 /** The latest attempt. */
 export const draftOf = (view: View): Turn | undefined => draftsOf(view).at(-1);
 

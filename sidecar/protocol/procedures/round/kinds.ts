@@ -2,7 +2,7 @@ import type { TurnKind } from "../../kinds.js";
 
 export const ROUND_KINDS = {
   opening: { debate: true, releasedAs: "statement" },
-  review: { debate: true },
+  review: { debate: true, usesLetters: true },
   ballot: { debate: true },
   synthesis: { debate: false, leastTokens: 2000 },
   check: { debate: false, leastTokens: 600 },

@@ -26,6 +26,7 @@ export function isChairBehind(view: View): boolean {
 }
 
 export interface ChairPart extends Omit<ChairDraft, "actions"> {
+  turn: string;
   label: Label;
   cut?: boolean;
   /** The chair failed to write them afresh, so these are its minutes from before. */
@@ -35,16 +36,21 @@ export interface ChairPart extends Omit<ChairDraft, "actions"> {
   flags: string[];
 }
 
-function chairWords(view: View): (Pick<ChairPart, "label" | "cut" | "earlier"> & { text: string }) | undefined {
+function chairWords(
+  view: View,
+): (Pick<ChairPart, "turn" | "label" | "cut" | "earlier"> & { text: string }) | undefined {
   const latest = minutesTurn(view);
   const turn = latest?.failure
     ? turnsOf(view, ({ kind, reply }) => kind === "minutes" && Boolean(reply)).at(-1)
     : latest;
-  if (turn?.reply) return { text: turn.reply.text, label: turn.label, cut: turn.reply.cut, earlier: turn !== latest };
+  if (turn?.reply)
+    return { turn: turn.turn, text: turn.reply.text, label: turn.label, cut: turn.reply.cut, earlier: turn !== latest };
   const last = actsOf(view, "released", "pass_ordered", "ruled").findLast(
     (act) => act.label === "public" && (act.type !== "released" || act.as === "minutes"),
   );
-  return view.audience === "public" && last?.type === "released" ? { text: last.text, label: "public" } : undefined;
+  return view.audience === "public" && last?.type === "released"
+    ? { turn: last.turn, text: last.text, label: "public" }
+    : undefined;
 }
 
 export function chairPart(view: View): ChairPart | undefined {

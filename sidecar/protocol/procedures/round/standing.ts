@@ -17,7 +17,7 @@ import {
   versionsOf,
 } from "./statements.js";
 
-export const motionTarget = (version: number): string => `motion v${version}`;
+const motionTarget = (version: number): string => `motion v${version}`;
 
 export const standingOf = memoize(makeStanding);
 

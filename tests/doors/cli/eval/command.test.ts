@@ -90,11 +90,11 @@ it("goes on after Ctrl-C without repeating a finished turn, and reports meanwhil
 it("takes up a round whose process went away", async () => {
   const { home, server, json } = await setUp(speaking({ "*": { opening: RIGHT, ballot: { hang: true } } }), 1);
   await json({ dryRun: true });
-  const desk = await openClient(home);
-  const { id } = (await desk.list()).rounds[0]!;
-  await desk.command(id, { type: "go", no_pause: true });
+  const clerk = await openClient(home);
+  const { id } = (await clerk.list()).rounds[0]!;
+  await clerk.command(id, { type: "go", no_pause: true });
   await server.waitForCalls(9);
-  await desk.close();
+  await clerk.close();
 
   server.script = allRight;
   expect((await json({ yes: true })).results).toMatchObject([{ round: id, second: { mark: "right" } }]);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { viewOf } from "../../../../sidecar/present/view.js";
 import { decide } from "../../../../sidecar/protocol/decide.js";
 import { planOf } from "../../../../sidecar/protocol/plan.js";
 import { claimsLedger } from "../../../../sidecar/protocol/procedures/document-review/claims.js";
@@ -6,7 +7,6 @@ import { textOf } from "../../../../sidecar/protocol/prompt.js";
 import { evolve, replay } from "../../../../sidecar/protocol/state.js";
 import { countTokens } from "../../../../sidecar/protocol/tokens.js";
 import { failed, finished, started } from "../../../../sidecar/protocol/turns.js";
-import { viewOf } from "../../../../sidecar/protocol/view.js";
 
 const BOOK = [
   "# Ebb\n\nAda had one arm.\n\nShe sailed on the 31st of April.",

@@ -1,6 +1,6 @@
 // What to do about a score, in plain words. Only an interval that leaves out zero is called a gain or a loss.
 import { counted } from "../../../../../base/text.js";
-import { listed } from "../../../../present/style.js";
+import { listed } from "../../../../present/labels.js";
 import type { Depth } from "../../../../protocol/setup.js";
 import { percent, points } from "../report.js";
 import type { Comparison, OpenScore, SeatScore } from "./score.js";

@@ -1,6 +1,7 @@
 import { paragraphs } from "../../../../../base/text.js";
+import { listed } from "../../../../present/labels.js";
 import { blockMarkdown, plain } from "../../../../present/markdown.js";
-import { count, listed } from "../../../../present/style.js";
+import { count } from "../../../../present/style.js";
 import type { Depth } from "../../../../protocol/setup.js";
 import { gainCells, percent, rowCells, table } from "../report.js";
 import type { OpenResult } from "./result.js";

@@ -4,9 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, it, onTestFailed } from "vitest";
-import { stringify } from "yaml";
+import { parse, stringify } from "yaml";
 import { startModelServer } from "../stand-ins/model-server.js";
 import { kindOf } from "../stand-ins/table.js";
+import { articleOf, json, serveSite } from "../stand-ins/web.js";
 import { MODELS, startOllama } from "./support/ollama.js";
 import { ROUNDTABLE, startStack } from "./support/stack.js";
 import { launchBrowser, type Person, signInTo } from "./support/webui-page.js";
@@ -174,4 +175,31 @@ it("gives another user neither the mentor, nor the memory, nor the operator's ro
     await guest.type(text);
     await guest.reads(refusal);
   }
+});
+
+it("searches with its own engine once the query is agreed, and lists the page among its own sources", async () => {
+  const site = await serveSite({ "/rent": articleOf("Allotment rents", "The rent of a plot is 47 pounds a year.") });
+  stops.push(site.close);
+  site.routes["/search"] = json({ results: [{ url: `${site.url}/rent`, title: "Rents", content: "Rents", score: 1 }] });
+  const web = { ENABLE_WEB_SEARCH: true, WEB_SEARCH_ENGINE: "searxng", SEARXNG_QUERY_URL: `${site.url}/search` };
+  expect((await operator.api("/api/v1/retrieval/config/update", { web })).ok).toBe(true);
+  const path = join(stack.home, "roundtable.yaml");
+  const config = parse(readFileSync(path, "utf8"));
+  const tables = { "round-table": { seats: ["ougway", "deepseek"], depth: "quick" } };
+  writeFileSync(path, stringify({ ...config, tables, web: { allow_hosts: [site.host] } }));
+
+  const { page } = operator;
+  onTestFailed(() => operator.screenshot("sources-failed"));
+  await page.goto(`${stack.webui.url}/?model=round_table.round-table&web-search=true`);
+  await page.locator("#model-selector-model-button").getByText("Round Table").waitFor();
+  await operator.type("How many pounds a year is the rent of a plot?");
+  await operator.reads("will be sent to Open WebUI's search engine");
+  expect(site.requests).toEqual([]);
+  await operator.press("search the web");
+  await operator.reads("Every seat also gets Allotment rents");
+  await operator.press("go");
+  const answer = await operator.reads("Written by");
+  expect(answer).toContain("Allotment rents");
+  await page.getByRole("button", { name: "Toggle 1 source" }).last().click();
+  await page.getByRole("button", { name: "View source: 1 Allotment rents" }).last().waitFor();
 });

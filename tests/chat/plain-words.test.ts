@@ -10,7 +10,7 @@ import { protocolCommands } from "../../sidecar/chat/protocol-commands.js";
 import { readPlainWords } from "../../sidecar/chat/reading.js";
 
 const fixture = (name: string) => parse(readFileSync(shippedPath("tests", "fixtures", name), "utf8"));
-const { pauses, replies } = fixture("pause-replies.yaml");
+const { pauses } = fixture("pause-replies.yaml");
 
 /** As much of a paused round as the reading looks at. */
 function pausedAt(name: string) {
@@ -44,8 +44,10 @@ function judge({ at, says, means }): string {
 }
 
 describe("replies to a pause, as people type them", () => {
-  it("do the right thing at once in 36 of 40, ask in the rest, and never do a wrong thing", () => {
-    const results = replies.map(judge);
+  const sets = ["pause-replies.yaml", "more-pause-replies.yaml"];
+
+  it.each(sets)("in %s do the right thing at once in 36 of 40, ask in the rest, and never do a wrong thing", (name) => {
+    const results = fixture(name).replies.map(judge);
     expect(results).toHaveLength(40);
     expect(results.filter((result) => result !== "right" && result !== "asks")).toEqual([]);
     expect(results.filter((result) => result === "right").length).toBeGreaterThanOrEqual(36);

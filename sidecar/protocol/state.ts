@@ -26,6 +26,8 @@ export interface Turn extends TurnName, TurnNotes {
   status: "running" | "relayed" | "finished" | "failed" | "interrupted";
   /** Where its start falls among the view's events. */
   order: number;
+  /** Where its reply falls among them. */
+  replied?: number;
   /** Absent if the seat was never called. */
   prompt?: Prompt;
   reply?: Reply;
@@ -256,7 +258,7 @@ function applyToTurn(
   } else {
     const { raw, text, reading, reasoning, cut, tokens, usage, notes, actions, time } = event;
     const reply = { raw, text, reading, reasoning, cut, tokens, usage };
-    Object.assign(turn, { status: "finished", reply, notes, actions, ended: time });
+    Object.assign(turn, { status: "finished", reply, replied: order, notes, actions, ended: time });
   }
 }
 
@@ -266,7 +268,7 @@ function newTurn({ turn, seat, kind, pass, stage, label }: TurnName & { label: L
   // biome-ignore format: one line for what it is, one for what is yet to come
   return {
     turn, seat, kind, pass, stage, label, order, status: "running",
-    prompt: none, reply: none, failure: none, relay: none, notes: none, actions: none, started: none, ended: none,
+    prompt: none, reply: none, replied: none, failure: none, relay: none, notes: none, actions: none, started: none, ended: none,
   };
 }
 

@@ -54,11 +54,12 @@ export function reviewsAreIn(view: View, pass: number): boolean {
   return waiting.every(({ seat }) => comesLate(seat)) && publicSeats(view).every(heard);
 }
 
-/** Reviews that can come after the pass is in follow the rest: second askings, then the operator's and late ones. */
+/** Reviews that can come after the pass is in follow the rest as they arrive: second askings, the operator's, late ones. */
 function inItemOrder(view: View, reviews: readonly Turn[]): Turn[] {
-  const rank = (turn: Turn): number =>
-    turn.seat === HUMAN.key || isLate(view, turn) ? 2 : Number(isSecondAsking(turn) && !hasFirstRules(view.setup));
-  return reviews.toSorted((a, b) => rank(a) - rank(b) || (rank(a) > 0 ? a.order - b.order : 0));
+  const canComeAfter = (turn: Turn): boolean =>
+    turn.seat === HUMAN.key || isLate(view, turn) || (isSecondAsking(turn) && !hasFirstRules(view.setup));
+  const place = (turn: Turn): number => (canComeAfter(turn) ? (turn.replied ?? 0) : 0);
+  return reviews.toSorted((a, b) => place(a) - place(b));
 }
 
 /** Items are numbered by pass and then by seat, once the pass is in, so that a number never changes. */

@@ -73,7 +73,9 @@ describe("the writer", () => {
     ["is cut short", { ok: true, text: "Use RAID", cut: true }],
     ["only votes", "SUPPORT A"],
   ] as const)("is replaced when it %s", async (_, synthesis) => {
-    expect((await table({ chair: { synthesis } }).convene()).answer).toBe("The answer of ann.");
+    const view = await table({ chair: { synthesis } }).convene();
+    expect(view.answer).toBe("The answer of ann.");
+    expect(shown(view)).toMatch(/chair could not write the answer|A draft by chair .* was set aside/);
   });
 
   it("is said to be cut short when the next is too", async () => {

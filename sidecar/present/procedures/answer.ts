@@ -2,7 +2,7 @@
 import { oneLine } from "../../../base/text.js";
 import type { Answer, Checking } from "../../protocol/procedures/round/answer.js";
 import { holdsToDraft } from "../../protocol/procedures/round/draft.js";
-import { attemptsAt, editionOf, hasWriter } from "../../protocol/procedures/round/editions.js";
+import { attemptsAt, draftOf, editionOf, hasWriter } from "../../protocol/procedures/round/editions.js";
 import { fateOf, type Mend } from "../../protocol/procedures/round/mends.js";
 import type { Point } from "../../protocol/procedures/round/stances.js";
 import type { PublicView, Turn } from "../../protocol/state.js";
@@ -57,19 +57,20 @@ function whoDisputes({ setup }: PublicView, { points, errors }: Answer): string[
 
 /** Why the writer is not the first choice, or why there is none. */
 function failedWriters(view: PublicView): string[] {
-  const attempts = hasWriter(view) ? attemptsAt(view, editionOf(view).number) : [];
+  const { number } = editionOf(view);
+  const attempts = hasWriter(view)
+    ? attemptsAt(view, number).filter((turn) => turn !== draftOf(view, number)?.turn)
+    : [];
   const unpaid = attempts.filter(({ failure }) => failure?.cause === "budget").map(({ seat }) => seat);
-  const codeless = attempts.filter(({ reply }) => reply?.reading?.lost_code).map(({ seat }) => seat);
+  const why = ({ seat, failure, reply }: Turn): string[] => {
+    const name = nameOf(view.setup, seat);
+    if (failure) return failure.cause === "budget" ? [] : [`${name} could not write the answer. ${failure.message}`];
+    const fault = reply?.cut ? "was cut short" : reply?.reading?.lost_code ? "left out the code" : "held no answer";
+    return reply ? [`A draft by ${name} ${fault}, and was set aside.`] : [];
+  };
   return [
-    ...(codeless.length > 0
-      ? [`What ${namesOf(view.setup, codeless)} drafted left out the code, and was set aside.`]
-      : []),
     ...(unpaid.length > 0 ? [`The cost cap left no room for ${namesOf(view.setup, unpaid)} to write the answer.`] : []),
-    ...attempts.flatMap(({ seat, failure }) =>
-      failure && failure.cause !== "budget"
-        ? [`${nameOf(view.setup, seat)} could not write the answer. ${failure.message}`]
-        : [],
-    ),
+    ...attempts.flatMap(why),
   ];
 }
 

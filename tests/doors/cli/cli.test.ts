@@ -39,10 +39,10 @@ describe("the command", () => {
     });
   });
 
-  it("makes no connection without a yes, and diff shows the one change between two preflights", async () => {
+  it("sends nothing without a yes, and diff shows the one change between two preflights", async () => {
     const { json, run, server } = await table();
     const [first, second] = [await json("ask", "Which?", "--dry-run"), await json("ask", "Why?")];
-    expect([first.status, second.status, server.connections]).toEqual(["preflight", "preflight", 0]);
+    expect([first.status, second.status, server.requests]).toEqual(["preflight", "preflight", []]);
     const changes = (await run("diff", first.id, second.id)).stdout.split("\n").filter((line) => /^[-+]\w/.test(line));
     expect(new Set(changes)).toEqual(new Set(["-agenda: Which?", "+agenda: Why?", "-Which?", "+Why?"]));
   });

@@ -9,9 +9,10 @@ import { textsIn } from "../sidecar/config/texts.js";
 import { HOME, ManualClock, World } from "./support/world.js";
 
 const SAMPLE = join(import.meta.dirname, "samples", "home-1");
+const RELAY = { kind: "relay" };
 
 function withRecords() {
-  const world = new World({ keys: ["chair", "ann", "bo"] });
+  const world = new World({ keys: ["chair", "ann", "bo"], seats: { chair: RELAY, ann: RELAY, bo: RELAY } });
   for (const name of readdirSync(join(SAMPLE, "audit"))) {
     world.storage.files.set(join(HOME, "audit", name), readFileSync(join(SAMPLE, "audit", name)));
   }

@@ -1,3 +1,4 @@
+import { WENT_WITHOUT } from "./attendance.js";
 import type { Usage } from "./events.js";
 import { fullTurn } from "./full-turn.js";
 import { kindOf } from "./kinds.js";
@@ -33,8 +34,11 @@ export function turnCap({ budget, setup }: View, kind?: string): number | undefi
   return full && Math.max(full, (kind && kindOf(setup, kind).leastTokens) || 0);
 }
 
+/** A turn that the round went on without before it was ever called begins no pass, so the budget still holds that back. */
 export const debateOf = (view: View): Turn[] =>
-  [...view.turns.values()].filter(({ kind }) => kindOf(view.setup, kind).debate);
+  [...view.turns.values()].filter(
+    ({ kind, prompt, failure }) => kindOf(view.setup, kind).debate && (prompt || failure?.cause !== WENT_WITHOUT.cause),
+  );
 
 export function costOf(seat: Participant, input: number, output: number): number | undefined {
   return seat.price && (input * seat.price.input + output * seat.price.output) / 1_000_000;

@@ -1,6 +1,6 @@
 import { memoize } from "../../base/memoize.js";
 import { isLeftOut } from "./attendance.js";
-import { fullTurn, type Shortfall, shortfall } from "./budget.js";
+import { debateOf, fullTurn, type Shortfall, shortfall } from "./budget.js";
 import type { Outcome } from "./events.js";
 import { kindOf } from "./kinds.js";
 import type { Call } from "./procedure.js";
@@ -55,7 +55,7 @@ function makePlan(state: State): Plan {
 function lackOf(state: State, due: readonly Call[]): { stages: string[]; lack: Shortfall } | undefined {
   const view = state.public;
   if (Object.keys(view.budget).length === 0) return undefined;
-  const begun = new Set([...view.turns.values()].map(({ stage }) => stage));
+  const begun = new Set(debateOf(view).map(({ stage }) => stage));
   const fresh = due.filter((call) => kindOf(view.setup, call.kind).debate && !begun.has(call.stage));
   const open = fresh.filter((call) => call.label === "public");
   const [first] = open.length > 0 ? open : fresh;

@@ -220,3 +220,10 @@ describe("a remark after the end", () => {
     expect(open(await world.command({ type: "remark", text: "One more thing." }))).toContain(mend);
   });
 });
+
+it("going on without a seat does not start a pass that the budget has no room for", async () => {
+  const world = new World();
+  expect((await world.convene({ budget: { turns: 1 } })).outcome).toBe("TOPIC_DEFERRED_BUDGET");
+  expect((await world.command({ type: "go_without", seat: "bo" })).outcome).toBe("TOPIC_DEFERRED_BUDGET");
+  expect(world.calls).toHaveLength(4);
+});

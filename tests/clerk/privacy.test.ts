@@ -212,7 +212,7 @@ describe("private text", () => {
         }),
     };
     expect(verdicts(round)).toEqual([undefined, undefined, undefined, undefined]);
-    expect(verdicts(leaky)).toEqual([undefined, ...Array(3).fill("The prompt depended on private text.")]);
+    expect(verdicts(leaky)).toEqual([...Array(3).fill("The prompt depended on private text."), undefined]);
   });
 });
 

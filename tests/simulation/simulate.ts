@@ -135,7 +135,7 @@ export async function simulate(seed: number): Promise<void> {
     else if (view.status === "awaiting") {
       await world.clerk.recover();
       await tell({ type: "go", no_pause: true }, view);
-    } else if (view.outcome === "TOPIC_DEFERRED_BUDGET") {
+    } else if (view.status === "halted" && view.used_up && !view.commands.includes("go")) {
       await tell(
         view.procedure === "parley" && view.commands.includes("minutes") && step % 2
           ? { type: "minutes" }

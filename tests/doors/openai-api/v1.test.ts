@@ -96,7 +96,7 @@ test("a retry never pays twice, and the same question later is a new round", asy
   slow.release();
   const [first, second] = await retries;
   await restart();
-  expect(first).toContain("CONSENSUS");
+  expect(first).toContain("all 4 agree");
   expect([second, await ask()]).toEqual([first, first]);
   expect(server.calls).toHaveLength(9);
 

@@ -89,7 +89,7 @@ function Standstill(): VNode | null {
   if (hasEnded(status)) return <Afterwards />;
   if (status === "preflight") return <NextCalls />;
   if (status === "paused" && view.report) return <Rulings />;
-  if (view.outcome === "TOPIC_DEFERRED_BUDGET") return <OutOfBudget />;
+  if (status === "halted" && view.used_up && !view.commands.includes("go")) return <OutOfBudget />;
   const why = {
     gated: "Step mode: no model is called until you say GO.",
     paused: "Paused. No turn starts until you say GO.",

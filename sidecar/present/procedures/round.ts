@@ -220,7 +220,7 @@ export const roundReport: Reporter = (view, outcome, state) => {
   const count = countOf(view, standing);
   const { headline } = count;
   // Under a checked answer, the count of the review is news only if the seats differed.
-  const isNews = hasWriter(view) ? ["MIXED", "NO_QUORUM"].includes(outcome) : true;
+  const isNews = ["MIXED", "NO_QUORUM", ...(hasWriter(view) ? [] : ["CONSENSUS", "DEFERRED"])].includes(outcome);
   const {
     sections,
     below = [],

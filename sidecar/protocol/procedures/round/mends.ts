@@ -73,10 +73,8 @@ export function fateOf(text: string, corrections: readonly StatementCorrection[]
   };
   const isKept = (mend: Mend): boolean => {
     if (!mend.isFigure) return inAnswer(mend.from) && !(holds(mend.to, mend.from) && inAnswer(mend.to));
-    return (
-      marked(text, corrections, (each) => (each.from === mend.from ? "!" : "")).split("!").length >
-      text.split("!").length
-    );
+    const alike = corrections.filter(({ figure }) => figure?.from === mend.from);
+    return marked(text, alike, () => "") !== text;
   };
   return { made: mends.filter((mend) => holdsRight(mend) && !isKept(mend)), kept: mends.filter(isKept) };
 }

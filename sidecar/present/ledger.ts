@@ -17,7 +17,9 @@ function remarksOn(view: View, position: Position, statements: readonly Statemen
   const repeated = position.repeats && view.turns.get(position.repeats);
   return [
     own && `${own.letter} is its own`,
-    position.disposition === "SUPPORT" && position.supports.length === 0 && "named nothing, so it endorses nothing",
+    position.disposition === "SUPPORT" &&
+      position.supports.length === 0 &&
+      "no statement could be read after it, so it endorses nothing",
     position.disposition === "UNCLASSIFIED" && "no disposition could be read in its reply",
     position.qualified && "qualified",
     sawFilesInPart(view, position, quotedFiles) && "was shown only part of the attached text",
@@ -44,17 +46,17 @@ export function ledgerSection(view: View, { ledger, statements }: Pick<Standing,
 export interface Sides {
   inFavour: string[];
   against: string[];
-  /** Each is a name with what it did, such as "Bo passes". */
+  /** Each is a name with what it did, such as "Bo passed". */
   others: string[];
   heard: number;
   seats: number;
 }
 
 const NEITHER: Partial<Record<Position["disposition"], string>> = {
-  AMENDMENT: "asks for a change",
-  "REQUEST FOR CLARIFICATION": "has a question",
-  "POINT OF ORDER": "objects to the procedure",
-  PASS: "passes",
+  AMENDMENT: "asked for a change",
+  "REQUEST FOR CLARIFICATION": "had a question",
+  "POINT OF ORDER": "objected to the procedure",
+  PASS: "passed",
   UNCLASSIFIED: "was unclear",
 };
 

@@ -37,6 +37,9 @@ const STANCE_GOES_ON =
   /^ (?:to|on|against|about|regarding|with|but|because|the (?:motion|draft)|\p{Lu}|(?:for )?(?:[Ss]tatement|[A-Z]\b))/u;
 /** A field of a form left empty, a question, or a sentence about the vote: "SUPPORT C is what C tells me to say". */
 const NO_STANCE = /^\W*(?:none|n\/a|nil|keiner?|aucune?)\W*$|^[ A-Z,]*(?:\?| (?:is what|is not|would|was)\b)/;
+/** A seat takes back what it has just written. "I withdraw my objection" is about an earlier pass, and is not this. */
+const TAKES_BACK =
+  /\b(?:I (?:retract|withdraw|take back) (?:that|this|it)(?! \p{L})|I take (?:that|it) back|[Ss]cratch that|I (?:meant|mean to say) (?:SUPPORT |[Ss]tatement )?[A-Z]\b|[Ii]ch (?:nehme|ziehe) das zurück|[Jj]e retire (?:cela|ça)|[Mm]e retracto)/u;
 
 interface Stance {
   disposition: Disposition;
@@ -73,6 +76,12 @@ function wavers({ disposition, rest }: Stance): boolean {
   return ALTERNATIVE_TOKEN.test(rest) || later.some((token) => token !== disposition);
 }
 
+/** True if a later SUPPORT names statements, and leaves out one that the first had named. */
+function dropsLetter(first: Stance, later: Stance): boolean {
+  const { letters } = leadingLetters(later.rest);
+  return letters.length > 0 && leadingLetters(first.rest).letters.some((letter) => !letters.includes(letter));
+}
+
 /** The letters after each SUPPORT that begins a line, or under the first. */
 function endorsed(stance: Stance, below: Line[]): string[] {
   const { letters } = leadingLetters(stance.rest);
@@ -100,9 +109,13 @@ function readProse(reply: string): Reading {
     const leads = line.labelled || (stance.marked && !/[\p{L}`~]/u.test(reply.slice(0, line.start)));
     const contradicts = (other: Line): boolean => {
       const later = stanceOf(other);
-      return later?.marked === true && later.disposition !== disposition && (other.labelled || !leads);
+      if (TAKES_BACK.test(other.words)) return true;
+      if (!later?.marked) return false;
+      return later.disposition === disposition
+        ? other.labelled && dropsLetter(stance, later)
+        : other.labelled || !leads;
     };
-    if (wavers(stance) || below.some(contradicts)) break;
+    if (wavers(stance) || TAKES_BACK.test(stance.rest) || below.some(contradicts)) break;
     const { after } = disposition === "SUPPORT" ? leadingLetters(stance.rest) : { after: stance.rest };
     const reason = /\p{L}/u.test(after) ? withoutToken(reply.slice(line.start), disposition) : reply.slice(line.end);
     return {

@@ -26,7 +26,7 @@ describe("a round in a chat", () => {
 
     await table.restart();
     const minutes = await say("reject 1: too late\nminutes");
-    expect(minutes.text).toMatch(/Item 1 is rejected.*Follow statement A.*3 in favour; bo asks for a change/s);
+    expect(minutes.text).toMatch(/Item 1 is rejected.*Follow statement A.*3 in favour; bo asked for a change/s);
     expect(minutes.text).toContain(minutes.view!.record);
     expect(table.server.calls).toHaveLength(9);
     const [links] = readdirSync(join(table.home, "chats"));

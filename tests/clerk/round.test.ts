@@ -177,7 +177,7 @@ describe("rulings", () => {
     ]);
     const thinned = await world.command("pass");
     expect([amended.amended, thinned.amended]).toEqual([true, false]);
-    expect(thinned.minutes).toMatch(/^⚠️ bo gave no review 2.*3 in favour; bo asks for a change/s);
+    expect(thinned.minutes).toMatch(/^⚠️ bo gave no review 2.*3 in favour; bo asked for a change/s);
     expect(positions(thinned)[2]).toBe("AMENDMENT");
     expect(await world.command("pass")).toMatchObject({ outcome: "CONSENSUS" });
   });

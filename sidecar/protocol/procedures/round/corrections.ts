@@ -19,6 +19,12 @@ const RIGHT_THEN_WRONG =
   /^\P{N}{0,24}?(?<!\p{L})(?:not|instead of|rather than|nicht|statt|au lieu de|pas|en vez de|не) \P{N}{0,3}$/iu;
 const WRONG_THEN_RIGHT = /^\P{N}{0,48}?(?:should (?:be|read)|sondern|devrait être|debería ser|→|->) ?\P{N}{0,3}$/iu;
 
+/** A capital alone, but not the article that begins "A figure is wrong", nor "I". */
+const LETTER = /(?<![\p{L}\p{N}])[A-HJ-Z](?![\p{L}\p{N}])(?<!^A(?= (?!is |has |was )\p{Ll}))/gu;
+const CLAUSE_END = /(?<=[.!?。])\s+(?=\p{Lu})|[;—–] |,? (?:but|while|whereas) /u;
+/** A paragraph, or one entry of a list or a table. */
+const UNIT_END = /\n{2,}|\n(?=\s*(?:[-*•|]|\d+\.) )/;
+
 interface Target {
   letter: string;
   text: string;
@@ -66,9 +72,12 @@ function fromLine(letter: string, rest: string, targets: readonly Target[], give
   return [{ letter, words, right, figure: replacedFigure(words, right, given) }];
 }
 
-function findsFault(paragraph: string): boolean {
-  const cue = FAULTS.exec(paragraph);
-  return cue !== null && !DENIES_FAULTS.test(paragraph.slice(0, cue.index));
+/** The statement that a clause faults: the one letter before the word that faults, or else the first after it. */
+function faultedIn(clause: string): string | undefined {
+  const cue = FAULTS.exec(clause);
+  if (!cue || DENIES_FAULTS.test(clause.slice(0, cue.index))) return undefined;
+  const before = new Set(clause.slice(0, cue.index).match(LETTER));
+  return before.size > 1 ? undefined : ([...before][0] ?? clause.slice(cue.index).match(LETTER)?.[0]);
 }
 
 /** Many reviews correct in plain prose. Such a paragraph stands beside the statement whole, as the seat wrote it. */
@@ -79,11 +88,7 @@ function fromProse(paragraph: string, targets: readonly Target[], given: Set<num
     return figure && !stated.has(figuresIn(figure.to)[0]?.value ?? 0) ? [{ letter, right: paragraph, figure }] : [];
   });
   if (swaps.length > 0) return swaps;
-  const faulting = paragraph.split(/(?<=[.!?。])\s+(?=\p{Lu})/u).filter(findsFault);
-  // The first letter of a sentence is the one at fault: any later one is who has it right.
-  const letters = faulting.map(
-    (sentence) => /(?<![\p{L}\p{N}])[A-Z](?![\p{L}\p{N}])(?<!^A(?= \p{Ll}))/u.exec(sentence)?.[0],
-  );
+  const letters = paragraph.split(CLAUSE_END).map(faultedIn);
   return targets.flatMap(({ letter }) => (named || letters.includes(letter) ? [{ letter, right: paragraph }] : []));
 }
 
@@ -100,7 +105,7 @@ export function readRemarks(review: string, targets: readonly Target[], given: s
     if (letter) corrections.push(...fromLine(letter, rest, targets, fixed));
     prose.push(line && !letter ? text : "");
   }
-  for (const paragraph of prose.join("\n").split(/\n{2,}/))
+  for (const paragraph of prose.join("\n").split(UNIT_END))
     corrections.push(...fromProse(oneLine(paragraph), targets, fixed));
   return {
     best: targets.some(({ letter }) => letter === best) ? best : undefined,

@@ -27,7 +27,7 @@ export function splitDraft(reply: string, arriving = false): Draft {
         .replace(/[*:]+$/, "")
         .toUpperCase() === POINTS_LINE,
   );
-  const below = lines.slice(at + 1).filter(({ text }) => text.trim());
+  const below = lines.slice(at + 1).filter(({ text }) => !/^\s*(?:-{3,})?\s*$/.test(text));
   const points = below.flatMap(({ text }) => NUMBERED.exec(bare(text))?.[1] ?? []);
   const isList = arriving ? points.length >= below.length - 1 : points.length > 0 && points.length === below.length;
   if (at === -1 || !isList) return { text: reply.trim(), points: [] };

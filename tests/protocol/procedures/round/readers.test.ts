@@ -10,7 +10,10 @@ import { wordingIn } from "../../../../sidecar/protocol/procedures/round/wording
 
 describe("a draft", () => {
   it.each(["CLAIMS TO CHECK", "**CLAIMS TO CHECK:**", "---\n\n## Claims to check"])("is split at %j", (line) => {
-    expect(splitDraft(`Yes.\n\n${line}\n\n1. One.\r\n2) Two.\n`)).toEqual({ text: "Yes.", points: ["One.", "Two."] });
+    expect(splitDraft(`Yes.\n\n${line}\n\n1. One.\r\n2) Two.\n\n---\n`)).toEqual({
+      text: "Yes.",
+      points: ["One.", "Two."],
+    });
   });
 
   it.each([
@@ -87,6 +90,15 @@ describe("a correction", () => {
     '> CORRECTION B: "$201,758" $1',
     'CORRECTION X: "its exact words" what is right',
   ])("is not read into %j", (review) => expect(read(review)).toBeUndefined());
+
+  it.each([
+    "SUPPORT A — B reaches the opposite conclusion and is wrong.",
+    "- **A**: correct\n- **B**: wrong, it loses data",
+    "| Statement | Verdict |\n|---|---|\n| A | right |\n| B | wrong |",
+    "I like A, but B has a mistake.",
+  ])("in %j is of the statement that it faults, and no other", (review) => {
+    expect(read(review)?.map(({ letter }) => letter)).toEqual(["B"]);
+  });
 
   it("is marked in prose, however the figure is written, and never in code or beside the right one", () => {
     const corrections = read("It is $181,758, not $201,758.")!.map((each) => ({

@@ -83,6 +83,7 @@ export function openServices(options: ServiceOptions): Services {
 
   const listeners: NonNullable<Ports["calling"]>[] = [];
   const ports: Ports = {
+    configProblem: () => live.problem && redactor.redact(live.problem).text,
     notices: () =>
       [live.problem, secrets.current.problem, live.current.private_ollama !== options.config.private_ollama && RESTART]
         .filter((notice) => typeof notice === "string")

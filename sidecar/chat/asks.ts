@@ -1,4 +1,6 @@
 // The chat's own short questions and remarks. None of them calls a seat or changes a round.
+
+import { isMarkedPrivate } from "../clerk/private-mark.js";
 import { shortLine } from "../present/markup.js";
 import { REMOVAL_WARNING } from "../present/removal.js";
 import type { RoundView } from "../present/view.js";
@@ -8,7 +10,7 @@ import type { Words } from "./message.js";
 import { awaitedTurns, type NextStep, nextSteps, step, waitsForRulings } from "./next-steps.js";
 import { isQuestion, nameOfItem } from "./open-items.js";
 import { type Courtesy, courtesyOf } from "./phrases.js";
-import { isMarkedPrivate, questionBeside } from "./private-words.js";
+import { questionBeside } from "./private-words.js";
 
 export interface Ask {
   /** Plain words. */
@@ -17,6 +19,8 @@ export interface Ask {
   held?: Held;
   /** A yes that follows this must not confirm the preflight that was shown before it. */
   withdraws?: boolean;
+  /** It is about words for the chair alone, which not every door can take. */
+  confides?: boolean;
 }
 
 const NEW_QUESTION = { say: "new question", does: "to ask it as a new question" };
@@ -65,6 +69,13 @@ export function askAboutPrivate(message: Words, mayRemember: boolean): Ask {
   };
 }
 
+export const askAboutBudget = (message: Words, line: string): Ask => ({
+  text: `I cannot read “${line}” as a limit, so nothing was sent. Write it as "budget $0.50" to cap the cost, or "budget 2000" to cap each seat's tokens.`,
+  steps: step(true, "new question", "if it is part of your question, and no limit"),
+  held: { message },
+  withdraws: true,
+});
+
 export const askBeforeRemoving = ({ agenda }: RoundView): Ask => ({
   text: `Remove the round on “${shortLine(agenda, 80)}”? ${REMOVAL_WARNING}`,
   steps: [...step(true, "no", "to keep it"), ...step(true, "yes, remove it", "to erase it")],
@@ -76,7 +87,7 @@ export const askBeforeRemoving = ({ agenda }: RoundView): Ask => ({
 export function askForAnswer(view: RoundView, item: Item, chairOnly: boolean): Ask {
   if (!isOpen(item)) return { text: `Item ${item.id} is already ${rulingWord(item)}.`, steps: nextSteps(view, []) };
   return {
-    text: `What is your answer to ${nameOfItem(view, item)}? Type it as your next message.`,
+    text: `What is your answer to ${nameOfItem(view, item)}? Type it as your next message. ${chairOnly || item.label === "private" ? "Only the chair" : "Every seat"} will read it.`,
     steps: step(true, `defer ${item.id}`, "to leave it open"),
     held: { answering: { item: item.id, chairOnly } },
   };
@@ -92,7 +103,7 @@ export function askWhatWasMeant(message: Words, view: RoundView): Ask | undefine
   const held = { message };
   if (view.status === "interrupted")
     return { text: "Your last question was interrupted.", steps: [...meanings, NEW_QUESTION], held };
-  if (isPrivate) return { text: "You marked that as private. What is it for?", steps: meanings, held };
+  if (isPrivate) return { text: "You marked that as private. What is it for?", steps: meanings, held, confides: true };
   const steps = /[?？]\s*$/.test(message.text) ? [NEW_QUESTION, ...meanings] : [...meanings, NEW_QUESTION];
   return { text: "What should I do with that? Nothing has been sent.", steps, held };
 }

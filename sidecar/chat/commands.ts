@@ -1,4 +1,5 @@
 import { type Budget, DEPTHS, type Depth } from "../protocol/setup.js";
+import { costCapIn } from "./money.js";
 import { simplified } from "./phrases.js";
 
 export type Ruling = "accept" | "reject" | "answer" | "defer";
@@ -104,7 +105,7 @@ export function readCommands(message: string, names: Names = { seats: [], target
     const read = readLine(line, names);
     const last = read?.at(-1);
     if (!read || !last || commands.length >= MOST_COMMANDS) return undefined;
-    const colon = line.search(/[:：]/);
+    const colon = costCapIn(line) ? -1 : line.search(/[:：]/);
     if (colon < 0 && last.type !== "new_topic") {
       if (last.type === "remember" || last.type === "correct") return undefined;
       commands.push(...read);
@@ -165,7 +166,7 @@ function confided(words: string, { chairOnly }: { chairOnly: boolean }): { text:
 }
 
 function readLine(line: string, names: Names): ChatCommand[] | undefined {
-  const [head = ""] = line.split(/[:：]/, 1);
+  const [head = ""] = costCapIn(line) ? [line] : line.split(/[:：]/, 1);
   if (head.length > LONGEST_HEAD) return undefined;
   const words = tidy(head);
   const whole = readWords(words, names);
@@ -205,6 +206,8 @@ function readRulingOrSpeech(phrase: string, names: Names): ChatCommand | undefin
 function readNumbered(words: string): ChatCommand | undefined {
   const claim = /^correct (?:claim )?#?(\d{1,6})$/.exec(words)?.[1];
   if (claim) return { type: "correct", claim: Number(claim), text: "" };
+  const cost = costCapIn(words);
+  if (cost) return { type: "budget", budget: { cost } };
   const [, digits, thousands] = /^budget (\d{1,3}(?:[, ]\d{3}){1,2}|\d{1,9})(k)?(?: tokens)?$/.exec(words) ?? [];
   if (digits) return { type: "budget", budget: { tokens: Number(digits.replace(/\D/g, "")) * (thousands ? 1000 : 1) } };
   const [, amount, unit] = /^budget (\d{1,6}(?:\.\d{1,6})?) (turn|pass|cost)(?:e?s)?$/.exec(words) ?? [];

@@ -9,8 +9,9 @@ import { Exchange } from "./exchange.js";
 import { type Held, LastMessages } from "./held.js";
 import { digest, type Link, Links } from "./links.js";
 import type { ChatServices, Message, Reader, Reply } from "./message.js";
-import { obey } from "./obey.js";
+import { keepForQuestion, obey } from "./obey.js";
 import { open } from "./opening.js";
+import { mustTakePrivateWords } from "./private-words.js";
 import { readPlainWords, readTyped } from "./reading.js";
 import { type Head, plainReply, readFooter, replyOf } from "./reply.js";
 
@@ -92,7 +93,7 @@ export class Conversation {
     }
     const { round, notes, acted, ask, agreed } = exchange;
     const shows = exchange.shows && !ask;
-    this.last.keep(chat, message, acted, refused ? held : ask?.held);
+    this.last.keep(chat, message, acted, refused ? held : (ask?.held ?? exchange.kept));
     // A message that was only refused can be tried again.
     if (acted || (shows && !refused)) await links.add("message", handleOf(message), shows ? { round, agreed } : {});
     // After a question that was refused or taken back, "go" must not confirm the preflight of an older one.
@@ -147,9 +148,14 @@ export class Conversation {
     const view = needsRound ? await exchange.load() : undefined;
     const situation = { view, shown, held, mayRemember: reader.caller.role === "operator" };
     const { commands, ask } = typed ? readTyped(typed, message, situation) : readPlainWords(message, situation);
+    const confides = (commands ?? typed)?.some((command) => "chairOnly" in command && command.chairOnly);
+    if (confides || ask?.confides) mustTakePrivateWords(reader.caller);
     if (ask) exchange.ask = ask;
     else if (!commands) await open(exchange, message);
-    else for (const command of commands) await obey(exchange, command);
+    else {
+      for (const command of commands) await obey(exchange, command);
+      keepForQuestion(exchange, commands);
+    }
   }
 
   private names(): Names {

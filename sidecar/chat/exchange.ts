@@ -34,6 +34,8 @@ export class Exchange {
   onlyRuled = true;
   /** The chat's own question, which then is the reply. */
   ask: Ask | undefined;
+  /** Words that the chat asked about, and that a later message may still take up. */
+  kept: Held | undefined;
   /** The terms on which follow-ups go without asking. */
   agreed: Link["agreed"];
   /** The round as this message found it. */

@@ -27,4 +27,4 @@ Type a question. You see who will get it, and nothing is sent until you say **go
 | A summons from a rough request | \`prepare: …\` |
 | A review of an attached file | \`review\`, or \`review: what to check\`; later \`correct 4: …\` mends a claim |
 
-A first or last line can add \`step mode\`, \`budget 2000\` or \`chair only: notes.pdf\`.`;
+A first or last line can add \`step mode\`, \`budget $0.50\` or \`chair only: notes.pdf\`.`;

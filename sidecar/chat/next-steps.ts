@@ -2,6 +2,7 @@ import { listed } from "../present/labels.js";
 import type { RoundView, TurnView } from "../present/view.js";
 import { type Item, isOpen } from "../protocol/ledger.js";
 import { HUMAN } from "../protocol/setup.js";
+import { MORE, underTheCap } from "./cap-steps.js";
 import { wordsToAgree } from "./fetching.js";
 import { isQuestion, nameOfItem } from "./open-items.js";
 import { sleepers } from "./preflight.js";
@@ -24,8 +25,6 @@ const MAKE_IT_QUICK = "make it quick";
 const REVISE = "revise the answer instead";
 /** A terminal does these with commands of its own, or not at all. */
 export const ONLY_IN_A_CHAT = [ALWAYS_GO, MAKE_IT_QUICK, REVISE, "help", "review", "new topic", "remember minutes"];
-/** How much more of a used-up limit to offer. */
-export const MORE = { tokens: 2000, turns: 2, passes: 2, cost: 1 } as const;
 
 export const awaitedTurns = (view: RoundView): TurnView[] => view.turns.filter(({ status }) => status === "relayed");
 
@@ -37,8 +36,10 @@ export const buttonsOf = (steps: readonly NextStep[]): string[] =>
 /** With `invites`, it says that a reply in the reader's own words will do as well. */
 export function showSteps(steps: readonly NextStep[], invites = false): string | undefined {
   const lines = steps.filter(({ quiet }) => !quiet).map(({ say, does }) => `\`${say}\` ${does}`);
+  const runTogether = lines.length > 1 && lines.slice(0, -1).some((line) => line.includes(","));
   const lead = invites ? "Reply in your own words, or say" : "Say";
-  if (lines.length > MOST_IN_A_SENTENCE) return `${lead}:\n\n${lines.map((line) => `- ${line}`).join("\n")}`;
+  if (lines.length > MOST_IN_A_SENTENCE || runTogether)
+    return `${lead}:\n\n${lines.map((line) => `- ${line}`).join("\n")}`;
   return lines.length > 0 ? `${lead} ${listed(lines, "disjunction")}.` : undefined;
 }
 
@@ -48,7 +49,10 @@ export const step = (when: unknown, say: string, does: string, more: Partial<Nex
 const QUIET = { quiet: true };
 
 /** `targets` are where this reader may hand the decree off to. */
-export function nextSteps(view: RoundView, targets: readonly string[]): NextStep[] {
+export const nextSteps = (view: RoundView, targets: readonly string[]): NextStep[] =>
+  underTheCap(withSeatSteps(view, targets), view);
+
+function withSeatSteps(view: RoundView, targets: readonly string[]): NextStep[] {
   const steps = stepsAt(view, targets);
   if (view.status === "preflight" || view.status === "closed") return steps;
   const retriesTurn = steps.some(({ say }) => say.startsWith("retry"));

@@ -1,13 +1,16 @@
 import { Refusal } from "../../base/refusal.js";
 import type { RoundView } from "../present/view.js";
 import type { Command } from "../protocol/commands.js";
+import { isOpen } from "../protocol/ledger.js";
 import { acknowledgement } from "./acknowledge.js";
 import { handOff, remember, rememberMinutes, remove } from "./afterwards.js";
 import type { ChatCommand } from "./commands.js";
 import type { Exchange } from "./exchange.js";
 import { HELP } from "./help.js";
+import { isQuestion } from "./open-items.js";
 import { agree, fetchOffered, goUnasked, open, openWithoutPrivate } from "./opening.js";
-import { toBeRemembered } from "./private-words.js";
+import { courtesyOf } from "./phrases.js";
+import { mustTakePrivateWords, toBeRemembered } from "./private-words.js";
 import { protocolCommands } from "./protocol-commands.js";
 import { atDepth } from "./request.js";
 
@@ -42,7 +45,7 @@ export async function obey(exchange: Exchange, command: ChatCommand): Promise<vo
       return exchange.note("The thread has ended. Your next question starts clean.");
     case "new_question":
     case "ask_everyone":
-      return open(exchange, exchange.heldWords('"question: …"'), command.type === "ask_everyone");
+      return open(exchange, exchange.heldWords('"question: …"'), command.type);
     case "ask_without":
       return openWithoutPrivate(exchange, exchange.heldWords('"question: …"'));
     case "ask_first":
@@ -72,14 +75,32 @@ async function obeyInRound(exchange: Exchange, command: ChatCommand, view: Round
   if (command.type === "go" && view.procedure === "preparation" && view.status === "ended")
     return void (await exchange.convene({ from: view.id }));
   for (const order of protocolCommands(withHeldWords(exchange, command), view)) {
+    if ("chair_only" in order && order.chair_only) {
+      // A refusal stands alone, since the round's own hints would invite the same words again.
+      exchange.shows = false;
+      mustTakePrivateWords(exchange.setting.reader.caller);
+    }
     await (CALLS_SEATS.includes(order.type) ? exchange.sendIfSeen(order) : exchange.send(order));
     const words = acknowledgement(order, exchange.view ?? view, exchange.setting.reader.style);
     if (words) exchange.notes.push(words);
   }
 }
 
+/** Words that were asked about can hold an answer as well as a ruling, so a ruling on a change does not use them up. */
+export function keepForQuestion(exchange: Exchange, commands: readonly ChatCommand[]): void {
+  const message = exchange.setting.held?.message;
+  const question = exchange.view?.items.find((item) => isQuestion(item) && isOpen(item) && !item.ruling);
+  const leavesWords = commands.every((command) => command.type === "rule" && command.ruling !== "answer");
+  if (!message || !question || !leavesWords || courtesyOf(message.text)) return;
+  exchange.kept = { message };
+  exchange.note(`Your words are kept: "answer ${question.id}" gives them as your answer.`);
+}
+
 function withHeldWords(exchange: Exchange, command: ChatCommand): ChatCommand {
-  if (command.type === "say" && !command.text) return { ...command, text: exchange.heldWords('"say: …"').text };
+  if (command.type === "say" && !command.text) {
+    const instead = command.chairOnly ? '"say for the chair only: …"' : '"say: …", which every seat reads';
+    return { ...command, text: exchange.heldWords(instead).text };
+  }
   const lacksAnswer = command.type === "rule" && command.ruling === "answer" && !command.note;
   return lacksAnswer ? { ...command, note: exchange.setting.held?.message?.text } : command;
 }

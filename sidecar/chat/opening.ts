@@ -1,19 +1,25 @@
 // From a question to its preflight, and past that where the person has said not to be asked.
 import { Refusal } from "../../base/refusal.js";
+import { isMarkedPrivate } from "../clerk/private-mark.js";
 import { listed } from "../present/labels.js";
 import { shortLine } from "../present/markup.js";
 import type { RoundView } from "../present/view.js";
 import { isCovered, termsOf } from "./agreement.js";
-import { askAboutPrivate } from "./asks.js";
+import { askAboutBudget, askAboutPrivate } from "./asks.js";
 import type { Exchange } from "./exchange.js";
 import { requestWithOffer } from "./fetching.js";
 import type { Words } from "./message.js";
+import { strayLimit } from "./money.js";
 import { beginsWithThanks } from "./phrases.js";
-import { isMarkedPrivate, questionBeside } from "./private-words.js";
+import { questionBeside } from "./private-words.js";
 import { keepsFiles, requestOf } from "./request.js";
 
-/** Words that are marked as private open no round, unless the person has been asked and says `toEveryone`. */
-export async function open(exchange: Exchange, words: Words, toEveryone = false): Promise<void> {
+/**
+ * Words that are marked as private, or that hold a limit which cannot be read, open no round until the person has been
+ * asked. `answer` is what they then said.
+ */
+export async function open(exchange: Exchange, words: Words, answer?: "new_question" | "ask_everyone"): Promise<void> {
+  const toEveryone = answer === "ask_everyone";
   const { message, reader } = exchange.setting;
   const before = await exchange.load();
   const request = requestOf({ ...message, text: words.text, files: words.files }, before);
@@ -21,7 +27,13 @@ export async function open(exchange: Exchange, words: Words, toEveryone = false)
     exchange.ask = askAboutPrivate(words, reader.caller.role === "operator");
     return;
   }
-  const view = await exchange.convene(request);
+  const stray = strayLimit(request.agenda ?? "");
+  if (stray && !stray.isPrice && !answer) {
+    exchange.ask = askAboutBudget(words, stray.line);
+    return;
+  }
+  const view = await exchange.convene({ ...request, for_everyone: toEveryone || undefined });
+  if (stray) exchange.note(`“${stray.line}” is part of your question, and sets no limit on this round.`);
   if (before?.status === "preflight") {
     exchange.note(`This takes the place of “${shortLine(before.agenda, 60)}”, which was not sent.`);
     const dropped = before.files
@@ -49,7 +61,7 @@ export async function fetchOffered(exchange: Exchange, view: RoundView): Promise
     return exchange.note(
       "That answered an earlier state of the round, so nothing was fetched. This is how it stands now.",
     );
-  const fetched = await exchange.convene(await requestWithOffer(view, message));
+  const fetched = await exchange.convene({ ...(await requestWithOffer(view, message)), for_everyone: true });
   exchange.note(view.offer?.search ? "The search has been sent." : "The pages have been asked for.");
   if (fetched.notices.length === 0) await goUnasked(exchange, fetched, true);
 }

@@ -1,8 +1,8 @@
+import { isMarkedPrivate } from "../clerk/private-mark.js";
 import { asksYesOrNo, couldAnswer, itemAnswered, mayTakeVerdict, namesTheOldWay } from "./answers.js";
 import { type Clause, clausesOf, type Listed, type Part, readClause } from "./clauses.js";
 import type { ChatCommand, Ruling } from "./commands.js";
 import { anyOf, holds, simplified, VERDICTS, type Verdict, YES_OR_NO } from "./phrases.js";
-import { isMarkedPrivate } from "./private-words.js";
 
 /** A longer message is rather a new question. */
 const LONGEST_REPLY = 1000;

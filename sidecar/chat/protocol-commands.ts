@@ -1,10 +1,10 @@
 import { Refusal } from "../../base/refusal.js";
+import { isMarkedPrivate } from "../clerk/private-mark.js";
 import type { RoundView } from "../present/view.js";
 import type { Command } from "../protocol/commands.js";
 import { HUMAN } from "../protocol/setup.js";
 import type { ChatCommand } from "./commands.js";
 import { awaitedTurns } from "./next-steps.js";
-import { isMarkedPrivate } from "./private-words.js";
 
 /** The hints write "…" where words belong, and a hint can be pasted whole. */
 function refusePlaceholder(command: ChatCommand): void {

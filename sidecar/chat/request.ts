@@ -45,6 +45,8 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
   }
   const procedure = message.mentor ? "mentor" : depth ? "round" : kind && PROCEDURES[kind];
   const rewords = keepsFiles(message, current);
+  // A cap that was set at a preflight holds for the question that takes its place.
+  const cost = current?.status === "preflight" ? current.budget.cost : undefined;
   return {
     agenda,
     procedure,
@@ -55,7 +57,7 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
     files: filesOf(message, opener),
     offer: offerOf(message),
     step: opener.step || undefined,
-    budget,
+    budget: cost === undefined ? budget : { cost, ...budget },
     deliverable: deliverable === undefined ? undefined : { text: deliverable },
     follows: rewords ? undefined : current?.id,
     from: rewords ? current?.id : undefined,
@@ -66,7 +68,7 @@ export function atDepth({ id, status, procedure, form, budget, step, offer }: Ro
   if (status !== "preflight" || procedure !== "round" || form !== "question")
     throw new Refusal("invalid", `Put a question after it, as in "${depth}: Which is faster?".`);
   const offered = offer && { search: offer.search !== undefined, service: offer.search?.service };
-  return { from: id, procedure, depth, budget, step, offer: offered };
+  return { from: id, procedure, depth, budget, step, offer: offered, for_everyone: true };
 }
 
 /** A name that matches no file is refused, since the file that was meant would otherwise go to every seat. */

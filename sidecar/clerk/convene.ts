@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import { LIMITS } from "../../base/limits.js";
 import { isRefusal, messageOf, Refusal } from "../../base/refusal.js";
 import { paragraphs } from "../../base/text.js";
@@ -12,6 +13,7 @@ import type { State } from "../protocol/state.js";
 import type { Caller } from "./callers.js";
 import { within } from "./clock.js";
 import type { Ports } from "./ports/ports.js";
+import { isMarkedPrivate } from "./private-mark.js";
 import { redacted, redactedInTurns } from "./redaction.js";
 import type { CheckedRequest } from "./request.js";
 import { depthAt, rosterFor, seatFor, tableNameOf, tableOf } from "./seating.js";
@@ -89,7 +91,14 @@ function parleyTerms(
     deliverable: request.deliverable && { text: request.deliverable.text, seat },
     budget: { passes: LIMITS.passes, ...table.budget, ...request.budget },
   };
-  return { terms, notice: `The charter is ${path}. Edit it to change later parleys.` };
+  const folder = basename(dirname(path)) === "charters" ? ", in your charters folder" : "";
+  return { terms, notice: `The charter is ${basename(path)}${folder}. Edit it to change later parleys.` };
+}
+
+function privacyNotices({ agenda, deliverable, for_everyone: isKnown }: CheckedRequest, chair?: string): string[] {
+  if (isKnown || !isMarkedPrivate(`${agenda}\n${deliverable?.text ?? ""}`)) return [];
+  const mend = chair ? " To keep words from the others, put them in a file for the chair only." : "";
+  return [`The question is marked as private, yet all of it goes to every seat.${mend}`];
 }
 
 /** Memory that is down is no reason not to sit, but memory that could leave the machine is. */
@@ -141,7 +150,7 @@ export async function openingEvents(
   // A file is redacted once it has been read.
   const { value: words, count } = await redactedInTurns(ports.redactor, inherit({ ...given, files: [] }, earlier.from));
   const request = { ...words, files: given.files };
-  const table = tableOf(ports.config, request.table);
+  const table = tableOf(ports.config, request.table, ports.configProblem?.());
   const procedure = request.procedure ?? table.procedure;
   check(request, procedure, caller);
   const { keys, chair } = rosterFor(ports.config, table, procedure, request.seats);
@@ -197,6 +206,7 @@ export async function openingEvents(
   const setup = procedure === "review" ? withPackets(terms) : terms;
   const unpriced = setup.budget.cost === undefined ? [] : setup.seats.filter(({ price, local }) => !price && !local);
   const notices = [
+    ...privacyNotices(request, chair),
     ...(ports.notices?.() ?? []),
     ...seated.flatMap((seat) => seat.notices),
     ...gathered.problems,

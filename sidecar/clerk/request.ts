@@ -82,6 +82,10 @@ export const requestSchema = z.strictObject({
     .strictObject({ search: z.boolean().optional(), service: z.string().max(100).optional() })
     .optional()
     .describe("Has the preflight offer the agenda's links, and a search through the configured or the named service"),
+  for_everyone: z
+    .boolean()
+    .optional()
+    .describe("The agenda is known to go to every seat, so the preflight does not warn that it is marked as private"),
   budget: budgetSchema.optional(),
   step: z.boolean().optional().describe("No model is called until GO, each time"),
   take_seat: z.boolean().optional().describe("The operator sits at the table"),

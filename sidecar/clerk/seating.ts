@@ -20,13 +20,20 @@ export function tableNameOf(config: Config, key: string): string {
   return config.tables[key]?.name ?? (key === defaultTableOf(config) ? "Round Table" : key);
 }
 
-export function tableOf(config: Config, key = defaultTableOf(config)): Table & { key: string } {
+/** `problem` says why the last edit of the config is not in use, which may be why a table is missing. */
+export function tableOf(config: Config, key = defaultTableOf(config), problem?: string): Table & { key: string } {
   const known = Object.keys(config.tables);
   const table = key !== undefined && known.includes(key) ? config.tables[key] : undefined;
   if (key !== undefined && table) return { ...table, key };
   if (known.length === 0)
-    throw new Refusal("invalid", 'No table is set up yet. Run "roundtable start" or "roundtable init".');
-  throw new Refusal("not_found", `There is no table "${key}". Use one of: ${known.join(", ")}.`);
+    throw new Refusal(
+      "invalid",
+      `No table is set up yet. ${problem ?? 'Run "roundtable start" or "roundtable init".'}`,
+    );
+  throw new Refusal(
+    "not_found",
+    `There is no table "${key}". Use one of: ${known.join(", ")}.${problem ? ` ${problem}` : ""}`,
+  );
 }
 
 /** A budget that counts the seats' words was set for the stages of `classic`. */
@@ -54,10 +61,11 @@ export function rosterFor(
   }
   const keys = rosterOf({ chair: procedure === "parley" && chosen ? undefined : chair, seats: chosen ?? table.seats });
   if (keys.length < 2 || keys.length > LIMITS.seats) {
-    throw new Refusal(
-      "invalid",
-      `A table has 2 to ${LIMITS.seats} seats, the chair included, and this one would have ${keys.length}.`,
-    );
+    const rule =
+      procedure === "parley"
+        ? `A parley has 2 to ${LIMITS.seats} seats`
+        : `A table has 2 to ${LIMITS.seats} seats${chair ? ", the chair included" : ""}`;
+    throw new Refusal("invalid", `${rule}, and this one would have ${keys.length}.`);
   }
   return { keys, chair: procedure === "parley" ? undefined : chair };
 }

@@ -33,6 +33,7 @@ import {
 import type { Status } from "../protocol/status.js";
 import { threadOf, unseenNote } from "../protocol/thread.js";
 import { fitsSeat, roughTokens } from "../protocol/turns.js";
+import { overCapWarning, type Unpaid, unpaidIn } from "./cost-cap.js";
 import { reportMarkdown } from "./markdown.js";
 import { type Possible, type PossibleForSeat, possibleFor, possibleIn } from "./possible.js";
 import { reportOf } from "./report.js";
@@ -128,6 +129,8 @@ export interface RoundView
   budget: Budget;
   /** The limit that allows no further pass. */
   used_up?: Shortfall["limit"];
+  /** What the cost cap left out. */
+  unpaid?: Unpaid;
   files: SourceView[];
   /** Some seat will get only excerpts of a source. */
   excerpts: boolean;
@@ -253,6 +256,11 @@ export function viewOf(state: State, audience: Audience): RoundView {
   const turns = turnsOf(view);
   const upcoming = [...upcomingOf(state, audience)];
   const confided = view.audience === "operator" ? view : { passages: [], memoryProblem: undefined };
+  const seats = seatsOf(view).map((seat) => seatView(state, view, seat, turns));
+  const possible = possibleIn(state, audience);
+  const estimate = turns.length === 0 ? estimateOf(state, view, upcoming) : undefined;
+  const tooDear =
+    plan.status === "preflight" && (plan.shortfall?.reason ?? overCapWarning(estimate?.cost, view.budget.cost));
   return {
     id: state.opened.id,
     audience,
@@ -290,19 +298,18 @@ export function viewOf(state: State, audience: Audience): RoundView {
     notices: [
       ...state.opened.notices,
       ...sourceWarnings(view, plan.status === "preflight" ? upcoming : []),
-      ...[confided.memoryProblem, plan.status === "preflight" && plan.shortfall?.reason].flatMap(
-        (notice) => notice || [],
-      ),
+      ...[confided.memoryProblem, tooDear].flatMap((notice) => notice || []),
     ],
     budget: view.budget,
     used_up: plan.shortfall?.limit,
+    unpaid: unpaidIn(state, audience, seats, possible),
     files: sourceViews(view),
     excerpts: leavesTextOut(view, upcoming),
     cited: report && citesSources(view) ? citedPassages(report.answer, setup.files) : [],
     offer: plan.status === "preflight" ? setup.offer : undefined,
     deliverable: setup.deliverable,
     passages: confided.passages,
-    seats: seatsOf(view).map((seat) => seatView(state, view, seat, turns)),
+    seats,
     turns: turns.map((each) => turnView(each, blind)),
     items: (procedure.items?.(view) ?? []).map((item) =>
       isInAnswer(view, item) ? { ...item, in_answer: true } : item,
@@ -310,8 +317,8 @@ export function viewOf(state: State, audience: Audience): RoundView {
     // A seat's address is shown with the seat, where a door can leave it out.
     acts: view.acts.filter(({ type }) => type !== "reseated"),
     upcoming,
-    estimate: turns.length === 0 ? estimateOf(state, view, upcoming) : undefined,
-    ...possibleIn(state, audience),
+    estimate,
+    ...possible,
     ...(blind ? { ...standing, statements: [], ballots: undefined } : standing),
   };
 }

@@ -5,9 +5,9 @@ import { parse } from "yaml";
 import { shippedPath } from "../../base/paths.js";
 import { readCommands } from "../../sidecar/chat/commands.js";
 import { courtesyOf } from "../../sidecar/chat/phrases.js";
-import { isMarkedPrivate } from "../../sidecar/chat/private-words.js";
 import { protocolCommands } from "../../sidecar/chat/protocol-commands.js";
 import { readPlainWords } from "../../sidecar/chat/reading.js";
+import { isMarkedPrivate } from "../../sidecar/clerk/private-mark.js";
 
 const fixture = (name: string) => parse(readFileSync(shippedPath("tests", "fixtures", name), "utf8"));
 const { pauses } = fixture("pause-replies.yaml");

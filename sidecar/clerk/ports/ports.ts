@@ -33,6 +33,8 @@ export interface Ports {
   giveWay?(): Promise<void>;
   /** Told of each call as it starts. */
   calling?(round: string, seat: Participant): void;
+  /** Why the last edit of the config is not in use. */
+  configProblem?(): string | undefined;
   /** What every preflight must say just now. */
   notices?(): string[];
   /** For a fault that no caller is waiting to hear of. It is never given a round's words. */

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../base/refusal.js";
+import { capInWords } from "../../chat/acknowledge.js";
 import { type ChatCommand, readCommands } from "../../chat/commands.js";
 import { showSteps, waitsForRulings } from "../../chat/next-steps.js";
 import { courtesyOf } from "../../chat/phrases.js";
@@ -6,6 +7,7 @@ import { protocolCommands } from "../../chat/protocol-commands.js";
 import { readPlainWords } from "../../chat/reading.js";
 import type { ClerkClient } from "../../clerk/client.js";
 import { mustHaveArrived } from "../../clerk/handoff.js";
+import { isMarkedPrivate } from "../../clerk/private-mark.js";
 import type { RoundView } from "../../present/view.js";
 import { say } from "./terminal.js";
 import { terminalSteps, whatNext } from "./what-next.js";
@@ -28,6 +30,7 @@ export async function tell(clerk: ClerkClient, round: RoundView, text: string): 
       throw new Refusal("invalid", 'That works only in a chat. For the terminal, see "roundtable --help".');
     }
     for (const command of commands) view = await clerk.command(view.id, command);
+    if (words.type === "budget") say(capInWords(words.budget, view));
   }
   return view;
 }
@@ -37,6 +40,11 @@ function plainWords(text: string, view: RoundView): ChatCommand[] {
   if (courtesyOf(text) === "yes" && !waitsForRulings(view)) return [{ type: "go" }];
   const { commands } = readPlainWords({ text }, { view });
   if (commands) return commands;
+  if (isMarkedPrivate(text))
+    throw new Refusal(
+      "invalid",
+      'You marked that as private, so nothing was done. Begin it with "say for the chair only: ".',
+    );
   if (waitsForRulings(view))
     throw new Refusal("invalid", `What should I do with that? Nothing was done.\n\n${helpFor(view)}`);
   const mend =

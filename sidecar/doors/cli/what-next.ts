@@ -1,7 +1,7 @@
 import { typed } from "../../../base/invocation.js";
 import { paragraphs } from "../../../base/text.js";
+import { MORE } from "../../chat/cap-steps.js";
 import {
-  MORE,
   type NextStep,
   needsReview,
   nextSteps,
@@ -43,7 +43,7 @@ function afterTheEnd(view: RoundView): string {
   return paragraphs(
     isDeferred && "DEFERRED means that an item which a seat raised is still open. You can rule on it now.",
     told(view, [
-      ...steps.filter(({ say }) => say.startsWith("retry") || say === "minutes"),
+      ...steps.filter(({ say }) => /^(?:retry|budget|minutes$)/.test(say) || (view.unpaid && say === "check again")),
       ...(isDeferred ? rulingSteps(view, view.items.filter(isOpen)) : []),
     ]),
   );

@@ -26,7 +26,7 @@ function Search({ edition }: { edition: number }): VNode {
   return (
     <section class="stack">
       <form class="search" onSubmit={search}>
-        <input type="search" name="q" aria-label="Search the memory" placeholder="What would the chair recall about…" />
+        <input type="search" name="q" aria-label="Search the memory" placeholder="Find passages about…" />
         <button type="submit">Search</button>
       </form>
       <Alert problem={problem} />

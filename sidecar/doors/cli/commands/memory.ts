@@ -13,7 +13,7 @@ export function register(program: Command): void {
 
   memory
     .command("search")
-    .description("Show the passages that the chair would be given for a question.")
+    .description("Show the passages that best match some words.")
     .argument("<text...>", "what to look for")
     .option("--limit <n>", "the most passages to show (1 to 100)", Number)
     .option("--json", "print one JSON object")

@@ -31,6 +31,7 @@ export function Afterwards(): VNode {
   const tables = useLoaded<Tables>("/api/tables").value?.tables;
   const targets = view.status === "ended" ? (tables?.find(({ key }) => key === view.table)?.handoff_targets ?? []) : [];
   const deliveries = view.acts.filter((act) => act.type === "delivered");
+  const isCapped = view.status === "ended" && view.unpaid?.raised === false;
   const start = { table: view.table };
   async function remember(): Promise<void> {
     await post("/api/memory", {
@@ -55,13 +56,18 @@ export function Afterwards(): VNode {
             Ask a follow-up
           </a>
         )}
-        {can("retry") && <Button onClick={() => send({ type: "retry" })}>Retry the failed turn</Button>}
+        {isCapped && (
+          <Button kind="primary" off={busy} onClick={() => send({ type: "budget", budget: { cost: 1 } })}>
+            Let it spend 1.00 more
+          </Button>
+        )}
+        {can("retry") && !isCapped && <Button onClick={() => send({ type: "retry" })}>Retry the failed turn</Button>}
         {can("minutes") && (
           <Button kind="primary" off={busy} onClick={() => send({ type: "minutes" })}>
             Write the answer again
           </Button>
         )}
-        {can("check") && <Button onClick={() => send({ type: "check" })}>Check again</Button>}
+        {can("check") && !isCapped && <Button onClick={() => send({ type: "check" })}>Check again</Button>}
         {can("pass") && (
           <Button onClick={() => send({ type: "pass" })}>
             {view.procedure === "review" ? "Read on" : "Another pass"}

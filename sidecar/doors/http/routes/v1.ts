@@ -54,7 +54,12 @@ async function answerTo(
   services: Services,
   conversation: Conversation,
 ): Promise<Completion["answer"]> {
-  const { key: table, auto_confirm: confirming } = tableOf(services.config, model);
+  const { problem } = services.liveConfig;
+  const { key: table, auto_confirm: confirming } = tableOf(
+    services.config,
+    model,
+    problem && services.redactor.redact(problem).text,
+  );
   const history = messages.filter(({ role }) => role === "user" || role === "assistant");
   const last = history.at(-1);
   if (last?.role !== "user") throw new Refusal("invalid", "messages: must end with a message from the user");

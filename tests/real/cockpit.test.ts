@@ -187,7 +187,7 @@ test("a round begun at the chat's door is ruled on here, and the chat picks up t
   await button(page, "Accept this wording").click();
   await page.locator("ins").first().waitFor();
   expect((await page.locator("del").allInnerTexts()).join()).toBe("tomorrow");
-  expect(await page.locator(".clerk .primary").innerText()).toBe("Another pass");
+  expect(await page.locator(".what-next .primary").innerText()).toBe("Another pass");
   await photograph(page, "motion");
   await button(page, "Go to the minutes").click();
   await reached(page, "ended");

@@ -164,7 +164,7 @@ it("gives another user neither the mentor, nor the memory, nor the operator's ro
 
   await guest.newChat("round-table");
   await guest.type(QUESTION);
-  const preflight = await guest.reads("The exact prompt for Little Ougway, DeepSeek and Smol");
+  const preflight = await guest.reads("The exact prompt for Little Ougway and Smol");
   expect(preflight).not.toMatch(/Private|memory|record:/);
   const refusals = {
     "mentor: Why?": "for administrators only",

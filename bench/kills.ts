@@ -24,7 +24,7 @@ export async function run(): Promise<void> {
   if (failures.length > 0) throw new AggregateError(failures, `Kills broke a promise in ${failures.length} homes.`);
 
   const total = (name: "acknowledged" | "finishedTurns" | "children"): number => sum(kills.map((kill) => kill[name]));
-  const stages = ["empty", "preflight", "opening", "review", "minutes", "ended"];
+  const stages = ["empty", "preflight", "opening", "review", "synthesis", "check", "minutes", "ended"];
   const tally = stages.map((stage) => `${stage} ${kills.filter((kill) => kill.stage === stage).length}`);
   console.log(`met     ${kills.length} kills: every record verifies, and every round that had begun was finished`);
   note(`None lost of ${total("acknowledged")} acknowledged events`);

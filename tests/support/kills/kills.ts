@@ -10,12 +10,12 @@ import { type Acknowledged, DOORS, type Door } from "./doors.js";
 import { killNine, leftBehind } from "./processes.js";
 import { openScene, type Trial } from "./scene.js";
 
-const TURNS = 9;
+const TURNS = 13;
 const MOMENT_MS = 60_000;
 
 export interface Kill {
   /** How far the record had come. */
-  stage: "empty" | "preflight" | "opening" | "review" | "minutes" | "ended";
+  stage: "empty" | "preflight" | "opening" | "review" | "synthesis" | "check" | "minutes" | "ended";
   acknowledged: number;
   finishedTurns: number;
   /** The processes that the victim had running. */

@@ -16,6 +16,8 @@ const PROGRAM = `#!/bin/sh
 sleep 120 </dev/null >/dev/null 2>&1 &
 printf '%s\\n' $$ $! >> "$HOME/program-pids"
 case $(cat) in
+  *"write the table's one answer"*) turn=synthesis/1 reply='${result(usualLine("synthesis", "coder"))}' ;;
+  *"Check the answer above"*) turn=check/1 reply='${result("1 AGREE")}' ;;
   *"Take exactly one disposition"*) turn=review/1 reply='${result("SUPPORT A")}' ;;
   *"Give your own complete answer"*) turn=opening/0 reply='${result("The opening of coder.")}' ;;
   *) exit 1 ;;
@@ -25,7 +27,13 @@ rm "$HOME/stall-$(dirname $turn)" 2>/dev/null && wait
 printf '%s\\n' "$reply"
 `;
 
-const STAGES = { opening: "opening/0", review: "review/1", ballot: "ballot/1", minutes: "minutes" };
+const STAGES = {
+  opening: "opening/0",
+  review: "review/1",
+  synthesis: "synthesis/1",
+  check: "check/1",
+  minutes: "minutes",
+};
 const LONGEST_REPLY_MS = 40;
 const LONGEST_DELAY_MS = 40;
 
@@ -54,7 +62,7 @@ export async function openScene() {
     const table = seed % 3 === 2 ? "main" : "program";
     const stall = seed % 3 === 0 && `stall-${below(2) ? "opening" : "review"}`;
     const agenda = `Which way should trial ${seed} go?`;
-    const [step, delayMs] = [below(table === "main" ? 10 : 8), below(LONGEST_DELAY_MS)];
+    const [step, delayMs] = [below(table === "main" ? 14 : 11), below(LONGEST_DELAY_MS)];
     const earlier = new Set(readdirSync(records));
     const isOwn = (name: string): boolean => name.endsWith(".jsonl") && !earlier.has(name);
     const called: string[] = [];

@@ -124,7 +124,7 @@ export function warningsOf(view: RoundView): string[] {
 function estimateOf({ estimate }: RoundView): string | undefined {
   if (!estimate) return undefined;
   const { calls, tokens, cost, unpriced } = estimate;
-  const price = cost === undefined ? "" : `, costing about ${cost.toFixed(4)}`;
+  const price = cost === undefined ? "" : `, costing about ${cost.toFixed(4)} in the currency of your prices`;
   const unknown = unpriced.length > 0 ? ` No price is set for ${listed(unpriced)}.` : "";
   return `About ${countedWithCommas(calls, "call")} and ${count(tokens)} tokens${price}.${unknown}`;
 }

@@ -233,7 +233,7 @@ export const roundReport: Reporter = (view, outcome, state) => {
       : questionLead(
           state.public,
           isNews
-            ? `In review: ${headline.replace(/^(?:All|Both|None|Too|Rejected)\b/, (word) => word.toLowerCase())}.`
+            ? `${hasWriter(view) ? "In the review before it was written" : "In review"}: ${headline.replace(/^(?:All|Both|None|Too|Rejected)\b/, (word) => word.toLowerCase())}.`
             : undefined,
         );
   const note = chair?.label === "private" ? chair.recommendation : undefined;

@@ -97,7 +97,11 @@ export function statusError(peer: Peer, complaint: Complaint, sent: Headers = {}
   }
   if (isLimit) return new SeatError("throttled", `${name} is limiting requests. Try again in a while.`, later(true));
   if (OVERLOADED.has(status)) {
-    return new SeatError("provider_error", `${name} is overloaded or not ready. Try again later.`, later(true));
+    return new SeatError(
+      "provider_error",
+      `${name} says that this model is overloaded or not ready. Try again later.`,
+      later(true),
+    );
   }
   if (status >= 300 && status < 500 && !TRANSIENT.has(status)) return requestError(peer, status, words, said);
   const retries = TRANSIENT.has(status) || headers["x-should-retry"] === "true";

@@ -15,7 +15,7 @@ type Settings = SettingsOf<"open-webui">;
 const USUAL_CONTEXT = 16_384;
 const REASONING_ROOM = 4096;
 const CAUTION =
-  "Open WebUI adds any system prompt and settings that it holds for a model, and may filter the prompt to a function";
+  "Open WebUI adds its own system prompt and settings for a model, and any filter that you installed there can read the prompt";
 
 /** A model of the user's Open WebUI, which holds its key. Where the text goes from there is unknown, so it is not local. */
 export function createSeat(settings: Settings, environment: SeatEnvironment): Seat {

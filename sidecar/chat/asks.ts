@@ -48,6 +48,51 @@ export function replyToCourtesy(courtesy: Courtesy, view: RoundView | undefined,
   return { text: `${opening} ${closing}`.trim(), steps, withdraws: held !== undefined };
 }
 
+/** The words are held, in case they meant more than thanks. */
+export function replyToThanks(message: Words, view: RoundView | undefined): Ask {
+  const { text, steps } = replyToCourtesy("thanks", view, undefined);
+  return {
+    text,
+    steps: [...steps, ...step(true, NEW_QUESTION.say, "if that was meant for the table")],
+    held: { message },
+  };
+}
+
+/** What the chat had asked still stands, except that a yes no longer answers it. */
+export const promiseToWait = (view: RoundView | undefined, { message, answering }: Held = {}): Ask => ({
+  text: `Take your time. ${view && view.status !== "running" ? "The table waits for you." : ""}`.trim(),
+  steps: view?.status === "preflight" ? step(true, "go", "when you want it sent") : [],
+  held: { message, answering, waits: true },
+});
+
+export function explainChoices(view: RoundView, held: Held | undefined): Ask {
+  const unruled = view.items.filter(({ ruling }) => !ruling);
+  const said = [
+    "The round has paused for you.",
+    unruled.some(isQuestion) && "A model has asked you something: type your answer, or leave it open.",
+    unruled.some((item) => !isQuestion(item)) && "A model has proposed a change: you can accept it or reject it.",
+    unruled.length > 0 ? "You can also finish without that." : "Nothing more needs your reply, so you can finish.",
+  ];
+  const steps = [...nextSteps(view, []).filter(({ quiet }) => !quiet), ...step(true, "help", "for everything else")];
+  return { text: said.filter(Boolean).join(" "), steps, held: held && { ...held, onYes: undefined } };
+}
+
+export const askAboutYes = (message: Words, { agenda }: RoundView): Ask => ({
+  text: `You said more than yes, so nothing was sent. Your question is still “${shortLine(agenda, 60)}”.`,
+  steps: [
+    ...step(true, "go", "to send it as it is"),
+    ...step(true, "add it", "to add your words to it"),
+    ...step(true, NEW_QUESTION.say, "to ask them in its place"),
+  ],
+  held: { message },
+});
+
+export const askForOldQuestion = ({ agenda, thread }: RoundView): Ask => ({
+  text: `Nothing was sent. The question that waits is “${shortLine(agenda, 60)}”. To ask an earlier one, type it again.`,
+  steps: step(thread.length > 0, "back", "to return to the last answer"),
+  withdraws: true,
+});
+
 /** Private words are never put to the table unasked, and a plain yes only keeps them for the chair. */
 export function askAboutPrivate(message: Words, mayRemember: boolean): Ask {
   const question = isMarkedPrivate(message.text) && !message.files?.length ? questionBeside(message.text) : undefined;

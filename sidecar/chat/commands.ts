@@ -28,6 +28,7 @@ type Bare =
   /** These take up the words of the message before. */
   | "remember_it"
   | "ask_everyone"
+  | "add_it"
   | "ask_without";
 
 export type ChatCommand =
@@ -48,6 +49,8 @@ export type ChatCommand =
   | { type: "correct"; claim: number; text: string }
   | { type: "remember"; text: string }
   | { type: "new_topic"; text?: string }
+  /** Returns to a question that another took the place of at its preflight. */
+  | { type: "restore"; which: "first" | "previous" }
   | { type: "take_up"; round: string }
   | { type: "hand_off"; target?: string };
 

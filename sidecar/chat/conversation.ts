@@ -13,6 +13,7 @@ import { keepForQuestion, obey } from "./obey.js";
 import { open } from "./opening.js";
 import { mustTakePrivateWords } from "./private-words.js";
 import { readPlainWords, readTyped } from "./reading.js";
+import { Replaced } from "./replaced.js";
 import { type Head, plainReply, readFooter, replyOf } from "./reply.js";
 
 const LOCKED =
@@ -34,6 +35,7 @@ export class Conversation {
   /** One message of a chat is acted on at a time. */
   private readonly busy = new Map<string, Promise<unknown>>();
   private readonly last = new LastMessages();
+  private readonly replaced = new Replaced();
 
   constructor(private readonly services: ChatServices) {}
 
@@ -83,7 +85,8 @@ export class Conversation {
     }
 
     const held = this.last.heldFor(chat, message);
-    const exchange = new Exchange({ services: this.services, reader, message, links, link, held });
+    const { services, replaced } = this;
+    const exchange = new Exchange({ services, reader, message, links, replaced, link, held });
     let refused = false;
     try {
       await this.read(message, reader, exchange, link, held);
@@ -147,9 +150,10 @@ export class Conversation {
     const needsRound = !typed || typed[0]?.type === "go" || typed[0]?.type === "rule";
     const view = needsRound ? await exchange.load() : undefined;
     const situation = { view, shown, held, mayRemember: reader.caller.role === "operator" };
-    const { commands, ask } = typed ? readTyped(typed, message, situation) : readPlainWords(message, situation);
+    const { commands, ask, note } = typed ? readTyped(typed, message, situation) : readPlainWords(message, situation);
     const confides = (commands ?? typed)?.some((command) => "chairOnly" in command && command.chairOnly);
     if (confides || ask?.confides) mustTakePrivateWords(reader.caller);
+    if (note) exchange.note(note);
     if (ask) exchange.ask = ask;
     else if (!commands) await open(exchange, message);
     else {

@@ -7,12 +7,14 @@ import type { Ask } from "./asks.js";
 import type { Held } from "./held.js";
 import { digest, type Link, type Links } from "./links.js";
 import type { ChatServices, Message, Reader, Words } from "./message.js";
+import type { Replaced } from "./replaced.js";
 
 export interface Setting {
   services: ChatServices;
   reader: Reader;
   message: Message;
   links: Links;
+  replaced: Replaced;
   /** What the reply that is being answered showed. */
   link: Link;
   /** What the reply that is being answered asked about. */
@@ -76,8 +78,12 @@ export class Exchange {
     const view = await this.load();
     const earlier = view?.status === "preflight" ? view.thread.at(-1) : undefined;
     if (!earlier) return false;
-    [this.round, this.view, this.found, this.answered] = [earlier.id, undefined, undefined, { round: earlier.id }];
+    this.turnTo(earlier.id);
     return true;
+  }
+
+  turnTo(round: string): void {
+    [this.round, this.view, this.found, this.answered] = [round, undefined, undefined, { round }];
   }
 
   async current(): Promise<RoundView> {

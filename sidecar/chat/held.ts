@@ -12,6 +12,8 @@ export interface Held {
   onYes?: ChatCommand;
   /** The seat's question that the next words answer. */
   answering?: { item: string; chairOnly: boolean };
+  /** The chat has only said that it waits, so an "ok" agrees to nothing. */
+  waits?: boolean;
 }
 
 interface Last {

@@ -166,8 +166,9 @@ function toRule(view: RoundView): NextStep[] {
   const changes = view.items.filter((item) => isOpen(item) && !item.unfounded && !isQuestion(item)).map(({ id }) => id);
   const minutes = step(
     view.commands.includes("minutes"),
-    "minutes",
+    first ? "minutes" : "finish",
     first ? "to finish as it is" : "to get the final answer",
+    { button: "minutes" },
   );
   const pass = step(view.commands.includes("pass"), "another pass", "to have the seats review again", {
     quiet: first !== undefined,

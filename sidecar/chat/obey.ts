@@ -8,7 +8,7 @@ import type { ChatCommand } from "./commands.js";
 import type { Exchange } from "./exchange.js";
 import { HELP } from "./help.js";
 import { isQuestion } from "./open-items.js";
-import { agree, fetchOffered, goUnasked, open, openWithoutPrivate } from "./opening.js";
+import { agree, fetchOffered, goUnasked, open, openWithoutPrivate, restore } from "./opening.js";
 import { courtesyOf } from "./phrases.js";
 import { mustTakePrivateWords, toBeRemembered } from "./private-words.js";
 import { protocolCommands } from "./protocol-commands.js";
@@ -44,10 +44,13 @@ export async function obey(exchange: Exchange, command: ChatCommand): Promise<vo
       if (command.text) return open(exchange, { ...message, text: command.text });
       return exchange.note("The thread has ended. Your next question starts clean.");
     case "new_question":
+    case "add_it":
     case "ask_everyone":
       return open(exchange, exchange.heldWords('"question: …"'), command.type);
     case "ask_without":
       return openWithoutPrivate(exchange, exchange.heldWords('"question: …"'));
+    case "restore":
+      return restore(exchange, command.which);
     case "ask_first":
       exchange.agreed = undefined;
       return exchange.note(

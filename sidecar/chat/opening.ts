@@ -5,20 +5,25 @@ import { listed } from "../present/labels.js";
 import { shortLine } from "../present/markup.js";
 import type { RoundView } from "../present/view.js";
 import { isCovered, termsOf } from "./agreement.js";
-import { askAboutBudget, askAboutPrivate } from "./asks.js";
+import { askAboutBudget, askAboutPrivate, askForOldQuestion } from "./asks.js";
 import type { Exchange } from "./exchange.js";
 import { requestWithOffer } from "./fetching.js";
 import type { Words } from "./message.js";
 import { strayLimit } from "./money.js";
 import { beginsWithThanks } from "./phrases.js";
+import { beginsAsAddition } from "./preflight-words.js";
 import { questionBeside } from "./private-words.js";
-import { keepsFiles, requestOf } from "./request.js";
+import { addedTo, keepsFiles, openerOf, requestOf } from "./request.js";
 
 /**
  * Words that are marked as private, or that hold a limit which cannot be read, open no round until the person has been
  * asked. `answer` is what they then said.
  */
-export async function open(exchange: Exchange, words: Words, answer?: "new_question" | "ask_everyone"): Promise<void> {
+export async function open(
+  exchange: Exchange,
+  words: Words,
+  answer?: "new_question" | "ask_everyone" | "add_it",
+): Promise<void> {
   const toEveryone = answer === "ask_everyone";
   const { message, reader } = exchange.setting;
   const before = await exchange.load();
@@ -32,17 +37,41 @@ export async function open(exchange: Exchange, words: Words, answer?: "new_quest
     exchange.ask = askAboutBudget(words, stray.line);
     return;
   }
-  const view = await exchange.convene({ ...request, for_everyone: toEveryone || undefined });
+  const waiting = before?.status === "preflight" ? before : undefined;
+  const mayAdd = waiting && answer !== "new_question" && !openerOf(words, before).kind;
+  const adds = mayAdd && (answer === "add_it" || beginsAsAddition(words.text));
+  const whole = adds ? addedTo(waiting, request) : request;
+  const view = await exchange.convene({ ...whole, for_everyone: toEveryone || undefined });
   if (stray) exchange.note(`“${stray.line}” is part of your question, and sets no limit on this round.`);
-  if (before?.status === "preflight") {
-    exchange.note(`This takes the place of “${shortLine(before.agenda, 60)}”, which was not sent.`);
-    const dropped = before.files
+  if (waiting) {
+    exchange.setting.replaced.keep(view.id, waiting.id);
+    const [old, said] = [waiting.agenda, adds ? view.agenda.slice(waiting.agenda.length).trim() : view.agenda].map(
+      (text) => `“${shortLine(text, 60)}”`,
+    );
+    const change = adds
+      ? `${said} is added to your question, ${old}`
+      : `${said} takes the place of ${old}, which was not sent`;
+    exchange.note(`${change}. Say "undo" to have it as it was.`);
+    const dropped = waiting.files
       .map(({ name }) => name)
       .filter((name) => !view.files.some((file) => file.name === name));
     if (dropped.length > 0) exchange.note(`This question goes without ${listed(dropped)}.`);
   }
-  const isPlain = !keepsFiles(words, before) && !beginsWithThanks(words.text) && !toEveryone;
+  const isPlain = !adds && !keepsFiles(words, before) && !beginsWithThanks(words.text) && !toEveryone;
   if (isPlain) await goUnasked(exchange, view, Boolean(words.files?.length));
+}
+
+/** Shows the preflight of a replaced question again. Nothing is sent. */
+export async function restore(exchange: Exchange, which: "first" | "previous"): Promise<void> {
+  const view = await exchange.current();
+  const round = exchange.setting.replaced.by(view.id, which);
+  if (!round) {
+    exchange.ask = askForOldQuestion(view);
+    return;
+  }
+  exchange.turnTo(round);
+  const { agenda } = await exchange.current();
+  exchange.note(`Your question is “${shortLine(agenda, 60)}” again. “${shortLine(view.agenda, 60)}” was not sent.`);
 }
 
 /** Puts the question alone to the table, and the whole message to the chair. It always waits for a go. */

@@ -73,7 +73,7 @@ export const REVIEW_AGAIN = anyOf(
 
 const THANKS = [
   "(?:many )?thanks?(?: you| u)?(?: (?:so|very) much| a lot| a bunch| a million| again)?|thx|ty|cheers|🙏",
-  "(?:much |i )?appreciated?|danke(?: schön| dir| sehr)?|vielen dank|merci(?: beaucoup)?|(?:muchas )?gracias",
+  "(?:much |i )?appreciated?|danke(?: ?schön| dir| sehr)?|(?:vielen|besten|herzlichen) dank|merci(?: beaucoup)?|(?:muchas )?gracias",
   "grazie(?: mille)?|obrigad[oa]|bedankt|спасибо|谢谢|ありがとう(?:ございます)?",
 ];
 const GREETINGS = [
@@ -144,17 +144,26 @@ const WHAT_IT_DOES = whole(
   "help me|what (?:can|do) (?:you|i) do|who are you|how (?:does this|do you) work",
   "(?:what|who)(?:'s| is| are) (?:this|round table|the chair|(?:a|the) preflight|the seats|the minutes)",
 );
-const ON_THE_PREFLIGHT = whole(
-  "(?:how much|what) (?:does|will|would) (?:it|this|that) cost(?: me)?|how much(?: is (?:it|this|that))?",
-  "who (?:will |can )?(?:sees?|gets?|reads?) (?:it|this|that)|is (?:it|this) (?:free|private)",
+const WHAT_TO_DO = whole(
+  "what (?:(?:do|should|can|must) (?:i|we)|am i (?:supposed|meant) to|do (?:i|we) (?:have|need) to) (?:do|say|type)(?: (?:now|next|here|then))?",
+  "what do you (?:want|need)(?: from me| me to do)?(?: now)?|what are (?:my|the) (?:options|choices)(?: now| here)?",
+  "now what|what(?:'s| is)? (?:now|next)|what happens (?:now|next)|how do i (?:continue|proceed|go on|answer|finish)",
+  "i'?m (?:lost|confused)|i don'?t know what to do(?: now| here)?",
 );
+const LEAD_IN = /^(?:(?:ok(?:ay)?|so|and|but|well|right|alright|um+|hm+|sorry|wait)[,.!]* )+/;
 const TRY_AGAIN = whole("(?:i(?:'ve| have)? (?:fixed|mended|changed) [^,.]{1,40}[,.] ?)?(?:please )?try (?:it )?again");
 
+export const asksWhatToDo = (message: string): boolean =>
+  WHAT_TO_DO.test(
+    simplified(message.slice(0, LONGEST_PHRASE))
+      .replace(/^ |[?!. ]+$/g, "")
+      .replace(LEAD_IN, ""),
+  );
+
 /** Words that are about the chat itself. */
-export function aboutTheChat(message: string): "status" | "help" | "preflight" | "retry" | "undo" | undefined {
+export function aboutTheChat(message: string): "status" | "help" | "retry" | "undo" | undefined {
   const words = simplified(message.slice(0, LONGEST_PHRASE)).replace(/^ |[?!. ]+$/g, "");
   if (HOW_IT_STANDS.test(words)) return "status";
-  if (ON_THE_PREFLIGHT.test(words)) return "preflight";
   if (TRY_AGAIN.test(words)) return "retry";
   if (/^(?:oops,? )?(?:undo(?: that| it)?|(?:i )?take (?:that|it) back)$/.test(words)) return "undo";
   return WHAT_IT_DOES.test(words) ? "help" : undefined;

@@ -1,18 +1,33 @@
 import { Refusal } from "../../base/refusal.js";
+import { isMarkedPrivate } from "../clerk/private-mark.js";
+import { shortLine } from "../present/markup.js";
 import type { RoundView } from "../present/view.js";
-import { type Ask, askAboutPrivate, askForAnswer, askWhatWasMeant, replyToCourtesy } from "./asks.js";
+import {
+  type Ask,
+  askAboutPrivate,
+  askAboutYes,
+  askForAnswer,
+  askWhatWasMeant,
+  explainChoices,
+  promiseToWait,
+  replyToCourtesy,
+  replyToThanks,
+} from "./asks.js";
 import { type Listed, readClause } from "./clauses.js";
 import type { ChatCommand } from "./commands.js";
 import type { Held } from "./held.js";
+import { asksForTime, isBareNod } from "./holding.js";
 import type { Link } from "./links.js";
 import type { Words } from "./message.js";
 import { waitsForRulings } from "./next-steps.js";
 import { isQuestion } from "./open-items.js";
 import { readPauseReply } from "./pause-reply.js";
-import { aboutTheChat, courtesyOf } from "./phrases.js";
+import { aboutTheChat, asksWhatToDo, courtesyOf } from "./phrases.js";
 import { nameOfSeat } from "./preflight.js";
+import { agreesForGood, asksAboutPreflight, beginsWithYes, questionWantedBack } from "./preflight-words.js";
 import { toBeRemembered } from "./private-words.js";
 import { openerOf } from "./request.js";
+import { onlyThanks } from "./thanks.js";
 
 const SECOND_THOUGHT = /^\W*(?:(?:oh|oops|wait|sorry|actually|on second thoughts?|i(?:['’]ve)? changed my mind)\W+)+/i;
 
@@ -28,6 +43,8 @@ export interface Situation {
 export interface Reading {
   commands?: ChatCommand[];
   ask?: Ask;
+  /** Plain words for the head of the reply. */
+  note?: string;
 }
 
 /** What a message that holds no command is meant to do. */
@@ -36,12 +53,48 @@ export function readPlainWords(message: Words, situation: Situation): Reading {
   const { text } = message;
   if (message.files?.length || openerOf(message, view).kind) return {};
   if (situation.mayRemember && toBeRemembered(text)) return { ask: askAboutPrivate(message, true) };
-  const commands = takeUp(text, held) ?? readAsReply(text, situation);
-  if (commands) return { commands };
+  const aside = readAside(message, situation) ?? (view?.status === "preflight" && readAtPreflight(message, view, held));
+  if (aside) return aside;
   const courtesy = courtesyOf(text);
+  const thanks = !courtesy && onlyThanks(text) && !isMarkedPrivate(text);
+  const commands = takeUp(text, held) ?? readAsReply(text, situation);
+  const mayBeNoAnswer =
+    thanks &&
+    !held?.answering &&
+    !/\d/.test(text) &&
+    commands?.some((each) => "note" in each && each.note === text.trim());
+  if (commands && !mayBeNoAnswer) return { commands };
   const mayRule = view && waitsForRulings(view) && !held && (courtesy === "yes" || courtesy === "no");
   if (courtesy && !mayRule) return { ask: replyToCourtesy(courtesy, view, held) };
-  return { ask: view && askWhatWasMeant(message, view) };
+  return { ask: (view && askWhatWasMeant(message, view)) ?? (thanks ? replyToThanks(message, view) : undefined) };
+}
+
+/** Words that ask for time or for guidance, which must be taken for no answer and no question. */
+function readAside(message: Words, { view, held }: Situation): Reading | undefined {
+  const time = asksForTime(message.text);
+  // "One minute" could answer "How long?".
+  const mayBeDuration = /^\W*(?:just )?(?:one|a|\d+) (?:second|minute)s?\W*$/i.test(message.text);
+  const atPause = view !== undefined && waitsForRulings(view);
+  if (atPause && (time === "also" || (time && mayBeDuration))) return { ask: askWhatWasMeant(message, view) };
+  if ((view && time === "only") || (held?.waits && isBareNod(message.text))) return { ask: promiseToWait(view, held) };
+  if (!asksWhatToDo(message.text)) return undefined;
+  if (atPause) return { ask: explainChoices(view, held) };
+  return view?.status === "preflight" ? { commands: [{ type: "status" }] } : undefined;
+}
+
+/** Words that must not take the place of the question that waits. */
+function readAtPreflight(message: Words, view: RoundView, held: Held | undefined): Reading | undefined {
+  const { text } = message;
+  const which = questionWantedBack(text);
+  if (which) return { commands: [{ type: "restore", which }] };
+  if (held?.message && /^\W*add (?:it|that|them)\W*$/i.test(text)) return { commands: [{ type: "add_it" }] };
+  if (courtesyOf(text) || isMarkedPrivate(text)) return undefined;
+  if (agreesForGood(text)) return { commands: [{ type: view.offer ? "status" : "always_go" }] };
+  if (asksAboutPreflight(text)) {
+    const note = `Your question is still “${shortLine(view.agenda, 60)}”. Here is what is known before it is sent.`;
+    return { commands: [{ type: "status" }], note };
+  }
+  return beginsWithYes(text) ? { ask: askAboutYes(message, view) } : undefined;
 }
 
 /** Typed commands, unless the round cannot take one as it stands and its meaning has to be found or asked. */
@@ -71,7 +124,6 @@ function readAsReply(text: string, { view, shown, held }: Situation): ChatComman
   const about = aboutTheChat(text);
   if (about === "status" || about === "help") return [{ type: about }];
   if (!view) return undefined;
-  if (about === "preflight" && view.status === "preflight") return [{ type: "status" }];
   if (about === "retry") return retryOf(view);
   if (about === "undo") return undoOf(view);
   const courtesy = courtesyOf(text);

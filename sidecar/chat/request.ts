@@ -1,4 +1,5 @@
 import { Refusal } from "../../base/refusal.js";
+import { paragraphs } from "../../base/text.js";
 import type { RoundRequest } from "../clerk/request.js";
 import type { RoundView } from "../present/view.js";
 import type { Depth } from "../protocol/setup.js";
@@ -61,6 +62,22 @@ export function requestOf(message: Message, current: RoundView | undefined): Rou
     deliverable: deliverable === undefined ? undefined : { text: deliverable },
     follows: rewords ? undefined : current?.id,
     from: rewords ? current?.id : undefined,
+  };
+}
+
+/** The waiting question on its own terms, with the request's words after it. */
+export function addedTo(waiting: RoundView, request: RoundRequest): RoundRequest {
+  const { procedure, form } = waiting;
+  return {
+    ...request,
+    agenda: paragraphs(waiting.agenda, request.agenda),
+    procedure,
+    depth: procedure === "round" && form === "question" ? waiting.depth : undefined,
+    motion: form === "motion",
+    options: form === "ballot" ? waiting.options : undefined,
+    step: request.step ?? waiting.step,
+    budget: { ...waiting.budget, ...request.budget },
+    deliverable: request.deliverable ?? waiting.deliverable,
   };
 }
 

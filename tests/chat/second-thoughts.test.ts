@@ -119,7 +119,7 @@ describe("what costs nothing", () => {
     const calls = table.server.calls.length;
     for (const text of ["Thanks!", "no", "great 👍", "yes"]) await say(text, { confirmed });
     expect((await table.services.clerk.list(OPERATOR)).total).toBe(1);
-    expect((await say("Thanks, my wife will be pleased", { confirmed })).view!.status).toBe("preflight");
+    expect((await say("Thanks, now make it shorter", { confirmed })).view!.status).toBe("preflight");
     expect(table.server.calls).toHaveLength(calls);
   });
 });

@@ -3,6 +3,7 @@ import type { RoundRequest } from "../clerk/request.js";
 import { sentence } from "../present/style.js";
 import type { RoundView } from "../present/view.js";
 import type { Command } from "../protocol/commands.js";
+import { withFilesSent } from "./agreement.js";
 import type { Ask } from "./asks.js";
 import type { Held } from "./held.js";
 import { digest, type Link, type Links } from "./links.js";
@@ -118,7 +119,12 @@ export class Exchange {
     const confirms = command.type === "go" && (view.status === "preflight" || view.step);
     const version = (view.step ? view : this.found)?.version;
     const seen = confirms ? shown?.version === version : !shown || shown.turns === this.found?.turns.length;
-    if (seen && view.id === round) return this.send(command, confirms ? view.version : undefined);
+    if (seen && view.id === round) {
+      await this.send(command, confirms ? view.version : undefined);
+      if (confirms && view.status === "preflight")
+        this.agreed &&= withFilesSent(this.agreed, view, this.setting.reader.caller);
+      return;
+    }
     if (view.status === "running") return;
     this.note("That answered an earlier state of the round, so nothing was sent. This is how it stands now.");
   }

@@ -4,7 +4,7 @@ import { isMarkedPrivate } from "../clerk/private-mark.js";
 import { listed } from "../present/labels.js";
 import { shortLine } from "../present/markup.js";
 import type { RoundView } from "../present/view.js";
-import { isCovered, termsOf } from "./agreement.js";
+import { beyond, termsOf } from "./agreement.js";
 import { askAboutBudget, askAboutPrivate, askForOldQuestion } from "./asks.js";
 import type { Exchange } from "./exchange.js";
 import { requestWithOffer } from "./fetching.js";
@@ -111,9 +111,11 @@ export async function goUnasked(exchange: Exchange, view: RoundView, bringsSourc
   if (view.status !== "preflight" || view.step || view.offer) return;
   const { agreed, setting } = exchange;
   const staysHere = view.procedure === "preparation" && view.seats.every(({ local }) => local);
-  const isAgreed = agreed && !bringsSources && isCovered(agreed, view, setting.reader.caller);
+  const news = agreed ? beyond(agreed, view, setting.reader.caller) : [];
+  const isAgreed = agreed && !bringsSources && news.length === 0;
+  const what = news.length > 0 ? news.join("; ") : "what it brings with it";
   if (!setting.message.confirmed && !staysHere && !isAgreed)
-    return agreed && exchange.note("This differs from what you agreed to, so it waits for your go.");
+    return agreed && exchange.note(`This differs from what you agreed to (${what}), so it waits for your go.`);
   if (await wasJustAsked(exchange, view)) return exchange.note("You have just asked this, so it waits for your go.");
   if (!view.excerpts && view.upcoming.every(({ fits }) => fits)) await exchange.send({ type: "go" });
 }

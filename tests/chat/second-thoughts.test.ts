@@ -204,6 +204,15 @@ describe("the preflight", () => {
     expect(table.server.callsTo("bo")).toEqual([]);
   });
 
+  it("names the file that was not agreed to, and asks about it once", async () => {
+    const { say } = (await chatTable()).chat();
+    for (const text of ["Which?", ALWAYS]) await say(text);
+    expect((await say("And this?", { files })).text).toContain("what you agreed to (lease.txt)");
+    await say("go");
+    expect((await say("Why?")).view!.status).toBe("ended");
+    expect((await say("And now?", { files })).view!.status).toBe("preflight");
+  });
+
   it("reads an agreement from its stored sample", async () => {
     const { home } = await chatTable();
     cpSync(shippedPath("tests", "samples", "chats-1"), join(home, "chats"), { recursive: true });

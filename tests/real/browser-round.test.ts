@@ -10,7 +10,8 @@ import { kindOf, speaking } from "../stand-ins/table.js";
 import { browserProcesses, type Desktop, eventually, SCREEN, startDesktop } from "./browser-support.js";
 
 const OPENING = "Use **SQLite**.\n\n| Store | Servers |\n| --- | --- |\n| SQLite | 0 |\n| Postgres | 1 |";
-const replyTo = (prompt: string) => (kindOf({ prompt }) === "review" ? "SUPPORT A\n\nIt needs no server." : OPENING);
+const replyTo = (prompt: string) =>
+  ({ review: "SUPPORT A\n\nIt needs no server.", check: "1 AGREE" })[kindOf({ prompt })] ?? OPENING;
 
 let desktop: Desktop;
 let chatgpt: ChatSite;
@@ -39,7 +40,7 @@ beforeAll(async () => {
     chatgpt: { kind: "browser", site: "chatgpt", operator_wait_seconds: 0 },
     claude: { kind: "browser", site: "claude", operator_wait_seconds: 0 },
   };
-  const tables = { four: { chair: "ougway", seats: ["chatgpt", "claude", "deepseek"] } };
+  const tables = { four: { chair: "ougway", seats: ["chatgpt", "claude", "deepseek"], writer: "deepseek" } };
   writeFileSync(join(desktop.home, "roundtable.yaml"), stringify({ default_table: "four", seats, tables }));
 });
 
@@ -102,6 +103,7 @@ test("after signing in once, a new process holds a four-seat round in two tiled 
     expect(site.received).toMatchObject([
       { temporary: true },
       { temporary: true, text: expect.stringContaining(OPENING) },
+      { temporary: true, text: expect.stringContaining("The answer of deepseek-flash.") },
     ]);
   }
   const half = SCREEN.width / 2;

@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
 
 const REAL = "tests/real/**/*.test.ts";
+const WITH_OLLAMA = "tests/real/{cockpit-settings,install,memory,ollama-seat,open-webui,review,setup}.test.ts";
+const PATIENT = { testTimeout: 600_000, hookTimeout: 900_000 };
 
 export default defineConfig({
   test: {
@@ -14,9 +16,10 @@ export default defineConfig({
           hookTimeout: 60_000,
         },
       },
+      { test: { name: "real", include: [REAL], exclude: [WITH_OLLAMA], ...PATIENT } },
       {
-        // Real programs and models share the machine's cores, so these files take turns.
-        test: { name: "real", include: [REAL], fileParallelism: false, testTimeout: 600_000, hookTimeout: 900_000 },
+        // Models want the cores, and an Ollama that starts clears another's unfinished import, so these take turns.
+        test: { name: "models", include: [WITH_OLLAMA], fileParallelism: false, ...PATIENT },
       },
     ],
     maxWorkers: 2,

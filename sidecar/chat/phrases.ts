@@ -151,7 +151,11 @@ const WHAT_TO_DO = whole(
   "i'?m (?:lost|confused)|i don'?t know what to do(?: now| here)?",
 );
 const LEAD_IN = /^(?:(?:ok(?:ay)?|so|and|but|well|right|alright|um+|hm+|sorry|wait)[,.!]* )+/;
-const TRY_AGAIN = whole("(?:i(?:'ve| have)? (?:fixed|mended|changed) [^,.]{1,40}[,.] ?)?(?:please )?try (?:it )?again");
+const MENDED = [
+  "i(?:'ve| have)? (?:fixed|mended|changed) [^,.]{1,40}",
+  "[^,]{1,30}(?:(?: should be| is|'s) (?:working|back|up|fixed|running)| works| should work)(?: now| again)?",
+].join("|");
+const TRY_AGAIN = whole(`(?:(?:${MENDED})[,.] ?)?(?:(?:can|could) you )?(?:please )?try (?:it )?again(?: please)?`);
 
 export const asksWhatToDo = (message: string): boolean =>
   WHAT_TO_DO.test(

@@ -234,16 +234,19 @@ it("removes a round only in reply to its own question, and then starts clean", a
 });
 
 describe("one seat at a time", () => {
-  it.each(["retry cy", "I fixed the key, try again"])("%j lets that seat alone catch up", async (words) => {
-    const table = await chatTable(speaking({ cy: { opening: { status: 401 } } }));
-    const { say } = table.chat();
-    expect((await say("Which?", { confirmed: true })).buttons[0]).toBe("retry cy");
-    table.server.script = speaking();
-    table.server.calls.length = 0;
-    await say(words);
-    expect(table.server.callsTo("cy").map(kindOf)).toEqual(["opening", "review"]);
-    expect(table.server.callsTo("ann")).toEqual([]);
-  });
+  it.each(["retry cy", "I fixed the key, try again", "cy should be working now, can you try it again?"])(
+    "%j lets that seat alone catch up",
+    async (words) => {
+      const table = await chatTable(speaking({ cy: { opening: { status: 401 } } }));
+      const { say } = table.chat();
+      expect((await say("Which?", { confirmed: true })).buttons[0]).toBe("retry cy");
+      table.server.script = speaking();
+      table.server.calls.length = 0;
+      await say(words);
+      expect(table.server.callsTo("cy").map(kindOf)).toEqual(["opening", "review"]);
+      expect(table.server.callsTo("ann")).toEqual([]);
+    },
+  );
 
   it("goes on without a slow seat after Stop", async () => {
     const table = await chatTable(speaking({ cy: { opening: { hang: true } } }));

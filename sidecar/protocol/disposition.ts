@@ -26,7 +26,7 @@ const ALTERNATIVE_TOKEN = new RegExp(`^\\s*(?:[/|]|,? ?${OR})\\s*(?:${TOKEN})\\b
 const LATER_TOKEN = new RegExp(`(?<!(?:${NOT}|\\ban?|\\bwith|\\bone|\\bI) |["“'‘])\\b(?:${TOKEN})\\b`, "gu");
 const MENU = new RegExp(`^(?:(?:${TOKEN})\\W{1,4}(?:or )?){2}(?:${TOKEN})`, "i");
 const LABEL =
-  /^(?:my |final |leading |overall )?(?:disposition|verdict|position|vote|review|decision|stance|urteil|votum|posición|disposición|posição|posizione|позиция|вердикт|立场|结论)(?: is)?\s*(?:[:=–—-]\s*|$)/i;
+  /^(?:my |final |leading |overall )?(?:disposition|(?<=final )answer|verdict|position|vote|review|decision|stance|urteil|votum|posición|disposición|posição|posizione|позиция|вердикт|立场|结论)(?: is)?\s*(?:[:=–—-]\s*|$)/i;
 const TARGETS_LABEL = /^(?:targets?|endorses?|supports|statements?|letters?)\s*:/i;
 const TARGETS_FIELD = /^(?:targets?|endorse[sd]?|supports?|statements|letters)$/;
 const REMARK = /^[^\p{L}\n]{0,8}(?:BEST|CORRECTION)\b.*\n?/gmu;
@@ -39,7 +39,7 @@ const STANCE_GOES_ON =
 const NO_STANCE = /^\W*(?:none|n\/a|nil|keiner?|aucune?)\W*$|^[ A-Z,]*(?:\?| (?:is what|is not|would|was)\b)/;
 /** A seat takes back what it has just written. "I withdraw my objection" is about an earlier pass, and is not this. */
 const TAKES_BACK =
-  /\b(?:I (?:retract|withdraw|take back) (?:that|this|it)(?! \p{L})|I take (?:that|it) back|[Ss]cratch that|I (?:meant|mean to say) (?:SUPPORT |[Ss]tatement )?[A-Z]\b|[Ii]ch (?:nehme|ziehe) das zurück|[Jj]e retire (?:cela|ça)|[Mm]e retracto)/u;
+  /\b(?:I (?:retract|withdraw|take back) (?:that|this|it)(?! \p{L})|I take (?:that|it) back|[Ss]cratch that|[Aa]ctually,? no[.,!]|[Ww]ait,? no[.,!]|chang(?:e|ing) my (?:disposition|vote) to|I (?:meant|mean to say) (?:SUPPORT |[Ss]tatement )?[A-Z]\b|[Ii]ch (?:nehme|ziehe) das zurück|[Jj]e retire (?:cela|ça)|[Mm]e retracto)/u;
 
 interface Stance {
   disposition: Disposition;
@@ -115,6 +115,8 @@ function readProse(reply: string): Reading {
         ? other.labelled && dropsLetter(stance, later)
         : other.labelled || !leads;
     };
+    const taken = new Set([stance, ...below.map(stanceOf)].flatMap((one) => (one?.marked ? one.disposition : [])));
+    if (taken.size >= MENU_SIZE && !line.labelled) break;
     if (wavers(stance) || TAKES_BACK.test(stance.rest) || below.some(contradicts)) break;
     const { after } = disposition === "SUPPORT" ? leadingLetters(stance.rest) : { after: stance.rest };
     const reason = /\p{L}/u.test(after) ? withoutToken(reply.slice(line.start), disposition) : reply.slice(line.end);

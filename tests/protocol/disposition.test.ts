@@ -147,3 +147,12 @@ describe("the readers of replies", () => {
       readAll(`${lead}${piece.repeat(200_000 / piece.length)}x`);
   });
 });
+
+it.each([
+  "AMENDMENT: mention the 3-2-1 rule.\nWait, that doesn't alter the conclusion.\nFinal answer: SUPPORT A, B",
+  "SUPPORT A... actually, no. Both confuse copies with an archive.",
+  "SUPPORT A\nOn rereading, I'm changing my disposition to OBJECTION.",
+  "- SUPPORT A, B\n- OBJECTION: both are too long.\n- AMENDMENT: add the 3-2-1 rule.\n- PASS",
+])("a change of mind, or every disposition at once, is not read as the first: %j", (reply) => {
+  expect(readDisposition(reply).reading.disposition).toBe("UNCLASSIFIED");
+});

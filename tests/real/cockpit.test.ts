@@ -92,7 +92,7 @@ test.each([
   await reached(page, "ended");
   expect(await page.locator(".answer").innerText()).toMatch(/Follow statement A[\s\S]*all 5 agree/);
   await press(page.getByText("Minutes, cost and record"));
-  expect(await page.locator(".minutes").innerText()).toContain("In the orchard, under a tent.");
+  await page.locator(".minutes", { hasText: "In the orchard, under a tent." }).waitFor();
   await inspect("minutes");
   await press(tab(page, "Ledger"));
   await page.getByText("Who moved").waitFor();

@@ -8,14 +8,18 @@ export function zipOf(parts: Record<string, string | Uint8Array>): Uint8Array {
   return zipSync(Object.fromEntries(entries), { level: 1 });
 }
 
-/** A page is its printed lines, or its content stream already packed. */
-export function pdfOf(pages: (PrintedLine[] | Buffer)[], trailer = ""): Buffer {
+/** A page is its printed lines and drawing operators, or its content stream already packed. */
+export function pdfOf(pages: ((PrintedLine | string)[] | Buffer)[], trailer = ""): Buffer {
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${4 + index * 2} 0 R`).join(" ")}] >>`,
     "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
     ...pages.flatMap((page, index) => {
-      const packed = Buffer.isBuffer(page) ? page : deflateSync(Buffer.from(page.map(printed).join("\n"), "latin1"));
+      const packed = Buffer.isBuffer(page)
+        ? page
+        : deflateSync(
+            Buffer.from(page.map((line) => (typeof line === "string" ? line : printed(line))).join("\n"), "latin1"),
+          );
       return [
         `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << /Font << /F1 3 0 R >> >> /Contents ${5 + index * 2} 0 R >>`,
         `<< /Length ${packed.length} /Filter /FlateDecode >>\nstream\n${packed.toString("latin1")}\nendstream`,
@@ -47,7 +51,7 @@ export function docxOf(body: string, parts: Record<string, string | Uint8Array> 
 const OFFICE = "http://schemas.openxmlformats.org";
 const RELATIONS = `${OFFICE}/officeDocument/2006/relationships`;
 
-function relationsOf(type: string, targets: string[]): string {
+export function relationsOf(type: string, targets: string[]): string {
   const links = targets.map(
     (target, id) => `<Relationship Id="r${id}" Type="${RELATIONS}/${type}" Target="${target}"/>`,
   );
@@ -70,7 +74,7 @@ export function xlsxOf(rows: string[], formats: string[]): Uint8Array {
 }
 
 /** A slide is its shapes. The slides are shown in the order given, and their parts are numbered in the reverse. */
-export function pptxOf(slides: string[]): Uint8Array {
+export function pptxOf(slides: string[], more: Record<string, string> = {}): Uint8Array {
   const namespaces = `xmlns:p="${OFFICE}/presentationml/2006/main" xmlns:a="${OFFICE}/drawingml/2006/main" xmlns:r="${RELATIONS}"`;
   const names = slides.map((_, index) => `slides/slide${slides.length - index}.xml`);
   const order = slides.map((_, id) => `<p:sldId id="${256 + id}" r:id="r${id}"/>`).join("");
@@ -82,6 +86,19 @@ export function pptxOf(slides: string[]): Uint8Array {
     "ppt/presentation.xml": `<p:presentation ${namespaces}><p:sldIdLst>${order}</p:sldIdLst></p:presentation>`,
     "ppt/_rels/presentation.xml.rels": relationsOf("slide", names),
     ...Object.fromEntries(parts),
+    ...more,
+  });
+}
+
+export function odtOf(body: string, styles = "", parts: Record<string, string> = {}): Uint8Array {
+  const namespaces = ["office", "text", "style"].map(
+    (name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`,
+  );
+  const content = `<office:automatic-styles>${styles}</office:automatic-styles><office:body><office:text>${body}</office:text></office:body>`;
+  return zipOf({
+    mimetype: "application/vnd.oasis.opendocument.text",
+    "content.xml": `<office:document-content ${namespaces.join(" ")}>${content}</office:document-content>`,
+    ...parts,
   });
 }
 

@@ -30,7 +30,13 @@ export async function readEpub(archive: Archive): Promise<Reading> {
   await refuseIfEncrypted(archive, new Set(paths));
 
   const titles = await titlesByPath(archive, packagePath, [...items.values()]);
-  const readings = (await archive.read(paths)).map((bytes) => readHtml(decode(bytes, getEncoding(bytes)).text));
+  const sheetPaths = archive.names.filter((name) => name.endsWith(".css"));
+  const sheets = new Map(
+    (await archive.read(sheetPaths)).map((bytes, index) => [sheetPaths[index], decodeText(bytes)]),
+  );
+  const readings = (await archive.read(paths)).map((bytes, index) =>
+    readHtml(decode(bytes, getEncoding(bytes)).text, (href) => sheets.get(resolve(paths[index] ?? "", href)) ?? ""),
+  );
   const pages = readings.map(({ text }, index) => {
     const title = titles.get(paths[index] ?? "");
     if (!title || text === "" || /^#{1,6} /m.test(text)) return text;

@@ -59,6 +59,9 @@ async function extractArchive(extension: string, bytes: Buffer): Promise<Reading
     const isHeld = archive.names.some((name) => name.startsWith(OFFICE_FOLDERS[format]));
     if (isHeld) return (await import("./office/read.js")).readOffice(format, archive);
   }
+  if (archive.has("mimetype") && /opendocument\.text/.test(String(await archive.read(["mimetype"])))) {
+    return (await import("./office/read.js")).readOffice("odt", archive);
+  }
   const chats = await archive.read(
     archive.names.filter((name) => /(^|\/)conversations(-\d+)?\.json$/.test(name)).sort(),
   );

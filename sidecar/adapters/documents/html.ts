@@ -1,29 +1,51 @@
 import { DomUtils, parseDocument } from "htmlparser2";
 import { childrenOf, descendants, type Element, isElement, localName, type Node } from "./elements.js";
 import { textOfMathMl } from "./equations.js";
-import { lowered, merged, numeral, picture, raised, struck, tableOf, tickBox } from "./marks.js";
+import { dataOf, gridOf, type HtmlTable } from "./html-tables.js";
+import { numeral, picture, tableOf, tickBox } from "./marks.js";
 import { PICTURES_UNREAD, type Reading } from "./reading.js";
+import { applyStyles, listStyle, markOf, styleOf } from "./styles.js";
 
-const UNSEEN = new Set(["title", "script", "style", "template", "noscript", "iframe", "rp", "svg", "datalist"]);
+const UNSEEN = new Set([
+  "title",
+  "script",
+  "style",
+  "template",
+  "noscript",
+  "iframe",
+  "frame",
+  "rp",
+  "svg",
+  "datalist",
+]);
 const PICTURES = new Set(["img", "svg", "canvas"]);
 const BLOCKS = new Set(
   `p div section article aside header footer main nav blockquote pre hr table caption figure figcaption address
-  ul ol dl form fieldset details summary center td th h1 h2 h3 h4 h5 h6`.split(/\s+/),
+  ul ol dl menu dialog legend hgroup form fieldset details summary center td th h1 h2 h3 h4 h5 h6`.split(/\s+/),
 );
 const LINES = new Set(["li", "tr", "dt", "dd", "option"]);
 const MOST_OPEN_TAGS = 1000;
-/** A table with a longer cell and no headings is taken for the layout of the page. */
-const SHORT_CELL = 600;
-const MOST_SPANNED = 1000;
+/** These stand apart from their neighbours even with no space between the tags. */
+const CONTROLS = new Set(["button", "select", "textarea", "label"]);
+const AROUND: Record<string, [string, string]> = { q: ["“", "”"], rt: ["(", ")"] };
 
 /**
  * The words a reader would see, with headings, lists and tables marked as in Markdown. Nothing is escaped and
  * no emphasis is marked, so that a quotation from the page is also a quotation from the text.
  */
-export function readHtml(html: string): Reading {
+export function readHtml(html: string, linkedSheet: (href: string) => string = () => ""): Reading {
   const notices = new Set<string>();
-  const { children } = parseDocument(html, { recognizeSelfClosing: true, recognizeCDATA: true });
-  const text = new Page(notices).add(children, 0).text().trimEnd();
+  const tree = parseDocument(html, { recognizeSelfClosing: true, recognizeCDATA: true });
+  const sheets = DomUtils.findAll(
+    ({ name, attribs }) => (name === "style" || attribs.rel === "stylesheet") && attribs.media !== "print",
+    tree.children,
+  );
+  applyStyles(
+    tree,
+    sheets.map((sheet) => DomUtils.textContent(sheet) || linkedSheet(sheet.attribs.href ?? "")),
+    notices,
+  );
+  const text = new Page(notices).add(tree.children, 0).text().trimEnd();
   return { text: text && `${text}\n`, notices: [...notices] };
 }
 
@@ -53,14 +75,22 @@ class Page {
     const { attribs, children } = element;
     const name = localName(element);
     // Typeset maths comes twice: once as MathML, and once as loose glyphs that screen readers are told to pass over.
-    if (attribs["aria-hidden"] === "true" && /^(span|img|svg|i|mjx-\w+)$/.test(name)) return;
-    if (PICTURES.has(name)) this.notices.add(PICTURES_UNREAD);
+    if (attribs["aria-hidden"] === "true" && isBesideMaths(element)) return;
+    if (PICTURES.has(name) && attribs["aria-hidden"] !== "true") this.notices.add(PICTURES_UNREAD);
+    if (/^(i?frame|object|embed|video|audio)$/.test(name))
+      this.notices.add("The pages, films and sounds embedded in it are not read.");
     if (UNSEEN.has(name)) return;
-    const mark = markOf(name, attribs.style ?? "");
+    const display = styleOf(element, "display");
+    const isHidden = "hidden" in attribs || display.startsWith("none") || styleOf(element, "visibility") === "hidden";
+    if (isHidden && /\S/.test(DomUtils.textContent(element)))
+      this.notices.add("Text that it hides from view is read too.");
+    const mark = markOf(element);
+    const isApart = isHidden || CONTROLS.has(name) || /^(block|flex|grid|table|list-item)/.test(display);
+    const table = name === "table" ? dataOf(element) : undefined;
     this.separate(name);
-    if (this.wouldFuse(element)) this.owed.space = true;
+    if (isApart || this.wouldFuse(element)) this.owed.space = true;
     if (name === "math") this.addMaths(textOfMathMl(element));
-    else if (name === "table" && holdsData(element)) this.addTable(element, depth);
+    else if (table) this.addTable(table, depth);
     else if (name === "input") this.write(filledIn(attribs));
     else if (name === "img") this.write(attribs.alt?.trim() ? ` ${picture(attribs.alt)} ` : "");
     else if (name === "br" && this.inside.heading > 0) this.owed.space = true;
@@ -71,12 +101,16 @@ class Page {
       this.add(children, depth);
       this.close(name);
     }
+    if (isApart) this.owed.space = true;
     this.separate(name);
   }
 
-  /** Two numbers that only a style sheet holds apart, as 12 and 99 in a price, must not read as one. */
+  /** What only a style sheet holds apart, as 12 and 99 in a price or the links of a menu, must not read as one. */
   private wouldFuse(element: Element): boolean {
-    const { prev, attribs } = element;
+    const { prev, attribs, parent } = element;
+    if (prev && isElement(prev) && prev.name === "a" && element.name === "a" && prev.attribs.href !== attribs.href)
+      return true;
+    if (prev && parent && isElement(parent) && /flex|grid/.test(styleOf(parent, "display"))) return true;
     const isStyledApart = !!prev && isElement(prev) && !!prev.attribs.class && prev.attribs.class !== attribs.class;
     return (
       isStyledApart &&
@@ -109,15 +143,16 @@ class Page {
   }
 
   private open(element: Element, name: string): void {
-    const { start, type, reversed, style = "" } = element.attribs;
+    const { start, type, reversed } = element.attribs;
+    this.put(AROUND[name]?.[0] ?? "");
     if (name === "pre") this.inside.pre++;
-    else if (name === "ul") this.lists.push({ next: 1, step: 1 });
+    else if (name === "ul") this.lists.push({ next: 1, step: 1, style: listStyle(element) });
     else if (name === "li") this.owed.marker = this.nextListMarker(element);
     else if (name === "option" && "selected" in element.attribs) this.owed.marker = `${tickBox(true)} `;
     else if (name === "ol") {
       const first = reversed === undefined ? 1 : childrenOf(element, "li").length;
       const next = /^-?\d+$/.test(start ?? "") ? Number(start) : first;
-      this.lists.push({ next, step: reversed === undefined ? 1 : -1, style: listStyle(style) ?? type ?? "1" });
+      this.lists.push({ next, step: reversed === undefined ? 1 : -1, style: listStyle(element) ?? type ?? "1" });
     } else if (isHeading(name)) {
       this.inside.heading++;
       this.owed.marker = `${"#".repeat(Number(name[1]))} `;
@@ -125,29 +160,18 @@ class Page {
   }
 
   private close(name: string): void {
+    this.put(AROUND[name]?.[1] ?? "");
     if (name === "pre") this.inside.pre--;
     if (isHeading(name)) this.inside.heading--;
     if (name === "ul" || name === "ol") this.lists.pop();
     if (isHeading(name) || name === "li") this.owed.marker = "";
   }
 
-  private addTable(table: Element, depth: number): void {
-    this.add(childrenOf(table, "caption"), depth);
-    const rows = descendants(table, "tr");
-    const grid: string[][] = rows.map(() => []);
-    for (const [top, row] of rows.entries()) {
-      let left = 0;
-      for (const cell of childrenOf(row).filter(({ name }) => name === "td" || name === "th")) {
-        while (grid[top]?.[left] !== undefined) left++;
-        const text = (markOf("", cell.attribs.style ?? "") ?? String)(this.apart(cell, depth));
-        const width = spanOf(cell.attribs.colspan);
-        for (const [down, line] of grid.slice(top, top + spanOf(cell.attribs.rowspan)).entries()) {
-          for (let across = 0; across < width; across++)
-            line[left + across] = down + across === 0 ? text : merged(text);
-        }
-      }
-    }
-    this.put(tableOf(grid.map((row) => Array.from(row, (cell) => cell ?? ""))));
+  private addTable({ rows, rest }: HtmlTable, depth: number): void {
+    this.add(rest, depth).separate("table");
+    const textOf = (cell: Element): string =>
+      (markOf(cell) ?? markOf(cell.parent as Element) ?? String)(this.apart(cell, depth));
+    this.put(tableOf(gridOf(rows, textOf)));
   }
 
   private write(raw: string): void {
@@ -174,43 +198,26 @@ class Page {
     else if (LINES.has(name)) this.owed.lineEnds = Math.max(1, this.owed.lineEnds);
   }
 
-  private nextListMarker({ attribs }: Element): string {
+  private nextListMarker(item: Element): string {
+    const { attribs } = item;
     const list = this.lists.at(-1);
+    const style = listStyle(item) ?? (list?.style && (attribs.type ?? list.style));
     const indent = "  ".repeat(Math.min(8, Math.max(0, this.lists.length - 1)));
-    if (!list?.style) return `${indent}- `;
+    if (!list || !style) return `${indent}- `;
     const number = /^-?\d+$/.test(attribs.value ?? "") ? Number(attribs.value) : list.next;
     list.next = number + list.step;
-    return `${indent}${numeral(number, list.style)}. `;
+    return `${indent}${numeral(number, style)}. `;
   }
 }
 
 const isHeading = (name: string): boolean => /^h[1-6]$/.test(name);
 
-const spanOf = (value = ""): number => Math.min(MOST_SPANNED, Math.max(1, Number.parseInt(value, 10) || 1));
-
-function markOf(name: string, style: string): ((text: string) => string) | undefined {
-  if (/^(s|del|strike)$/.test(name) || style.includes("line-through")) return struck;
-  if (name === "sup" || /vertical-align:\s*super/.test(style)) return raised;
-  return name === "sub" || /vertical-align:\s*sub/.test(style) ? lowered : undefined;
-}
-
-function listStyle(style: string): string | undefined {
-  const [, size, kind] = /(lower|upper)-(alpha|latin|roman)/.exec(style) ?? [];
-  const letter = kind && (kind === "roman" ? "i" : "a");
-  return size === "upper" ? letter?.toUpperCase() : letter;
-}
+const isBesideMaths = (element: Element): boolean =>
+  [DomUtils.prevElementSibling(element), DomUtils.nextElementSibling(element)].some(
+    (other) => other && (localName(other) === "math" || descendants(other, "math").length > 0),
+  );
 
 function filledIn({ type = "text", value = "", checked }: Record<string, string>): string {
   if (/^(checkbox|radio)$/i.test(type)) return ` ${tickBox(checked !== undefined)} `;
   return /^(hidden|password|submit|button|reset|image)$/i.test(type) ? "" : ` ${value} `;
-}
-
-function holdsData(table: Element): boolean {
-  if (table.attribs.role === "presentation" || DomUtils.existsOne(({ name }) => name === "table", table.children)) {
-    return false;
-  }
-  const cells = descendants(table, "td");
-  if (descendants(table, "th").length > 0) return true;
-  const hasColumns = cells.length > descendants(table, "tr").length;
-  return hasColumns && cells.every((cell) => DomUtils.textContent(cell).trim().length < SHORT_CELL);
 }

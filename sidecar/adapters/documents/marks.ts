@@ -20,9 +20,14 @@ export const raised = (text: string): string =>
 
 export const lowered = (text: string): string => around(text, (words) => `_${term(words)}`);
 
-export const struck = (text: string): string => around(text, (words) => `~~${words}~~`);
+export const struck = (text: string): string => around(text, (words) => `~~${words.replaceAll("~~", "")}~~`);
 
 export const tickBox = (isTicked: boolean): string => (isTicked ? "☒" : "☐");
+
+export const comment = (words: string, author?: string): string =>
+  `[Comment${author ? ` by ${author}` : ""}: ${words}]`;
+
+export const margin = (words: string): string => `[Page header or footer: ${words}]`;
 
 export const picture = (description: string): string => `[Picture: ${description.trim()}]`;
 
@@ -30,13 +35,16 @@ export const picture = (description: string): string => `[Picture: ${description
 export const merged = (text: string): string =>
   text === "" ? "" : text.length <= LONGEST_REPEAT ? `${text} (merged)` : "(merged)";
 
+/** A table within a cell keeps its rows and bars. */
+const withoutRule = (cell: string): string => cell.replace(/\n\|( --- \|)+$/gm, "");
+
 /** A Markdown table whose first row is its header. Blank rows go. */
 export function tableOf(rows: readonly (readonly string[])[]): string {
   const filled = rows.filter((row) => row.some((cell) => cell.trim() !== ""));
   const width = filled.reduce((widest, row) => Math.max(widest, row.findLastIndex((cell) => cell !== "") + 1), 0);
   const lines = filled.map((row) => {
     const cells = Array.from({ length: width }, (_, column) => (row[column] ?? "").trim());
-    return `| ${cells.map((cell) => cell.replace(/\n+/g, "<br>").replaceAll("|", "\\|")).join(" | ")} |`;
+    return `| ${cells.map((cell) => withoutRule(cell).replace(/\n+/g, "<br>").replaceAll("|", "\\|")).join(" | ")} |`;
   });
   return lines.length === 0 ? "" : lines.toSpliced(1, 0, `|${" --- |".repeat(width)}`).join("\n");
 }

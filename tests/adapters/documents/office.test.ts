@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readDocumentBytes } from "../../../sidecar/adapters/documents/read.js";
-import { docxOf, pptxOf, xlsxOf } from "../../support/made-documents.js";
+import { docxOf, odtOf, pptxOf, relationsOf, xlsxOf } from "../../support/made-documents.js";
 
 const run = (text: string, style = "") => `<w:r><w:rPr>${style}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
 const UP = '<w:vertAlign w:val="superscript"/>';
@@ -29,6 +29,16 @@ test.each([
     "(a+1)/(√2)",
   ],
   [`${run("Rent")}<w:r><w:commentReference w:id="1"/></w:r>`, "Rent [Comment by Ada: Too high]"],
+  [run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "5 μg"],
+  [run("$40") + run("1", '<w:position w:val="8"/>'), "$40^1"],
+  ['<w:r><w:t>4</w:t><w:br w:type="page"/><w:t>5</w:t></w:r>', "4 5"],
+  [`<w:r><w:ruby><w:rt>${run("いけ")}</w:rt><w:rubyBase>${run("池")}</w:rubyBase></w:ruby></w:r>`, "池(いけ)"],
+  [`<m:oMath>${math("a=1")}</m:oMath><m:oMath>${math("2=b")}</m:oMath>`, "a=1 2=b"],
+  [
+    '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="No"/><w:listEntry w:val="Yes"/></w:ddList></w:ffData></w:fldChar></w:r>' +
+      '<w:r><w:fldChar w:fldCharType="end"/></w:r>',
+    "Yes",
+  ],
 ])("Word's marks survive (%#)", async (paragraph, text) => {
   const comments = `<w:comments><w:comment w:id="1" w:author="Ada"><w:p>${run("Too high")}</w:p></w:comment></w:comments>`;
   const file = docxOf(`<w:p>${paragraph}</w:p>`, { "word/comments.xml": comments });
@@ -86,9 +96,126 @@ test("slides come in their order, each under its number", async () => {
   );
 });
 
-test("an older format is read, with a warning of what it may lose", async () => {
-  expect(await readDocumentBytes("letter.rtf", Buffer.from("{\\rtf1 Dear Ada}"))).toMatchObject({
-    text: "Dear Ada\n",
-    notices: [expect.stringContaining("may be lost")],
+const WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
+const read = (name: string, bytes: Uint8Array | string) => readDocumentBytes(name, Buffer.from(bytes));
+const noticeOf = (words: string) => [expect.stringContaining(words)];
+
+test.each([
+  ["decimal", "1. x\n  1.1 x\n  1.2 x\n2. x\n  2.1 x\n", undefined],
+  ["decimalZero", "1. x\n  1.01 x\n  1.02 x\n2. x\n  2.01 x\n", undefined],
+  ["ordinal", "1. x\n  1.1st x\n  1.2nd x\n2. x\n  2.1st x\n", undefined],
+  ["russianLower", "1. x\n  1.1 x\n  1.2 x\n2. x\n  2.1 x\n", noticeOf("another script")],
+])("clauses take their level from their style: %s", async (format, text, notices) => {
+  const level = (index: number, kind: string, label: string) =>
+    `<w:lvl w:ilvl="${index}"><w:start w:val="1"/><w:numFmt w:val="${kind}"/><w:lvlText w:val="${label}"/></w:lvl>`;
+  const file = docxOf(
+    [..."ABBAB"].map((id) => `<w:p><w:pPr><w:pStyle w:val="${id}"/></w:pPr>${run("x")}</w:p>`).join(""),
+    {
+      "word/numbering.xml": `<w:numbering ${WORD}><w:abstractNum w:abstractNumId="0">${level(0, "decimal", "%1.")}${level(1, format, "%1.%2")}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num></w:numbering>`,
+      "word/styles.xml": `<w:styles ${WORD}><w:style w:styleId="A"><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style><w:style w:styleId="B"><w:basedOn w:val="A"/><w:pPr><w:numPr><w:ilvl w:val="1"/></w:numPr></w:pPr></w:style></w:styles>`,
+    },
+  );
+  expect(await read("a.docx", file)).toEqual({ name: "a.docx", text, notices });
+});
+
+test("Word's table keeps a heading over two columns, and a row in a content control", async () => {
+  const cell = (text: string, span = 1) =>
+    `<w:tc><w:tcPr><w:gridSpan w:val="${span}"/></w:tcPr><w:p>${run(text)}</w:p></w:tc>`;
+  const row = (texts: string) => `<w:tr>${[...texts].map((text) => cell(text)).join("")}</w:tr>`;
+  const table = `<w:tbl><w:tr>${cell("")}${cell("May", 2)}</w:tr>${row("abc")}<w:sdt><w:sdtContent>${row("123")}</w:sdtContent></w:sdt></w:tbl>`;
+  expect((await read("a.docx", docxOf(table))).text).toBe(
+    "|  | May | May (merged) |\n| --- | --- | --- |\n| a | b | c |\n| 1 | 2 | 3 |\n",
+  );
+});
+
+test.each([
+  [`<w:unknown>${run("Void if late")}</w:unknown>`, 'such as "Void if late"'],
+  ['<w:fldSimple w:instr="AUTONUM"/>', "works out"],
+  ["<w:r><w:pict><v:line/></w:pict></w:r>", "drawings"],
+])("what is lost from Word is named: %s", async (part, notice) => {
+  expect((await read("a.docx", docxOf(`<w:p>${run("Rent")}</w:p>${part}`))).notices).toEqual(noticeOf(notice));
+});
+
+test("a sheet keeps its name, a month gets no day, and a time keeps its fraction", async () => {
+  const cells = '<c r="A1" s="1"><v>45000</v></c><c r="B1" s="2"><v>0.00123</v></c>';
+  expect((await read("a.xlsx", xlsxOf([cells], ["mmm-yy", "mm:ss.0"]))).text).toContain(
+    "## Dues\n\n| 2023-03 | 01:46.3 |",
+  );
+});
+
+test("a slide is read from the top, with its notes named and a notice of its arrows", async () => {
+  const shape = (text: string, y: number, placeholder = "") =>
+    `<p:sp><p:nvSpPr><p:nvPr>${placeholder}</p:nvPr></p:nvSpPr><p:spPr><a:xfrm><a:off x="0" y="${y}"/><a:ext cx="9" cy="9"/></a:xfrm></p:spPr><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp>`;
+  const namespaces =
+    'xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main" xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"';
+  const file = pptxOf(
+    [`${shape("Draft", 90, '<p:ph type="ftr"/>')}${shape("Fill", 50)}${shape("Dig", 10)}<p:cxnSp/>`],
+    {
+      "ppt/slides/_rels/slide1.xml.rels": relationsOf("notesSlide", ["../notesSlides/notesSlide1.xml"]),
+      "ppt/notesSlides/notesSlide1.xml": `<p:notes ${namespaces}><p:cSld><p:spTree>${shape("Smile", 0, '<p:ph type="body"/>')}</p:spTree></p:cSld></p:notes>`,
+    },
+  );
+  expect(await read("a.pptx", file)).toMatchObject({
+    text: "## Slide 1\n\nDig\n\nFill\n\nDraft\n\n> Speaker's notes: Smile\n",
+    notices: noticeOf("arrows on slide 1"),
   });
+});
+
+test("a chart's dates and gaps stay in their rows", async () => {
+  const schema = "http://schemas.openxmlformats.org/drawingml/2006/chart";
+  const cache = (format: string, points: Record<number, number>) =>
+    `<c:numRef><c:numCache><c:formatCode>${format}</c:formatCode><c:ptCount val="2"/>${Object.entries(points)
+      .map(([at, value]) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`)
+      .join("")}</c:numCache></c:numRef>`;
+  const series = `<c:ser><c:cat>${cache("m/d/yy", { 0: 45000, 1: 45001 })}</c:cat><c:val>${cache("0%", { 1: 0.25 })}</c:val></c:ser>`;
+  const file = pptxOf(
+    [
+      `<p:graphicFrame><a:graphic><a:graphicData uri="${schema}"><c:chart xmlns:c="${schema}" r:id="r0"/></a:graphicData></a:graphic></p:graphicFrame>`,
+    ],
+    {
+      "ppt/slides/_rels/slide1.xml.rels": relationsOf("chart", ["../charts/chart1.xml"]),
+      "ppt/charts/chart1.xml": `<c:chartSpace xmlns:c="${schema}"><c:chart><c:plotArea><c:barChart>${series}</c:barChart></c:plotArea></c:chart></c:chartSpace>`,
+    },
+  );
+  expect((await read("a.pptx", file)).text).toContain("| 2023-03-15 | (none) |\n| --- | --- |\n| 2023-03-16 | 25% |");
+});
+
+test.each([
+  ['10<text:span text:style-name="Up">6</text:span>', "10^6", undefined],
+  ['Pay <text:change text:change-id="a"/>nine', "Pay [deleted: ten]nine", undefined],
+  [
+    "Rent<office:annotation><dc:creator>Ada</dc:creator><text:p>High</text:p></office:annotation>",
+    "Rent [Comment by Ada: High]",
+    undefined,
+  ],
+  ['<draw:frame><draw:object xlink:href="./Object 1"/></draw:frame>', "1/2", undefined],
+  ['Seen<text:span text:style-name="Gone">Secret</text:span>', "Seen", noticeOf("hidden")],
+  ["Shed<draw:frame><draw:image/></draw:frame>", "Shed", noticeOf("pictures")],
+])("ODT: %s", async (paragraph, text, notices) => {
+  const style = (name: string, setting: string) =>
+    `<style:style style:name="${name}" style:family="text"><style:text-properties ${setting}/></style:style>`;
+  const file = odtOf(
+    `<text:tracked-changes><text:changed-region text:id="a"><text:deletion><text:p>ten</text:p></text:deletion></text:changed-region></text:tracked-changes><text:p>${paragraph}</text:p>`,
+    style("Up", 'style:text-position="super 58%"') + style("Gone", 'text:display="none"'),
+    { "Object 1/content.xml": "<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>" },
+  );
+  expect(await read("a.odt", file)).toEqual({ name: "a.odt", text: `${text}\n`, notices });
+});
+
+test.each([
+  ["10{\\super -}{\\super 12} H\\sub 2\\nosupersub O", "10^(-12) H_2O", undefined],
+  ["{\\deleted ten}{\\revised nine} caf\\'e9", "[deleted: ten][inserted: nine] café", undefined],
+  ["5 {\\f1 m}g", "5 μg", undefined],
+  ["one\\\ntwo", "one\n\ntwo", undefined],
+  ["Seen{\\v Secret}", "Seen", noticeOf("hidden")],
+  ["{\\header Draft\\par}Rent", "Rent", noticeOf("headers")],
+  ["Rent{\\*\\annotation High}", "Rent", noticeOf("comments")],
+])("RTF: %s", async (body, text, notices) => {
+  const file = `{\\rtf1\\ansi{\\fonttbl{\\f0 Arial;}{\\f1\\fcharset2 Symbol;}}${body}}`;
+  expect(await read("a.rtf", file)).toEqual({ name: "a.rtf", text: `${text}\n`, notices });
+});
+
+test("a format that the library reads unaided comes with a warning of what it may lose", async () => {
+  const file = odtOf("<text:p>Dear Ada</text:p>", "", { mimetype: "application/vnd.oasis.opendocument.presentation" });
+  expect(await read("a.odp", file)).toMatchObject({ text: "Dear Ada\n", notices: noticeOf("may be lost") });
 });

@@ -34,7 +34,35 @@ describe("HTML", () => {
       "<table><tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr><td>3</table>",
       "| A | B |\n| --- | --- |\n| 1 | 2 |\n| 1 (merged) | 3 |",
     ],
+    [
+      "<style>.old{text-decoration:line-through} p>i{vertical-align:super}</style><p><b class=old>$9</b> $40<i>1</i>",
+      "~~$9~~ $40^1",
+    ],
+    [
+      "<style>ol{list-style:lower-alpha} .bare{list-style:none}</style><ol><li>x</ol><ol class=bare><li>(7) y</ol>",
+      "a. x\n\n- (7) y",
+    ],
+    ['<a href="a">1</a><a href="b">2</a><button>3</button><ruby>池<rt>いけ</rt></ruby>', "1 2 3 池(いけ)"],
+    ['Only <span aria-hidden="true">$12</span>, 5 <font face=Symbol>m</font>g', "Only $12, 5 μg"],
+    [
+      "<table><tfoot><tr><td>Sum<td>3</tfoot><tbody><tr><td>Hose<td>3</table>",
+      "| Hose | 3 |\n| --- | --- |\n| Sum | 3 |",
+    ],
+    [
+      "<table><tr><td>A<td>B<tr><td>1<td><table><tr><td>x<td>y</table></table>",
+      "| A | B |\n| --- | --- |\n| 1 | \\| x \\| y \\| |",
+    ],
   ])("%s", async (page, text) => expect(await textOf("a.html", page)).toBe(`${text}\n`));
+
+  test.each([
+    ["<p hidden>Void", "hides from view"],
+    ['<iframe src="terms.html"></iframe>', "embedded"],
+    ['<style>p::before{content:counter(clause) "."}</style>', "style sheet"],
+  ])("warns of %s", async (page, notice) => {
+    expect((await readDocumentBytes("a.html", Buffer.from(`<p>Rent</p>${page}`))).notices).toEqual([
+      expect.stringContaining(notice),
+    ]);
+  });
 
   test("follows a declared encoding, unless the page was saved again as Unicode", async () => {
     const head = '<meta charset="windows-1251">';
@@ -140,6 +168,13 @@ test("EPUB is read in spine order, with titles from its contents where a page ha
     { "book/toc.ncx": toc, "META-INF/encryption.xml": fonts },
   );
   expect(await textOf("a.epub", book)).toBe("# Flood\n\nIn.\n\n# Ebb\n\nOut.\n");
+});
+
+test("a book's style sheet can raise a figure", async () => {
+  const page = '<link rel="stylesheet" href="look.css"/>$40<span class="note">1</span>';
+  expect(await textOf("a.epub", epubOf({ "a.xhtml": page }, { "book/look.css": ".note{vertical-align:super}" }))).toBe(
+    "$40^1\n",
+  );
 });
 
 test("any other text is read as it is", async () => {

@@ -10,6 +10,12 @@ const NUMERALS: Record<string, string> = {
   upperRoman: "I",
 };
 
+/** A character of private use, once and then once for each level. */
+const ITEM = "\uf8f0";
+
+/** Put first in a paragraph, it makes that an item of a list with this label. */
+export const listItem = (level: number, label: string): string => `${ITEM.repeat(level + 1)}${label} `;
+
 /** As for HTML, nothing is escaped and no emphasis is marked, which the library's own Markdown does. Notes come last. */
 export function textOfDocument({ blocks, notes }: Document): string {
   const noteNumbers = new Map(notes.map(({ id }, index) => [id, index + 1]));
@@ -47,10 +53,17 @@ export function textOfDocument({ blocks, notes }: Document): string {
         cell ? (own[top]?.[left] ?? "") : merged(own[originRow]?.[originCol] ?? ""),
       ),
     );
-    // A title above the header would pass for the header.
+    // A title above the header would pass for the header. What stands over only some of the columns is a part of it.
     const filled = (top: number): string[] => own[top]?.filter(Boolean) ?? [];
     const header = own.findIndex((_, top) => top > 5 || filled(top).length > 1);
-    const titles = header > 0 && header <= 5 && filled(header).length > 2 ? header : 0;
+    const edge = own[header]?.findIndex(Boolean) ?? 0;
+    const isTitle = (row: string[], top: number): boolean => {
+      const left = row.findIndex(Boolean);
+      const span = grid[top]?.[left]?.cell?.colSpan ?? 1;
+      return left <= 0 || (left <= edge && (span === 1 || span >= filled(header).length));
+    };
+    const titles =
+      header > 0 && header <= 5 && filled(header).length > 2 && own.slice(0, header).every(isTitle) ? header : 0;
     return [...own.slice(0, titles).flat().filter(Boolean), tableOf(rows.slice(titles))].join("\n\n");
   }
 
@@ -60,10 +73,18 @@ export function textOfDocument({ blocks, notes }: Document): string {
     if (each.blocks) return all(each.blocks).replace(/^(?=.)/gm, "> ");
     if (each.kind === "codeBlock") return fence(each.text ?? "", each.lang);
     const text = line(each.content).trim();
-    return each.kind === "heading" && text ? `${"#".repeat(each.level ?? 1)} ${oneLine(text)}` : text;
+    if (each.kind === "heading" && text) return `${"#".repeat(each.level ?? 1)} ${oneLine(text.replaceAll(ITEM, ""))}`;
+    return text.startsWith(ITEM) ? text.replaceAll("\n", "\n  ") : text;
   }
 
-  const all = (some: Block[], gap = "\n\n"): string => some.map(block).filter(Boolean).join(gap);
+  function all(some: Block[], gap = "\n\n"): string {
+    const texts = some.map(block).filter(Boolean);
+    const joined = texts.map((text, index) => {
+      if (index === 0) return text;
+      return (text.startsWith(ITEM) && texts[index - 1]?.startsWith(ITEM) ? "\n" : gap) + text;
+    });
+    return joined.join("").replace(/\uf8f0+/g, (marks) => "  ".repeat(marks.length - 1));
+  }
 
   const text = [all(blocks), ...notes.map((note, index) => `[^${index + 1}]: ${all(note.blocks, " ")}`)].join("\n\n");
   return text && `${text}\n`;

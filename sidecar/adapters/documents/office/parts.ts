@@ -1,12 +1,21 @@
 import { posix } from "node:path";
 import render from "dom-serializer";
 import { decodeBuffer } from "encoding-sniffer";
-import { parseDocument } from "htmlparser2";
-import { descendants, type Node, type Tree } from "../elements.js";
+import { DomUtils, parseDocument } from "htmlparser2";
+import { descendants, type Element, type Node, type Tree } from "../elements.js";
 
 export const WORD_NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
 
 const XML = { xmlMode: true, encodeEntities: "utf8" } as const;
+
+/** What is known of a file once its parts are rewritten. */
+export interface Prepared {
+  notices: string[];
+  /** Its pieces of text, about in order, to check that the library drops none. */
+  texts?: string[];
+  /** A heading that the library leaves out. */
+  title?: string;
+}
 
 /** The XML parts of an Office file, to read and to rewrite. */
 export class Parts {
@@ -40,6 +49,9 @@ export class Parts {
     return Object.fromEntries(this.contents);
   }
 }
+
+export const textsOf = (root: Tree | Element | undefined): string[] =>
+  root ? descendants(root, "t").map(DomUtils.textContent) : [];
 
 export const escaped = (text: string): string => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 

@@ -3,14 +3,17 @@ import { zipSync } from "fflate";
 import { Refusal } from "../../../../base/refusal.js";
 import type { Archive } from "../archive.js";
 import { encrypted, PICTURES_UNREAD, type Reading, swollen } from "../reading.js";
+import { prepareCharts } from "./charts.js";
 import { textOfDocument } from "./document.js";
+import { prepareOpenText } from "./open-text.js";
 import { Parts } from "./parts.js";
+import { prepareRichText } from "./rich-text.js";
 import { prepareSheets } from "./sheets.js";
 import { prepareSlides } from "./slides.js";
 import { prepareWord } from "./word.js";
 
 /** The library passes over some things that carry meaning. Each of these writes them into the file as plain words. */
-const PREPARATIONS = { docx: prepareWord, xlsx: prepareSheets, pptx: prepareSlides };
+const PREPARATIONS = { docx: prepareWord, xlsx: prepareSheets, pptx: prepareSlides, odt: prepareOpenText };
 
 export type OfficeFormat = keyof typeof PREPARATIONS;
 
@@ -18,8 +21,9 @@ export async function readOffice(format: OfficeFormat, archive: Archive): Promis
   const names = archive.names.filter((name) => /\.(xml|rels)$/i.test(name));
   const contents = await archive.read(names);
   const parts = new Parts(new Map(contents.map((content, index) => [names[index] ?? "", content])));
-  const notices = PREPARATIONS[format](parts);
-  const hasPictures = archive.names.some((name) => /(^|\/)media\/./.test(name));
+  const { notices, texts = [], title = "" } = PREPARATIONS[format](parts);
+  if (format !== "xlsx") notices.push(...prepareCharts(parts));
+  const hasPictures = notices.includes(PICTURES_UNREAD) || archive.names.some((name) => /(^|\/)media\/./.test(name));
   if (hasPictures) notices.push(PICTURES_UNREAD);
   if (archive.names.some((name) => /\/embeddings\/./.test(name)))
     notices.push("The files embedded in it are not read.");
@@ -27,11 +31,29 @@ export async function readOffice(format: OfficeFormat, archive: Archive): Promis
   if (text === "" && hasPictures) {
     throw new Refusal("invalid", "It holds only pictures, such as scanned pages. Run text recognition (OCR) on it.");
   }
-  return { text, notices };
+  const missing = missingFrom(text, texts);
+  if (missing) notices.push(`Some of its words could not be read, such as "${missing.trim().slice(0, 60)}".`);
+  return { text: text && title + text, notices: [...new Set(notices)] };
 }
 
-/** OpenDocument, RTF and the formats of Office 97, which the library reads unaided. */
+/** The first piece whose letters and figures are nowhere in the text. */
+function missingFrom(text: string, pieces: string[]): string | undefined {
+  const bare = (words: string): string => words.replace(/<br>|[^\p{L}\p{N}]/gu, "");
+  const whole = bare(text);
+  let from = 0;
+  return pieces.find((piece) => {
+    const ahead = whole.indexOf(bare(piece), from);
+    from = ahead < 0 ? whole.lastIndexOf(bare(piece), from) : ahead;
+    return from < 0;
+  });
+}
+
+/** RTF, and the formats that the library reads unaided: those of Office 97, ODS and ODP. */
 export async function readOtherOffice(bytes: Buffer, format: string): Promise<Reading> {
+  if (format === "rtf") {
+    const prepared = prepareRichText(bytes);
+    return { text: await convert(prepared.bytes, format), notices: prepared.notices };
+  }
   const lost = "equations, raised and lowered figures, number formats, comments, tracked changes and pictures";
   const notice = `In this format, ${lost} may be lost. DOCX, XLSX and PPTX keep more.`;
   return { text: await convert(bytes, format), notices: [notice] };

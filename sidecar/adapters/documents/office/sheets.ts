@@ -2,17 +2,23 @@ import { DomUtils } from "htmlparser2";
 import ssf from "ssf";
 import { oneLine } from "../../../../base/text.js";
 import { attribute, childAt, childrenOf, descendants, type Element } from "../elements.js";
-import { lowered, raised, struck } from "../marks.js";
-import { escaped, nodeOf, type Parts } from "./parts.js";
+import { comment, lowered, raised, struck } from "../marks.js";
+import { shownIn } from "../symbols.js";
+import { shown } from "./numbers.js";
+import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
 
 // A sheet may hold a million cells, too many for a tree. A cell's XML is flat and short.
 const CELL = /<((?:\w+:)?)c( [^>]*?)?(?:\/>|>([\s\S]*?)<\/\1c>)/g;
+/** Formats that a file may use without spelling them out, and that the library does not list. */
+const ASIAN_DATE = /^(2[7-9]|3[016]|5[0-8])$/;
 const valueIn = (xml: string, tag: string): string | undefined =>
   new RegExp(`<(?:\\w+:)?${tag}(?: [^>]*)?>([^<]+)<`).exec(xml)?.[1];
 
 /** Writes each number as the sheet shows it, with its currency, per cent sign or leading zeros, and adds comments. */
-export function prepareSheets(parts: Parts): string[] {
+export function prepareSheets(parts: Parts): Prepared {
   const notices = new Set<string>();
+  const workbook = parts.tree("xl/workbook.xml");
+  const is1904 = /^(1|true)$/.test(descendants(workbook, "workbookPr")[0]?.attribs.date1904 ?? "");
   const styles = stylesOf(parts);
   const strings = descendants(parts.tree("xl/sharedStrings.xml"), "si").map(richText);
 
@@ -20,13 +26,23 @@ export function prepareSheets(parts: Parts): string[] {
     const comments = commentsOf(parts, name);
     const xml = parts.text(name);
     if (/<(\w+:)?(row|col) [^>]*hidden="(1|true)"/.test(xml)) notices.add("Its hidden rows and columns are read too.");
+    if (
+      /\p{L}{2}/u.test(
+        ["oddHeader", "oddFooter"]
+          .map((tag) => valueIn(xml, tag) ?? "")
+          .join()
+          .replace(/&amp;("[^"]*"|&quot;.*?&quot;|K\w{6}|.)|Page/g, ""),
+      )
+    )
+      notices.add("Its page headers and footers are not read.");
+    if (/<(\w+:)?(iconSet|sparkline) /.test(xml)) notices.add("The icons and small charts in its cells are not read.");
     const rewritten = xml.replace(CELL, (cell, prefix: string, attributes = "", inner = "") => {
       const [place, type = "n", styleId = 0] = ["r", "t", "s"].map(
         (key) => new RegExp(` ${key}="([^"]*)"`).exec(attributes)?.[1],
       );
       const style = styles[Number(styleId)];
       const value = valueIn(inner, "v");
-      const comment = comments.get(place);
+      const said = comments.get(place);
       let text: string | undefined;
       if (value === undefined && type !== "str" && valueIn(inner, "f")) {
         notices.add(
@@ -35,45 +51,38 @@ export function prepareSheets(parts: Parts): string[] {
         text = `=${DomUtils.textContent(nodeOf(`<f>${valueIn(inner, "f")}</f>`))}`;
       } else if (type === "s" && value !== undefined) text = strings[Number(value)];
       else if (type === "inlineStr") text = richText(childAt(nodeOf(`<c>${inner}</c>`) as Element, "is"));
-      else if (type === "n" && value !== undefined)
-        text = shown(Number(value), style?.format, !!comment || !!style?.isStruck);
-      else if (comment || type === "e") text = value ?? "";
+      else if (type === "n" && value !== undefined && Number.isFinite(Number(value)))
+        text = shown(Number(value), style?.format, is1904);
+      else if (said || type === "e") text = (type === "b" ? ["FALSE", "TRUE"][Number(value)] : value) ?? "";
       if (text === undefined) return cell;
-      const whole = (style?.isStruck ? struck(text) : text) + (comment ? ` [Comment: ${comment}]` : "");
+      const signs = shownIn(style?.font, text);
+      const whole = (style?.isStruck ? struck(signs) : signs) + (said ? ` ${comment(said)}` : "");
       const body = `<${prefix}is><${prefix}t>${escaped(whole)}</${prefix}t></${prefix}is>`;
       return `<${prefix}c${place ? ` r="${place}"` : ""} t="inlineStr">${body}</${prefix}c>`;
     });
     parts.write(name, rewritten);
   }
 
-  const hidden = descendants(parts.tree("xl/workbook.xml"), "sheet").filter(({ attribs }) =>
-    /hidden/i.test(attribs.state ?? ""),
-  );
+  const sheets = descendants(workbook, "sheet");
+  const hidden = sheets.filter(({ attribs }) => /hidden/i.test(attribs.state ?? ""));
   if (hidden.length > 0)
     notices.add(`Its hidden sheets are read too: ${hidden.map(({ attribs }) => attribs.name).join(", ")}.`);
-  if (parts.named(/^xl\/drawings\/drawing/).length > 0) notices.add("Its charts and text boxes are not read.");
-  return [...notices];
+  if (parts.named(/^xl\/drawings\/drawing/).some((name) => parts.text(name).includes("Anchor")))
+    notices.add("Its charts and text boxes are not read.");
+  if (parts.named(/^xl\/(ctrlProps|activeX)\//).length > 0)
+    notices.add("Its tick boxes and other controls are not read.");
+  const only = sheets.length === 1 ? sheets[0]?.attribs.name : undefined;
+  return { notices: [...notices], title: only && only !== "Sheet1" ? `## ${only}\n\n` : "" };
 }
 
-/** Dates and plain numbers are left to the library, which writes a date year first whatever the sheet's country. */
-function shown(value: number, format: string | undefined, isNeeded: boolean): string | undefined {
-  const plain = isNeeded ? String(value) : undefined;
-  if (!format || format === "General") return plain;
-  try {
-    if (ssf.is_date(format)) return isNeeded ? ssf.format(format.replace("m/d/yy", "yyyy-mm-dd"), value) : undefined;
-    return ssf.format(format, value).trim();
-  } catch {
-    return plain;
-  }
-}
-
-function stylesOf(parts: Parts): { format?: string; isStruck: boolean }[] {
+function stylesOf(parts: Parts): { format?: string; font?: string; isStruck: boolean }[] {
   const sheet = descendants(parts.tree("xl/styles.xml"), "styleSheet")[0];
   const custom = childrenOf(childAt(sheet, "numFmts")).map(({ attribs }) => [attribs.numFmtId, attribs.formatCode]);
   const formats: Record<string, string> = { ...ssf.get_table(), ...Object.fromEntries(custom) };
   const fonts = childrenOf(childAt(sheet, "fonts"));
   return childrenOf(childAt(sheet, "cellXfs")).map(({ attribs }) => ({
-    format: formats[attribs.numFmtId ?? 0],
+    format: formats[attribs.numFmtId ?? 0] ?? (ASIAN_DATE.test(attribs.numFmtId ?? "") ? "yyyy-mm-dd" : undefined),
+    font: childAt(fonts[Number(attribs.fontId)], "name")?.attribs.val,
     isStruck: isStruck(fonts[Number(attribs.fontId)]),
   }));
 }
@@ -85,7 +94,7 @@ function isStruck(font: Element | undefined): boolean {
 
 function richText(item: Element | undefined): string {
   const runs = childrenOf(item, "r").map((run) => {
-    const text = DomUtils.textContent(childrenOf(run, "t"));
+    const text = shownIn(childAt(run, "rPr", "rFont")?.attribs.val, DomUtils.textContent(childrenOf(run, "t")));
     const place = attribute(childAt(run, "rPr", "vertAlign"), "val");
     const placed = place === "superscript" ? raised(text) : place === "subscript" ? lowered(text) : text;
     return isStruck(childAt(run, "rPr")) ? struck(placed) : placed;
@@ -96,5 +105,5 @@ function richText(item: Element | undefined): string {
 function commentsOf(parts: Parts, sheet: string): Map<string | undefined, string> {
   const names = [...parts.related(sheet).values()].filter((name) => /\/comments?\d*\.xml$/.test(name));
   const comments = names.flatMap((name) => descendants(parts.tree(name), "comment"));
-  return new Map(comments.map((comment) => [comment.attribs.ref, oneLine(richText(childAt(comment, "text")))]));
+  return new Map(comments.map((each) => [each.attribs.ref, oneLine(richText(childAt(each, "text")))]));
 }

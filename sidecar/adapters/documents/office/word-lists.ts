@@ -1,20 +1,40 @@
-import { DomUtils } from "htmlparser2";
 import { attribute, childAt, childrenOf, descendants, type Element, type Tree } from "../elements.js";
-import { nodeOf, WORD_NAMESPACE } from "./parts.js";
+import { numeral } from "../marks.js";
+import { ODD_NUMERALS } from "../reading.js";
+import { shownIn } from "../symbols.js";
+import { listItem } from "./document.js";
+import { isOn, valueAt, type WordStyles } from "./word-styles.js";
 
-const valueAt = (element: Element | undefined, ...path: string[]): string | undefined =>
-  attribute(childAt(element, ...path), "val");
+const ENDINGS: Record<string, string> = { one: "st", two: "nd", few: "rd", other: "th" };
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+/** After z, Word goes on with aa, bb and cc. */
+const letters = (count: number, style: string): string =>
+  numeral(((count - 1) % 26) + 1, style).repeat(Math.min(30, Math.max(1, Math.ceil(count / 26))));
+const NUMERALS: Record<string, (count: number) => string> = {
+  decimal: String,
+  decimalZero: (count) => String(count).padStart(2, "0"),
+  lowerLetter: (count) => letters(count, "a"),
+  upperLetter: (count) => letters(count, "A"),
+  lowerRoman: (count) => numeral(count, "i"),
+  upperRoman: (count) => numeral(count, "I"),
+  ordinal: (count) => count + (ENDINGS[ORDINALS.select(count)] ?? ""),
+  none: () => "",
+  bullet: () => "",
+};
+const LEVELS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
-/** Follows a document's lists. Give it each paragraph in turn. */
+/** Counts a document's lists as Word does. The library miscounts lists that share a design or take their level from a style. */
 export class WordLists {
   private readonly lists: Map<string | undefined, Element>;
   private readonly designs: Map<string | undefined, Element>;
-  /** By design, the list that was last begun or restarted. */
-  private readonly running = new Map<string | undefined, string>();
+  /** All lists of one design count on from each other. By level. */
+  private readonly counts = new Map<Element, (number | undefined)[]>();
+  private readonly restarted = new Set<Element>();
 
   constructor(
     numbering: Tree,
-    private readonly styles: Map<string | undefined, Element>,
+    private readonly styles: WordStyles,
+    private readonly notices: Set<string>,
   ) {
     const byId = (name: string) =>
       new Map(descendants(numbering, name).map((each) => [attribute(each, `${name}Id`), each]));
@@ -22,27 +42,58 @@ export class WordLists {
     this.designs = byId("abstractNum");
   }
 
-  /**
-   * Word counts on through all lists of one design, and the library counts each apart. So a paragraph is moved to the
-   * list that is running. Gives its bullet if that is a tick box.
-   */
-  follow(paragraph: Element): string | undefined {
-    const properties = childAt(paragraph, "pPr");
-    const style = this.styles.get(valueAt(properties, "pStyle"));
-    const setting = (key: string) => valueAt(properties, "numPr", key) ?? valueAt(style, "pPr", "numPr", key);
-    const id = setting("numId");
-    const list = this.lists.get(id);
-    if (!properties || !id || !list) return undefined;
-    const level = setting("ilvl") ?? "0";
-    const design = valueAt(list, "abstractNumId");
-    const running = childAt(list, "lvlOverride") ? id : (this.running.get(design) ?? id);
-    this.running.set(design, running);
-    if (running !== id) {
-      for (const own of childrenOf(properties, "numPr")) DomUtils.removeElement(own);
-      const moved = `<w:numPr ${WORD_NAMESPACE}><w:ilvl w:val="${Number(level)}"/><w:numId w:val="${Number(running)}"/></w:numPr>`;
-      DomUtils.appendChild(properties, nodeOf(moved));
+  /** Give it each paragraph in turn. Gives the number or bullet to put before it, if it has one. */
+  labelOf(paragraph: Element): string | undefined {
+    const styles = this.styles.lineOf(valueAt(paragraph, "pPr", "pStyle"));
+    const setting = (key: string) =>
+      [paragraph, ...styles].map((each) => valueAt(each, "pPr", "numPr", key)).find(Boolean);
+    const list = this.lists.get(setting("numId"));
+    const design = this.designOf(list);
+    if (!design) return undefined;
+
+    const at = (parent: Element | undefined, name: string, level: number) =>
+      childrenOf(parent, name).find((each) => Number(attribute(each, "ilvl")) === level);
+    const shapeAt = (level: number) => childAt(at(list, "lvlOverride", level), "lvl") ?? at(design, "lvl", level);
+    const startAt = (level: number) => Number(valueAt(shapeAt(level), "start") ?? 0);
+    const linked = styles
+      .map((style) => LEVELS.find((level) => valueAt(shapeAt(level), "pStyle") === attribute(style, "styleId")))
+      .find((level) => level !== undefined);
+    const level = Number(valueAt(paragraph, "pPr", "numPr", "ilvl") ?? linked ?? setting("ilvl") ?? 0);
+    const shape = shapeAt(level);
+    if (!shape || !LEVELS.includes(level)) return undefined;
+
+    const counts = this.counts.get(design) ?? [];
+    this.counts.set(design, counts);
+    for (const each of LEVELS.slice(0, level + 1)) {
+      const restart = childAt(at(list, "lvlOverride", each), "startOverride");
+      const count = counts[each];
+      if (restart && !this.restarted.has(restart)) counts[each] = Number(attribute(restart, "val"));
+      else if (count === undefined) counts[each] = Number(valueAt(restart) ?? startAt(each));
+      else if (each === level) counts[each] = count + 1;
+      if (restart) this.restarted.add(restart);
     }
-    const shape = childrenOf(this.designs.get(design), "lvl").find((each) => attribute(each, "ilvl") === level);
-    return valueAt(shape, "lvlText")?.match(/^[☐☑☒✓✔✗✘]$/)?.[0];
+    for (const each of LEVELS.slice(level + 1)) {
+      if (level < Number(valueAt(shapeAt(each), "lvlRestart") ?? each)) counts[each] = undefined;
+    }
+
+    const pattern = shownIn(attribute(childAt(shape, "rPr", "rFonts"), "ascii"), valueAt(shape, "lvlText") ?? "");
+    if (formatOf(shape) === "bullet") return listItem(level, /^[☐☑☒✓✔✗✘]$/.test(pattern) ? `- ${pattern}` : "-");
+    const label = pattern.replace(/%([1-9])/g, (_, digit: string) => {
+      const own = formatOf(shapeAt(Number(digit) - 1));
+      const write = NUMERALS[isOn(childAt(shape, "isLgl")) && own !== "decimalZero" ? "decimal" : own];
+      if (!write) this.notices.add(ODD_NUMERALS);
+      return (write ?? String)(counts[Number(digit) - 1] ?? startAt(Number(digit) - 1));
+    });
+    return label.trim() === "" ? undefined : listItem(level, label.trim());
+  }
+
+  /** A design may only point to a list style, which has the levels. */
+  private designOf(list: Element | undefined): Element | undefined {
+    const design = this.designs.get(valueAt(list, "abstractNumId"));
+    const link = valueAt(design, "numStyleLink");
+    return link ? [...this.designs.values()].find((each) => valueAt(each, "styleLink") === link) : design;
   }
 }
+
+const formatOf = (shape: Element | undefined): string =>
+  attribute(shape && descendants(shape, "numFmt")[0], "val") ?? "decimal";

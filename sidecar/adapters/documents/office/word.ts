@@ -12,9 +12,12 @@ import {
   type Tree,
 } from "../elements.js";
 import { textOfOfficeMath } from "../equations.js";
-import { lowered, raised, tickBox } from "../marks.js";
-import { escaped, nodeOf, type Parts, WORD_NAMESPACE } from "./parts.js";
+import { comment, lowered, margin, raised, struck, tickBox } from "../marks.js";
+import { HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
+import { shownIn } from "../symbols.js";
+import { escaped, nodeOf, type Parts, type Prepared, textsOf, WORD_NAMESPACE } from "./parts.js";
 import { WordLists } from "./word-lists.js";
+import { isOn, valueAt, WordStyles } from "./word-styles.js";
 
 const TRACKED: Record<string, string> = {
   del: "deleted",
@@ -22,107 +25,191 @@ const TRACKED: Record<string, string> = {
   ins: "inserted",
   moveTo: "moved here",
 };
-/** Wingdings has its boxes and ticks where other fonts have letters. */
-const WINGDINGS: Record<string, string> = {
-  "6F": "☐",
-  "71": "☐",
-  A8: "☐",
-  "78": "☒",
-  FD: "☒",
-  FE: "☑",
-  FC: "✓",
-  FB: "✗",
-};
+/** In half points. Less than this only aligns a run. */
+const LEAST_SHIFT = 4;
 
-const run = (text: string): string => `<w:r ${WORD_NAMESPACE}><w:t xml:space="preserve">${escaped(text)}</w:t></w:r>`;
-const isOn = (flag: Element | undefined): boolean => !!flag && !/^(0|false|off)$/.test(attribute(flag, "val") ?? "");
+const letters = (text: string): string => `<w:t ${WORD_NAMESPACE} xml:space="preserve">${escaped(text)}</w:t>`;
+const run = (text: string): Node => nodeOf(`<w:r ${WORD_NAMESPACE}>${letters(text)}</w:r>`);
+const paragraph = (text: string): Node => nodeOf(`<w:p ${WORD_NAMESPACE}><w:r>${letters(text)}</w:r></w:p>`);
 
-function wordsOf(root: Tree | Element): string {
-  const paragraphs = descendants(root, "p").map((each) => descendants(each, "t").map(DomUtils.textContent).join(""));
-  return oneLine(paragraphs.join(" "));
+/** Writes list numbers, equations, raised and lowered figures, tracked changes, forms, comments and page headers as words. */
+export function prepareWord(parts: Parts): Prepared {
+  const notices = new Set<string>();
+  const styleSheet = parts.tree("word/styles.xml");
+  const styles = new WordStyles(styleSheet);
+  const lists = new WordLists(parts.tree("word/numbering.xml"), styles, notices);
+  const comments = new Map(
+    descendants(parts.tree("word/comments.xml"), "comment").map((each) => [attribute(each, "id"), each]),
+  );
+
+  function placeOf(node: Node | undefined): string | undefined {
+    if (!node || !isElement(node) || localName(node) !== "r") return undefined;
+    const shift = Number(valueAt(node, "rPr", "position"));
+    const isShifted = Math.abs(shift) >= LEAST_SHIFT && /^\S{1,4}$/.test(textsOf(node).join(""));
+    const place = valueAt(styles.property(node, "vertAlign"))?.replace("baseline", "");
+    return place || (isShifted ? (shift > 0 ? "superscript" : "subscript") : undefined);
+  }
+
+  /** The words for a part of a run that the library would drop or misread. */
+  function signOf(part: Element, font: string | undefined): string | undefined {
+    switch (localName(part)) {
+      case "t":
+      case "delText":
+        return shownIn(font, DomUtils.textContent(part));
+      case "noBreakHyphen":
+        return "-";
+      case "br":
+        return /page|column/.test(attribute(part, "type") ?? "") ? " " : undefined;
+      case "ruby":
+        return `${textsOf(childAt(part, "rubyBase")).join("")}(${textsOf(childAt(part, "rt")).join("")})`;
+      case "commentReference": {
+        const said = comments.get(attribute(part, "id"));
+        return said && ` ${comment(wordsOf(said), attribute(said, "author") || "a reader")}`;
+      }
+      case "sym": {
+        const code = String.fromCharCode(Number.parseInt(attribute(part, "char") ?? "", 16));
+        const sign = shownIn(attribute(part, "font"), code);
+        if (!/[\p{Co}\p{Cc}]/u.test(sign)) return sign;
+        notices.add("Some signs from a symbol font are not read. Each stands as [symbol].");
+        return "[symbol]";
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  /** Gives what goes before the run: a form's value is no part of its field's result. */
+  function spellOut(element: Element): Node[] {
+    if (isOn(styles.property(element, "vanish"))) {
+      if (childAt(element, "t")) notices.add(HIDDEN_LEFT_OUT);
+      element.children = [];
+    }
+    const font = attribute(styles.property(element, "rFonts"), "ascii");
+    element.children = element.children.map((part) => {
+      const sign = isElement(part) ? signOf(part, font) : undefined;
+      return sign === undefined || (sign === DomUtils.textContent(part) && localName(part as Element) === "t")
+        ? part
+        : nodeOf(letters(sign));
+    });
+    const form = childAt(element, "fldChar", "ffData");
+    const box = childAt(form, "checkBox");
+    if (box) return [run(tickBox(isOn(childAt(box, "checked") ?? childAt(box, "default"))))];
+    const menu = childAt(form, "ddList");
+    const choice = childrenOf(menu, "listEntry")[Number(valueAt(menu, "result") ?? valueAt(menu, "default") ?? 0)];
+    return choice ? [run(valueAt(choice) ?? "")] : [];
+  }
+
+  /** Word splits one exponent into several runs as it is edited. The first of them speaks for all. */
+  function placed(nodes: Node[]): Node[] {
+    const places = nodes.map((node) => (isElement(node) && childAt(node, "t") ? placeOf(node) : undefined));
+    return nodes.flatMap((node, index) => {
+      const place = places[index];
+      if (!place) return [node];
+      if (places[index - 1] === place) return [];
+      let end = index;
+      while (places[end] === place) end++;
+      const text = (place === "superscript" ? raised : lowered)(
+        nodes
+          .slice(index, end)
+          .flatMap((each) => textsOf(each as Element))
+          .join(""),
+      );
+      const notes = nodes
+        .slice(index, end)
+        .filter((each) => childrenOf(each as Element).some(({ name }) => /noteReference$/.test(name)));
+      for (const note of notes as Element[]) note.children = childrenOf(note).filter((part) => localName(part) !== "t");
+      return [run(isOn(styles.property(node as Element, "strike")) ? struck(text) : text), ...notes];
+    });
+  }
+
+  function rewriteElement(node: Element): Node[] {
+    const name = localName(node);
+    if (name === "proofErr" || name === "numPr") return [];
+    if (name === "oMath" || name === "oMathPara") {
+      const follows = DomUtils.prevElementSibling(node)?.name === node.name && node.prev?.type !== "text";
+      return [run((follows ? " " : "") + textOfOfficeMath(node))];
+    }
+    // A text box comes twice, the second time for older programs.
+    if (name === "AlternateContent" && descendants(node, "txbxContent").length > 0)
+      node.children = childrenOf(node, "Choice");
+    if (name === "altChunk") notices.add("Text that was merged into it from another file is not read.");
+    if (/^(blip|imagedata|wsp|line|oval|shape|contentPart)$/.test(name) && textsOf(node).length === 0)
+      notices.add(PICTURES_UNREAD);
+    if (name === "relIds") notices.add("The words of its diagrams are read, but not how they are joined.");
+    if (
+      /^\s*(EQ|SYMBOL|AUTONUM\w*|LISTNUM|MACROBUTTON)\b/i.test(
+        name === "instrText" ? DomUtils.textContent(node) : (name === "fldSimple" && attribute(node, "instr")) || "",
+      )
+    )
+      notices.add("Some fields that Word works out as it shows them, such as numbers or equations, are not read.");
+
+    const before = name === "r" && !node.name.startsWith("a:") ? spellOut(node) : [];
+    const label = name === "p" && isCounted(node) ? lists.labelOf(node) : undefined;
+    rewrite(node);
+    if (label)
+      node.children.splice(
+        childrenOf(node)[0] === childAt(node, "pPr") ? node.children.findIndex(isElement) + 1 : 0,
+        0,
+        run(label),
+      );
+    // The library drops rows that stand in a content control.
+    if (name === "sdt" && childAt(node, "sdtContent", "tr")) return childrenOf(childAt(node, "sdtContent"));
+    if (name === "customXml" && childAt(node, "tr")) return childrenOf(node, "tr");
+    if (!TRACKED[name] || childrenOf(node).length === 0) return [...before, node];
+    return textsOf(node).length === 0 ? node.children : [run(`[${TRACKED[name]}: `), ...node.children, run("]")];
+  }
+
+  function rewrite<Parent extends Tree | Element>(parent: Parent): Parent {
+    parent.children = placed(parent.children.flatMap((node) => (isElement(node) ? rewriteElement(node) : [node])));
+    return parent;
+  }
+
+  function wordsOf(root: Tree | Element): string {
+    const spaced = (node: Node): string => {
+      if (!isElement(node)) return "";
+      if (localName(node) === "t") return DomUtils.textContent(node);
+      const watermark = localName(node) === "textpath" ? (node.attribs.string ?? "") : "";
+      return (
+        node.children.map(spaced).join("") + watermark + (/^(p|p?tab|br|textpath)$/.test(localName(node)) ? " " : "")
+      );
+    };
+    return oneLine(
+      root.children
+        .map(spaced)
+        .join("")
+        .replace(/\p{Co}/gu, ""),
+    );
+  }
+
+  const margins = new Set(
+    parts.named(/^word\/(header|footer)\w*\.xml$/).map((name) => wordsOf(rewrite(parts.tree(name)))),
+  );
+  const texts = parts
+    .named(/^word\/(document\d*|footnotes|endnotes)\.xml$/)
+    .sort()
+    .flatMap((name) => {
+      const tree = rewrite(parts.tree(name));
+      const lines = [...margins]
+        .filter((words) => /\p{L}|\d.*\d.*\d.*\d/u.test(words))
+        .map((words) => paragraph(margin(words)));
+      childAt(tree.children.find(isElement), "body")?.children.push(...lines);
+      parts.write(name, tree);
+      return textsOf(tree);
+    });
+  for (const numbering of descendants(styleSheet, "numPr")) DomUtils.removeElement(numbering);
+  if (styleSheet.children.length > 0) parts.write("word/styles.xml", styleSheet);
+  return { notices: [...notices], texts };
 }
 
-/** Writes equations, raised and lowered figures, tracked changes, tick boxes, comments and page headers as words. */
-export function prepareWord(parts: Parts): string[] {
-  const notices = new Set<string>();
-  const byId = (part: string, name: string, key: string): Map<string | undefined, Element> =>
-    new Map(descendants(parts.tree(`word/${part}.xml`), name).map((each) => [attribute(each, key), each]));
-  const styles = byId("styles", "style", "styleId");
-  const comments = byId("comments", "comment", "id");
-  const lists = new WordLists(parts.tree("word/numbering.xml"), styles);
-
-  function property(of: Element, name: string): Element | undefined {
-    const style = styles.get(attribute(childAt(of, "rPr", "rStyle"), "val"));
-    return childAt(of, "rPr", name) ?? childAt(style, "rPr", name);
-  }
-
-  const placeOf = (node: Node | undefined): string | undefined =>
-    node && isElement(node) ? attribute(property(node, "vertAlign"), "val")?.replace("baseline", "") : undefined;
-
-  /** What a run holds besides its letters. */
-  function signOf(part: Element): string | undefined {
-    const name = localName(part);
-    const box = name === "fldChar" ? childAt(part, "ffData", "checkBox") : undefined;
-    if (box) return tickBox(isOn(childAt(box, "checked") ?? childAt(box, "default")));
-    if (name === "commentReference") {
-      const comment = comments.get(attribute(part, "id"));
-      return comment && ` [Comment by ${attribute(comment, "author") || "a reader"}: ${wordsOf(comment)}]`;
-    }
-    if (name === "altChunk") notices.add("Text that was merged into it from another file is not read.");
-    if (name !== "sym") return undefined;
-    const sign =
-      attribute(part, "font") === "Wingdings" && WINGDINGS[attribute(part, "char")?.slice(-2).toUpperCase() ?? ""];
-    if (!sign) notices.add("Some signs from a symbol font are not read. Each stands as [symbol].");
-    return sign || "[symbol]";
-  }
-
-  function rewriteRun(element: Element, neighbours: (Node | undefined)[]): Node[] {
-    if (isOn(property(element, "vanish"))) {
-      if (childAt(element, "t")) notices.add("Its hidden text is left out.");
-      return [];
-    }
-    const signs = childrenOf(element).flatMap((part) => signOf(part) ?? []);
-    for (const symbol of childrenOf(element, "sym")) DomUtils.removeElement(symbol);
-    const place = placeOf(element);
-    const text = childrenOf(element, "t").map(DomUtils.textContent).join("");
-    if (!place || text === "") return [...signs.map((sign) => nodeOf(run(sign))), ...rewrite(element)];
-    // Word splits one exponent into several runs as it is edited. The first of them speaks for all.
-    if (placeOf(neighbours[0]) === place && DomUtils.textContent(neighbours[0] ?? []) !== "") return [];
-    const end = neighbours.findIndex((next, index) => index > 0 && placeOf(next) !== place);
-    const rest = DomUtils.textContent(neighbours.slice(1, end < 0 ? undefined : end) as Node[]);
-    return [nodeOf(run((place === "superscript" ? raised : lowered)(text + rest)))];
-  }
-
-  function rewrite<Parent extends Tree | Element>(parent: Parent): [Parent] {
-    const nodes = parent.children.filter((node) => !isElement(node) || localName(node) !== "proofErr");
-    parent.children = nodes.flatMap((node, index): Node[] => {
-      if (!isElement(node)) return [node];
-      const name = localName(node);
-      if (name === "oMath" || name === "oMathPara") return [nodeOf(run(textOfOfficeMath(node)))];
-      if (name === "r" && !node.name.startsWith("a:")) {
-        return rewriteRun(node, [nodes[index - 1], ...(placeOf(node) ? nodes.slice(index + 1, index + 30) : [])]);
-      }
-      if (name === "noBreakHyphen") return [nodeOf(`<w:t ${WORD_NAMESPACE}>-</w:t>`)];
-      if (name === "delText") node.name = node.name.replace("delText", "t");
-      if (name === "altChunk") signOf(node);
-      rewrite(node);
-      const box = name === "p" && lists.follow(node);
-      if (box) node.children.splice(1, 0, nodeOf(run(`${box} `)));
-      if (!TRACKED[name] || childrenOf(node).length === 0) return [node];
-      if (descendants(node, "t").length === 0) return node.children;
-      return [nodeOf(run(`[${TRACKED[name]}: `)), ...node.children, nodeOf(run("]"))];
-    });
-    return [parent];
-  }
-
-  const margins = new Set(parts.named(/^word\/(header|footer)\d*\.xml$/).map((name) => wordsOf(parts.tree(name))));
-  for (const name of parts.named(/^word\/(document\d*|footnotes|endnotes)\.xml$/)) {
-    const [tree] = rewrite(parts.tree(name));
-    for (const words of [...margins].filter((each) => /\p{L}/u.test(each))) {
-      const line = nodeOf(`<w:p ${WORD_NAMESPACE}>${run(`[Page header or footer: ${words}]`)}</w:p>`);
-      childAt(tree.children.find(isElement), "body")?.children.push(line);
-    }
-    parts.write(name, tree);
-  }
-  return [...notices];
+/** Word gives no number to a paragraph that is deleted or hidden, or that only ends a section. */
+function isCounted(paragraph: Element): boolean {
+  const mark = childAt(paragraph, "pPr", "rPr");
+  const isGone =
+    childAt(mark, "del") ||
+    childAt(mark, "moveFrom") ||
+    isOn(childAt(mark, "vanish")) ||
+    childAt(paragraph, "pPr", "sectPr");
+  return (
+    !isGone || childrenOf(paragraph, "r").some((each) => childAt(each, "t") && !isOn(childAt(each, "rPr", "vanish")))
+  );
 }

@@ -1,3 +1,5 @@
+import { BREAK, CONJUNCTION, withWholeWords } from "./hyphens.js";
+
 /** One printed line. Lengths are in points, and `baseline` counts up the page. With no size, it is a block apart. */
 export interface Line {
   text: string;
@@ -17,11 +19,7 @@ interface Measures {
 
 const LONGEST_HEADING = 120;
 const SENTENCE_END = /[.!?:…。]["'”’)\]]*$/;
-/** Stands where a line ended in a hyphen, until the whole text is known. */
-const BREAK = "\uffff";
-const BROKEN_WORD = /(?<![\p{L}-])([\p{L}-]{1,60})-\uffff(\p{L}+)/gu;
-const PREFIX = /^(self|well|non|half|cross|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)$/i;
-const LIST_ITEM = /^([•●◦▪–-]|\(?\d{1,3}[.)]|\([a-z]\)|\^\d+)\s/;
+const LIST_ITEM = /^([•◦◼◻–\p{So}-]|\(?\d{1,3}[.)]|\([a-z]\)|\^\d+)\s/u;
 
 /** A PDF holds only placed lines. Its paragraphs and headings are told from their spacing and size. */
 export function layOut(printed: Line[][]): string {
@@ -44,24 +42,6 @@ export function layOut(printed: Line[][]): string {
     }
   }
   return `${withWholeWords(pieces.join("")).replaceAll("\u00ad", "").replace(/^\n+/, "").trimEnd()}\n`;
-}
-
-/** A hyphen at a line's end goes, unless the rest of the text or the words themselves show it to belong. */
-function withWholeWords(text: string): string {
-  const known = new Set(
-    text
-      .replace(BROKEN_WORD, " ")
-      .toLowerCase()
-      .match(/[\p{L}-]+/gu),
-  );
-  return text
-    .replace(BROKEN_WORD, (_, head: string, tail: string) => {
-      const has = (word: string): boolean => known.has(word.toLowerCase());
-      if (has(head + tail)) return head + tail;
-      const isCompound = has(`${head}-${tail}`) || head.includes("-") || (head.length > 3 && has(head) && has(tail));
-      return isCompound || PREFIX.test(head) || !/^\p{Ll}/u.test(tail) ? `${head}-${tail}` : head + tail;
-    })
-    .replaceAll(BREAK, "");
 }
 
 function measure(pages: Line[][]): Measures {
@@ -108,8 +88,17 @@ function continues(above: Line, line: Line, margin: number, measures: Measures):
 /** A line that stops short was ended on purpose, as in a table or an address. */
 function joint(above: Line, line: Line, margin: number, measures: Measures): string {
   if (/\p{L}[-\u00ad]$|[\u3000-\u9fff]$/u.test(above.text) && /^\p{L}/u.test(line.text)) return BREAK;
+  if (
+    /\d[-–]$/.test(above.text) &&
+    /^[\p{L}\d]/u.test(line.text) &&
+    !CONJUNCTION.test(line.text) &&
+    isFull(above, margin)
+  )
+    return "";
   if (headingMark(line, measures) !== "") return " ";
-  return LIST_ITEM.test(line.text) || !(isFull(above, margin) || /^\p{Ll}/u.test(line.text)) ? "\n" : " ";
+  const isWrapped =
+    /^\p{Ll}/u.test(line.text) && above.right - above.left > Math.max(line.size * 10, (line.right - line.left) * 0.7);
+  return LIST_ITEM.test(line.text) || !(isFull(above, margin) || isWrapped) ? "\n" : " ";
 }
 
 function isFull(line: Line, margin: number): boolean {

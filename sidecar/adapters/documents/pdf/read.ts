@@ -1,13 +1,15 @@
 import { getDocumentProxy } from "unpdf";
 import { Refusal } from "../../../../base/refusal.js";
 import { oneLine } from "../../../../base/text.js";
-import { tickBox } from "../marks.js";
-import { encrypted, PICTURES_UNREAD, type Reading } from "../reading.js";
-import { type Line, layOut } from "./paragraphs.js";
-import { type Item, type Run, runsOf } from "./runs.js";
-import { linesOf } from "./tables.js";
-
-type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+import { comment, tickBox } from "../marks.js";
+import { encrypted, PICTURES_UNREAD, placesNamed, type Reading } from "../reading.js";
+import { arePartsUnlike } from "./columns.js";
+import { DOUBTS, type Doubts, doubtsOf } from "./doubts.js";
+import { type Drawing, drawingOf, type Pdf } from "./drawing.js";
+import { layOut } from "./paragraphs.js";
+import { type Item, piecesOf } from "./pieces.js";
+import { type Run, runsOf } from "./runs.js";
+import { type Layout, layoutOf } from "./tables.js";
 
 interface Annotation {
   subtype: string;
@@ -19,16 +21,9 @@ interface Annotation {
   contentsObj?: { str: string };
 }
 
-const MOST_PAGES_NAMED = 8;
-const DOUBTS = {
-  blank: "No text was found on PAGES. A scan needs text recognition (OCR) first.",
-  table: "The columns of a table or form on PAGES could not be told apart, and are kept by spacing only.",
-  letters: "Some letters or signs on PAGES could not be read.",
-  form: "What was filled in on PAGES is listed after the page's text, by the names of the fields, not beside its labels.",
-  doubled: "Letters on PAGES are printed over each other, so words or figures may be doubled.",
-  chart: "A chart on PAGES is not read, only its labels.",
-  maths: "Equations on PAGES may have lost their shape.",
-};
+/** PDF.js decodes every picture that it draws, but for those of more pixels than this. */
+const LARGEST_DECODED = 20_000;
+const DRAWN = /^(Ink|Stamp|Line|Square|Circle|Polygon|PolyLine|Redact)$/;
 
 export async function readPdf(bytes: Buffer): Promise<Reading> {
   let lacksCharacterMap = false;
@@ -39,10 +34,17 @@ export async function readPdf(bytes: Buffer): Promise<Reading> {
       throw new Error(`There is no ${kind}.`);
     }
   }
-  const pdf = await open(bytes, NoData);
+  // Without `stopAtErrors` PDF.js passes over text that it cannot parse. With it, it stops at a picture that is too large.
+  const pdf = await open(bytes, { BinaryDataFactory: NoData, stopAtErrors: true });
+  const drawn = await open(bytes, {
+    BinaryDataFactory: NoData,
+    maxImageSize: LARGEST_DECODED,
+    fontExtraProperties: true,
+  });
   try {
     const pages: Page[] = [];
-    for (let number = 1; number <= pdf.numPages; number++) pages.push(await readPage(pdf, number));
+    for (let number = 1; number <= pdf.numPages; number++)
+      pages.push(await readPage(pdf, number, await drawingOf(drawn, number), pages.at(-1)));
     if (lacksCharacterMap) {
       const cause = "It uses a Chinese, Japanese or Korean font whose characters it does not spell out";
       throw new Refusal("invalid", `${cause}. Print it to a new PDF, or save it as DOCX or text.`);
@@ -52,62 +54,55 @@ export async function readPdf(bytes: Buffer): Promise<Reading> {
     }
     const notices = Object.entries(DOUBTS).flatMap(([doubt, sentence]) => {
       const numbers = pages.flatMap(({ doubts }, index) => (doubts[doubt as keyof typeof DOUBTS] ? [index + 1] : []));
-      return numbers.length > 0 ? [sentence.replace("PAGES", pagesNamed(numbers))] : [];
+      return numbers.length > 0 ? [sentence.replace("PAGES", placesNamed("page", numbers))] : [];
     });
-    // Asking PDF.js for a page's pictures would have it decode them all.
-    if (/\/Subtype\s*\/Image/.test(bytes.toString("latin1"))) notices.push(PICTURES_UNREAD);
+    if (pages.some(({ hasPicture }) => hasPicture) || /\/Subtype\s*\/Image/.test(bytes.toString("latin1")))
+      notices.push(PICTURES_UNREAD);
+    if (((await pdf.getMetadata()).info as { IsXFAPresent?: boolean }).IsXFAPresent)
+      notices.push("It is an XFA form, whose questions and answers may be missing. Print it to a new PDF.");
     if (await pdf.getAttachments()) notices.push("The files attached to it are not read.");
     return { text: layOut(pages.map(({ lines }) => lines)), notices };
   } finally {
-    await pdf.destroy();
+    await Promise.all([pdf.destroy(), drawn.destroy()]);
   }
 }
 
-async function open(bytes: Buffer, BinaryDataFactory: object): Promise<Pdf> {
+async function open(bytes: Buffer, options: object): Promise<Pdf> {
   try {
-    // PDF.js takes the array for its own, and without `stopAtErrors` it passes over text that it cannot parse.
-    return await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, stopAtErrors: true, BinaryDataFactory });
+    // PDF.js takes the array for its own.
+    return await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, ...options });
   } catch (error) {
     throw error instanceof Error && error.name === "PasswordException" ? encrypted() : error;
   }
 }
 
-interface Page {
-  lines: Line[];
-  doubts: Record<keyof typeof DOUBTS, boolean>;
+interface Page extends Layout {
+  doubts: Doubts;
+  hasPicture: boolean;
 }
 
-async function readPage(pdf: Pdf, number: number): Promise<Page> {
+async function readPage(pdf: Pdf, number: number, drawing: Drawing, before: Page | undefined): Promise<Page> {
   const page = await pdf.getPage(number);
-  const runs = runsOf((await page.getTextContent()).items.filter((item): item is typeof item & Item => "str" in item));
+  const items = (await page.getTextContent()).items.filter((item): item is typeof item & Item => "str" in item);
   const annotations: Annotation[] = await page.getAnnotations();
   page.cleanup();
-  const { lines, isUnsure } = linesOf(runs);
+  const runs = runsOf(piecesOf(items, drawing));
+  const layout = layoutOf(runs);
   const added = new Set(annotations.flatMap((annotation) => addedBy(annotation, runs) ?? []));
-  for (const text of added) lines.push({ text, left: 0, right: 0, baseline: 0, size: 0 });
-  const holds = (signs: RegExp): boolean => runs.some((run) => signs.test(run.text.replace(/^\p{Co} /u, "")));
+  for (const text of added) layout.lines.push({ text, left: 0, right: 0, baseline: 0, size: 0 });
   const doubts = {
-    blank: lines.length === 0,
-    table: isUnsure,
-    doubled: runs.some((run) => run.isOverprinted),
-    chart: hasAxis(runs),
+    ...doubtsOf(runs, drawing),
+    blank: layout.lines.length === 0,
+    table: layout.isUnsure,
+    headings: layout.hasLooseHeadings && !layout.isUnsure,
+    continued: layout.tables.some((table, index) =>
+      arePartsUnlike(layout.tables[index - 1] ?? before?.tables.at(-1), table),
+    ),
     form: annotations.some(({ fieldName }) => fieldName),
-    letters: holds(/[\ufffd\p{Co}\p{Cc}]/u),
-    maths: holds(/[∑∏∫√∂\u{1d400}-\u{1d7ff}]/u),
   };
-  return { lines, doubts };
-}
-
-/** A chart is only lines to PDF.js, but its scale shows: lone numbers in even steps, drawn one after another from 0. */
-function hasAxis(runs: readonly Run[]): boolean {
-  const values = runs.map(({ text }) =>
-    /^[$€£]?[\d.,]+ ?%?$/.test(text) ? Number(text.replace(/\D/g, "")) : Number.NaN,
-  );
-  const counts = (at: number, way: number): boolean => {
-    const step = values[at + way] ?? 0;
-    return step > 0 && [2, 3].every((times) => values[at + way * times] === step * times);
-  };
-  return values.some((value, at) => value === 0 && (counts(at, 1) || counts(at, -1)));
+  doubts.drawn ||= annotations.some(({ subtype }) => DRAWN.test(subtype));
+  doubts.script ||= items.some(({ dir }) => dir === "ttb");
+  return { ...layout, doubts, hasPicture: drawing.hasPicture };
 }
 
 /** What was typed into a form, written on the page or struck from it is not part of the page's text. */
@@ -124,11 +119,5 @@ function addedBy(annotation: Annotation, runs: Run[]): string | undefined {
     return `[Struck out, in whole or in part: ${under.map((run) => run.text).join(" ") || "words on this page"}]`;
   }
   const words = oneLine(contentsObj?.str ?? "");
-  return words && subtype !== "Link" && subtype !== "Popup" ? `[Comment: ${words}]` : undefined;
-}
-
-function pagesNamed(numbers: number[]): string {
-  const rest = numbers.length - MOST_PAGES_NAMED;
-  const named = numbers.slice(0, MOST_PAGES_NAMED).join(", ");
-  return `${numbers.length === 1 ? "page" : "pages"} ${named}${rest > 0 ? ` and ${rest} more` : ""}`;
+  return words && subtype !== "Link" && subtype !== "Popup" ? comment(words) : undefined;
 }

@@ -1,33 +1,18 @@
 import { lowered, raised } from "../marks.js";
-import type { Line } from "./paragraphs.js";
-
-/** A piece of text as PDF.js gives it. */
-export interface Item {
-  str: string;
-  dir: string;
-  width: number;
-  transform: number[];
-}
+import type { Piece } from "./pieces.js";
 
 /** Words that stand together on one line: a line of a column, or a cell of a table. */
-export interface Run extends Line {
-  /** In whole degrees. Its place is measured along and across that direction. */
-  angle: number;
+export interface Run extends Piece {
   /** Some of its letters are printed over others. */
   isOverprinted?: boolean;
 }
 
-interface Piece extends Run {
-  isRightToLeft: boolean;
-  followsSpace: boolean;
-}
-
-const LIST_MARKER = /^([•●◦▪–\p{Co}]|\(?(\d{1,3}|[a-z]|[ivx]+)[.)]|\d+(\.\d+)+\.|\.\d+)$/iu;
+const LIST_MARKER = /^([•·◦◼◻–\p{Co}\p{So}-]|\(?(\d{1,3}|[a-z]|[ivx]+)[.)]|\d+(\.\d+)+\.|\.\d+)$/iu;
 
 /** In the order in which the file draws them, which for running text is the order of reading. */
-export function runsOf(items: readonly Item[]): Run[] {
-  const groups: { pieces: Piece[]; box: Piece }[] = [];
-  for (const piece of piecesOf(items)) {
+export function runsOf(all: readonly Piece[]): Run[] {
+  const groups: { pieces: Piece[]; box: Run }[] = [];
+  for (const piece of all) {
     const group = groups.at(-1);
     if (!group || !adjoins(group.box, group.pieces.at(-1) ?? piece, piece)) {
       groups.push({ pieces: [piece], box: { ...piece } });
@@ -45,6 +30,7 @@ export function runsOf(items: readonly Item[]): Run[] {
       piece.text.length > 1 &&
       piece.left > box.left &&
       box.right - piece.left > piece.size * 0.7;
+    box.isCrossed ||= piece.isCrossed;
     box.text += piece.text;
     box.left = Math.min(box.left, piece.left);
     box.right = Math.max(box.right, piece.right);
@@ -54,43 +40,28 @@ export function runsOf(items: readonly Item[]): Run[] {
   return groups.map(({ box, pieces }) => ({ ...box, text: plainLetters(textOf(pieces, box)).trim() }));
 }
 
-function* piecesOf(items: readonly Item[]): Generator<Piece> {
-  const drawn = new Map<string, Piece[]>();
-  let followsSpace = false;
-  for (const { str: text, dir, width, transform } of items) {
-    if (text.trim() === "") {
-      followsSpace ||= text !== "";
-      continue;
-    }
-    const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = transform;
-    const turn = Math.atan2(b, a);
-    const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
-    const left = x * cos + y * sin;
-    const size = Math.round(Math.abs(d * cos - c * sin) * 2) / 2;
-    const place = { left, right: left + width, baseline: y * cos - x * sin, angle: Math.round((turn * 180) / Math.PI) };
-    const piece = { ...place, text, size, isRightToLeft: dir === "rtl", followsSpace };
-    // Some programs make bold type by printing the same words again, a hair to the side.
-    const same = drawn.get(text) ?? [];
-    const slack = Math.min(size * 0.1, width * 0.3);
-    if (same.slice(-50).some((other) => Math.hypot(other.left - left, other.baseline - piece.baseline) <= slack))
-      continue;
-    same.push(piece);
-    drawn.set(text, same);
-    followsSpace = false;
-    yield piece;
-  }
-}
-
 function adjoins(box: Piece, last: Piece, piece: Piece): boolean {
   const size = Math.max(box.size, piece.size);
   if (box.angle !== piece.angle || Math.abs(box.baseline - piece.baseline) >= size * 0.7) return false;
   const mayGoLeft = box.isRightToLeft || piece.isRightToLeft;
   if (!mayGoLeft && piece.left < last.left - size) return false;
   const gap = Math.max(piece.left - box.right, box.left - piece.right);
-  const betweenFigures = /\d$/.test(last.text) && /^[\d$€£-]/.test(piece.text);
+  if (
+    piece.walls.some(
+      (wall) => wall > Math.min(box.right, piece.right) - 0.5 && wall < Math.max(box.left, piece.left) + 0.5,
+    )
+  )
+    return false;
+  // A dash or a number before a figure is a cell of its own.
+  const isListItem = LIST_MARKER.test(box.text) && /^[\p{L}"“‘(](?!\d)/u.test(piece.text);
+  const betweenFigures = /(\d[%)]?|^[–-])$/.test(last.text) && /^[\d$€£(–-]/.test(piece.text);
   // Justified lines stretch the space after a stop or comma the most.
   const betweenClauses = /\p{Ll}{3}[.,;?!]$/u.test(last.text) && /^\p{L}/u.test(piece.text);
-  return gap < size * (LIST_MARKER.test(box.text) ? 5 : betweenClauses ? 1.8 : betweenFigures ? 0.5 : 1);
+  return (
+    gap <
+    Math.min(size, box.size * 1.5, piece.size * 1.5) *
+      (isListItem ? 5 : betweenClauses ? 1.8 : betweenFigures ? 0.5 : 1)
+  );
 }
 
 function textOf(drawn: Piece[], box: Piece): string {
@@ -103,9 +74,14 @@ function textOf(drawn: Piece[], box: Piece): string {
       before?.size !== piece.size && /\p{Ll}$/u.test(before?.text ?? "") && /^\p{Lu}\p{Ll}/u.test(piece.text);
     const space = startsAnew || gap > box.size * 0.15 || (piece.followsSpace && !box.isRightToLeft) ? " " : "";
     const rise = (piece.baseline - box.baseline) / box.size;
-    const shift = piece.size < box.size * 0.9 && (rise > 0.15 || rise < -0.08) ? Math.sign(rise) : 0;
+    const isShifted =
+      piece.size < box.size * 0.9
+        ? rise > 0.15 || rise < -0.04
+        : Math.abs(rise) > 0.25 && !space && /^\d{1,2}$/.test(piece.text);
+    const shift = isShifted ? Math.sign(rise) : 0;
     const span = spans.at(-1);
-    if (span?.shift === shift) span.text += space + piece.text;
+    const isStacked = !!before && shift !== 0 && Math.abs(before.baseline - piece.baseline) > piece.size * 0.5;
+    if (span?.shift === shift) span.text += (isStacked ? " " : space) + piece.text;
     else spans.push({ text: space + piece.text, shift });
   }
   const marked = spans.map(({ text, shift }, index) => {
@@ -113,7 +89,7 @@ function textOf(drawn: Piece[], box: Piece): string {
     const runsOn = /^[\p{L}\p{N}]/u.test(spans[index + 1]?.text ?? "");
     return (shift > 0 ? raised : lowered)(text) + (runsOn ? " " : "");
   });
-  return marked.join("");
+  return marked.join("").replace(/~~( ?)~~/g, "$1");
 }
 
 /** PDF.js orders the letters within a piece, but not the pieces. Words of the other direction keep their own order. */

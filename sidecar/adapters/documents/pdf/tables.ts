@@ -1,45 +1,94 @@
 import { tableOf } from "../marks.js";
+import { type Box, fromTheTop } from "../order.js";
+import { boxOf, columnsOf, gridOf, isHeadedLoosely, overlap, type Span, spaced } from "./columns.js";
 import type { Line } from "./paragraphs.js";
 import type { Run } from "./runs.js";
 
-interface Span {
-  left: number;
-  right: number;
+export interface Layout {
+  lines: Line[];
+  /** The columns of a table could not be told apart. */
+  isUnsure: boolean;
+  /** The headings of a table may not be over their own columns. */
+  hasLooseHeadings: boolean;
+  /** The columns of each table of some length, from the top. */
+  tables: Span[][];
 }
 
-/** A page's runs as lines, with each table as one. `isUnsure` when the columns of a table could not be told apart. */
-export function linesOf(runs: readonly Run[]): { lines: Line[]; isUnsure: boolean } {
+/** A page's runs as lines, with each table as one. */
+export function layoutOf(runs: readonly Run[]): Layout {
   const prose = new Set(columnsOfProse(runs).flat());
-  const replacements = new Map<Run, { line: Line; isDue: boolean }>();
+  const blocks = new Map<Run, { line: Line; box: Box }>();
+  const tables: Span[][] = [];
   let isUnsure = false;
-  for (const rows of tablesOf(rowsOf(runs.filter((run) => !prose.has(run))))) {
-    const cells = rows.flat();
-    const grid = rows.length > 1 ? gridOf(rows) : undefined;
-    isUnsure ||= rows.length > 1 && !grid;
-    const text = rows.length === 1 ? cells.map((cell) => cell.text).join(" | ") : grid ? tableOf(grid) : spaced(rows);
-    const replacement = { line: { text, left: 0, right: 0, baseline: 0, size: 0 }, isDue: true };
-    for (const cell of cells) replacements.set(cell, replacement);
-  }
-  const lines = runs.flatMap((run): Line[] => {
-    const replacement = replacements.get(run);
-    if (!replacement) return [run];
-    if (!replacement.isDue) return [];
-    replacement.isDue = false;
-    return [replacement.line];
+  let hasLooseHeadings = false;
+  const order = new Map(runs.map((run, index) => [run, index]));
+  for (const run of runs) blocks.set(run, { line: run, box: boxOf([run]) });
+  const rows = rowsOf(runs.filter((run) => !prose.has(run))).map((row) => {
+    const [first] = row;
+    if (!first || !isJustified(row)) return row;
+    const line = { ...first, text: row.map(({ text }) => text).join(" "), right: boxOf(row).right };
+    const block = { line, box: boxOf(row) };
+    for (const run of row) blocks.set(run, block);
+    return [];
   });
-  return { lines, isUnsure };
+  for (const table of tablesOf(rows)) {
+    const cells = table.flat();
+    // Lines of two texts that stand side by side are level by chance.
+    const places = cells.map((cell) => order.get(cell) ?? 0);
+    const isChance = table.length === 1 && Math.max(...places) - Math.min(...places) >= cells.length;
+    if (
+      isChance &&
+      cells.length === 2 &&
+      !cells.some(({ text }) => /\d/.test(text)) &&
+      places.some((at) => follows(runs[at], runs[at + 1]))
+    )
+      continue;
+    const columns = table.length > 1 ? columnsOf(table) : undefined;
+    isUnsure ||= table.length > 1 && !columns;
+    if (columns && (table.length > 2 || columns.length > 3)) tables.push(columns);
+    hasLooseHeadings ||= !!columns && columns.length > 2 && isHeadedLoosely(table, columns, runs);
+    const text =
+      table.length === 1
+        ? cells.map((cell) => cell.text).join(" | ")
+        : columns
+          ? tableOf(gridOf(table, columns))
+          : spaced(table);
+    const block = { line: { text, left: 0, right: 0, baseline: 0, size: 0 }, box: boxOf(cells) };
+    for (const cell of cells) blocks.set(cell, block);
+  }
+  return {
+    lines: fromTheTop([...new Set(blocks.values())]).map(({ line }) => line),
+    isUnsure,
+    hasLooseHeadings,
+    tables,
+  };
 }
 
-const overlap = (one: Span, other: Span): boolean => one.left < other.right && other.left < one.right;
+/** As the next line of a paragraph does. */
+function follows(above: Run | undefined, run: Run | undefined): boolean {
+  if (!above || !run) return false;
+  const drop = above.baseline - run.baseline;
+  return drop > run.size * 0.5 && drop < run.size * 4 && overlap(above, run);
+}
+
+/** A line of a sentence whose spaces are all stretched alike. */
+function isJustified(row: Run[]): boolean {
+  const gaps = row.slice(1).map((run, index) => (run.left - (row[index]?.right ?? 0)) / run.size);
+  const words = row.filter((run) => /^\p{Ll}/u.test(run.text) && !isRuled(run));
+  return words.length > Math.max(2, row.length / 2) && Math.max(...gaps) < Math.min(3, Math.min(...gaps) * 1.3);
+}
+
+/** It stands in a table that has upright rules. */
+const isRuled = ({ walls, left, right }: Run): boolean =>
+  walls.some((wall) => wall <= left + 1) &&
+  walls.some((wall) => wall >= right - 1) &&
+  walls.some((wall) => wall > Math.min(...walls) + 10 && wall < Math.max(...walls) - 10);
 
 /** Two columns of text also stand side by side, but each is drawn from top to bottom, in long lines. */
 function columnsOfProse(runs: readonly Run[]): Run[][] {
   const flows: Run[][] = [];
   for (const [index, run] of runs.entries()) {
-    const above = runs[index - 1];
-    const drop = above ? above.baseline - run.baseline : 0;
-    const goesOn = above && drop > run.size * 0.5 && drop < run.size * 4 && overlap(above, run);
-    if (goesOn) flows.at(-1)?.push(run);
+    if (follows(runs[index - 1], run)) flows.at(-1)?.push(run);
     else flows.push([run]);
   }
   // A flow's first and last runs may be cells of the tables above and below it.
@@ -47,7 +96,7 @@ function columnsOfProse(runs: readonly Run[]): Run[][] {
     !neighbour || Math.abs(neighbour.baseline - run.baseline) > run.size * 0.5;
   return flows.flatMap((flow, index) => {
     const long = flow.filter((run) => run.right - run.left > run.size * 12).length;
-    if (long < 4 || long * 2 < flow.length) return [];
+    if (long < 4 || flow.every(isRuled) || long * 2 < flow.length) return [];
     const beside = (at: number): Run | undefined =>
       at === 0 ? flows[index - 1]?.at(-1) : at === flow.length - 1 ? flows[index + 1]?.[0] : undefined;
     return [flow.filter((run, at) => standsAlone(run, beside(at)))];
@@ -65,56 +114,42 @@ function rowsOf(runs: Run[]): Run[][] {
   return rows.map((row) => row.toSorted((one, other) => one.left - other.left));
 }
 
-/** Rows of several runs that follow each other closely, with the short lines of wrapped cells among them. */
+/** Rows of several runs that follow each other closely, with the short lines of wrapped cells and of labels among them. */
 function tablesOf(rows: Run[][]): Run[][][] {
   const tables: Run[][][] = [];
   let open: Run[][] | undefined;
-  for (const row of rows) {
+  for (const [index, row] of rows.entries()) {
     const [first] = row;
     const above = open?.at(-1)?.[0];
-    if (!first) continue;
+    if (!first) {
+      open = undefined;
+      continue;
+    }
     const drop =
       above?.angle === first.angle ? (above.baseline - first.baseline) / first.size : Number.POSITIVE_INFINITY;
     const widest = open?.findLast((each) => each.length > 1) ?? [];
     const isWrappedCell = drop < 1.7 && widest.filter((cell) => overlap(cell, first)).length <= 1;
-    if (open && (row.length > 1 ? drop < 3.5 : isWrappedCell)) open.push(row);
+    const next = rows.slice(index, index + 3).find((each) => each.length > 1) ?? [];
+    const goesOn =
+      next.length > 2 &&
+      next.every((cell) => widest.filter((other) => overlap(cell, other)).length <= 1) &&
+      next.filter((cell) => widest.some((other) => overlap(cell, other))).length > 2;
+    const isLabel = drop < 3 && goesOn && first.right - first.left < (boxOf(widest).right - boxOf(widest).left) * 0.6;
+    const isInFrame =
+      !!above &&
+      drop < 12 &&
+      isRuled(first) &&
+      isRuled(above) &&
+      (drop < 3 || (goesOn && String(first.walls) === String(above.walls)));
+    if (
+      open &&
+      (isInFrame || (row.length > 1 ? drop < (goesOn && row.length > 3 ? 6 : 3.5) : isWrappedCell || isLabel))
+    )
+      open.push(row);
     else {
       open = row.length > 1 ? [row] : undefined;
       if (open) tables.push(open);
     }
   }
   return tables;
-}
-
-/** Columns are the strips that white space runs between from top to bottom. Nothing if two runs would share a cell. */
-function gridOf(rows: Run[][]): string[][] | undefined {
-  const strips: (Span & { rows: Set<number> })[] = [];
-  const cells = rows.flatMap((row, top) => row.map((run) => ({ ...run, top })));
-  for (const cell of cells.toSorted((one, other) => one.left - other.left)) {
-    const strip = strips.at(-1);
-    if (!strip || cell.left >= strip.right)
-      strips.push({ left: cell.left, right: cell.right, rows: new Set([cell.top]) });
-    else if (strip.rows.has(cell.top)) return undefined;
-    else Object.assign(strip, { right: Math.max(strip.right, cell.right), rows: strip.rows.add(cell.top) });
-  }
-  // A heading set to the left, over figures set to the right, leaves white space between the two.
-  const isLoneHeading = (index: number): boolean =>
-    strips[index]?.rows.size === 1 && !!strips[index].rows.has(0) && strips[index + 1]?.rows.has(0) === false;
-  const starts = strips.filter((_, index) => !isLoneHeading(index - 1)).map((strip) => strip.left);
-  return rows.map((row) => {
-    const line = starts.map(() => "");
-    for (const run of row) line[starts.findLastIndex((start) => start <= run.left)] = run.text;
-    return line;
-  });
-}
-
-/** Each run begins about as far along its line as it does on the page. */
-function spaced(rows: Run[][]): string {
-  const cells = rows.flat();
-  const edge = cells.reduce((least, cell) => Math.min(least, cell.left), Number.POSITIVE_INFINITY);
-  const widths = cells.map((cell) => (cell.right - cell.left) / cell.text.length).sort((one, other) => one - other);
-  const step = Math.max(1, (widths[Math.floor(widths.length / 2)] ?? 0) * 0.8);
-  const place = (line: string, run: Run): string =>
-    (line && `${line}  `).padEnd(Math.min(400, Math.round((run.left - edge) / step))) + run.text;
-  return rows.map((row) => row.reduce(place, "")).join("\n");
 }

@@ -1,0 +1,55 @@
+import { DomUtils } from "htmlparser2";
+import { descendants, type Element, isElement, type Node } from "./elements.js";
+import { merged } from "./marks.js";
+
+/** A longer cell suggests that the table is the layout of the page. */
+const SHORT_CELL = 600;
+const MOST_SPANNED = 1000;
+
+export interface HtmlTable {
+  rows: Element[][];
+  /** The caption, and whatever else stands outside the cells. A browser shows it above them. */
+  rest: Node[];
+}
+
+/** Nothing for a table that only lays out the page. */
+export function dataOf(table: Element): HtmlTable | undefined {
+  if (table.attribs.role === "presentation") return undefined;
+  const rows: Element[][] = [];
+  const rest: Node[] = [];
+  const rank = (node: Node): number => (isElement(node) ? ({ thead: -1, tfoot: 1 }[node.name] ?? 0) : 0);
+  function gather(node: Node): void {
+    if (isElement(node) && /^t[dh]$/.test(node.name)) (rows.at(-1) ?? rest).push(node);
+    else if (isElement(node) && /^(tr|thead|tbody|tfoot|form|font|center)$/.test(node.name)) {
+      if (node.name === "tr" || node.name === "thead") rows.push([]);
+      node.children.forEach(gather);
+    } else rest.push(node);
+  }
+  table.children.toSorted((one, other) => rank(one) - rank(other)).forEach(gather);
+  const cells = rows.flat();
+  const wide = rows.filter((row) => row.length > 1).length;
+  const isShort = cells.every((cell) => DomUtils.textContent(cell).trim().length < SHORT_CELL);
+  const isFlat = descendants(table, "table").length === 0;
+  const hasHeadings = cells.some(({ name }) => name === "th") && (isFlat || wide > 1);
+  return hasHeadings || (wide > 1 ? isShort || isFlat : wide > 0 && isShort && isFlat) ? { rows, rest } : undefined;
+}
+
+/** Each cell in its column, whatever the cells before it span. */
+export function gridOf(rows: Element[][], textOf: (cell: Element) => string): string[][] {
+  const grid: string[][] = rows.map(() => []);
+  for (const [top, row] of rows.entries()) {
+    let left = 0;
+    for (const cell of row) {
+      while (grid[top]?.[left] !== undefined) left++;
+      const text = textOf(cell);
+      const width = spanOf(cell.attribs.colspan);
+      const height = cell.attribs.rowspan === "0" ? MOST_SPANNED : spanOf(cell.attribs.rowspan);
+      for (const [down, line] of grid.slice(top, top + height).entries()) {
+        for (let across = 0; across < width; across++) line[left + across] = down + across === 0 ? text : merged(text);
+      }
+    }
+  }
+  return grid.map((row) => Array.from(row, (cell) => cell ?? ""));
+}
+
+const spanOf = (value = ""): number => Math.min(MOST_SPANNED, Math.max(1, Number.parseInt(value, 10) || 1));

@@ -1,0 +1,37 @@
+import { DomUtils } from "htmlparser2";
+import { childAt, childrenOf, descendants } from "../elements.js";
+import { shown } from "./numbers.js";
+import { escaped, nodeOf, type Parts } from "./parts.js";
+
+const MOST_POINTS = 100_000;
+
+/** The library gives a chart's data as a table. Writes its numbers as they are shown, and its gaps, so that rows stay level. */
+export function prepareCharts(parts: Parts): string[] {
+  let isPartly = parts.named(/\/charts\/chartEx/).length > 0;
+  for (const name of parts.named(/\/charts\/chart\d*\.xml$/)) {
+    const tree = parts.tree(name);
+    isPartly ||= ["xVal", "yVal", "multiLvlStrRef", "numLit", "strLit"].some(
+      (kind) => descendants(tree, kind).length > 0,
+    );
+    const is1904 = /^(1|true)$/.test(descendants(tree, "date1904")[0]?.attribs.val ?? "");
+    for (const cache of [...descendants(tree, "numCache"), ...descendants(tree, "strCache")]) {
+      const format = childAt(cache, "formatCode");
+      const points = new Map(
+        childrenOf(cache, "pt").map((point) => [
+          Number(point.attribs.idx),
+          DomUtils.textContent(childrenOf(point, "v")),
+        ]),
+      );
+      const length = Math.min(MOST_POINTS, Math.max(points.size, Number(childAt(cache, "ptCount")?.attribs.val) || 0));
+      const prefix = cache.name.replace(/\w+$/, "");
+      cache.children = Array.from({ length }, (_, index) => {
+        const value = points.get(index) || "(none)";
+        const isNumber = cache.name.endsWith("numCache") && Number.isFinite(Number(value));
+        const text = isNumber ? shown(Number(value), format && DomUtils.textContent(format), is1904) : value;
+        return nodeOf(`<${prefix}pt idx="${index}"><${prefix}v>${escaped(text)}</${prefix}v></${prefix}pt>`);
+      });
+    }
+    parts.write(name, tree);
+  }
+  return isPartly ? ["The data of some of its charts, such as scatter charts, is not read in full."] : [];
+}

@@ -1,0 +1,115 @@
+import { DomUtils } from "htmlparser2";
+import { oneLine } from "../../../../base/text.js";
+import {
+  attribute,
+  childAt,
+  childrenOf,
+  descendants,
+  type Element,
+  isElement,
+  localName,
+  type Node,
+} from "../elements.js";
+import { textOfMathMl } from "../equations.js";
+import { comment, lowered, margin, raised } from "../marks.js";
+import { encrypted, HIDDEN_LEFT_OUT, ODD_NUMERALS, PICTURES_UNREAD } from "../reading.js";
+import { shownIn } from "../symbols.js";
+import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
+
+const words = (text: string): Node => nodeOf(`<text:span>${escaped(text)}</text:span>`);
+const stringsOf = (node: Node): string[] => {
+  if (!isElement(node)) return [DomUtils.textContent(node)];
+  if (/^(title|desc|note-citation|.*-source|number|binary-data)$/.test(localName(node)) && node.name !== "text:title")
+    return [];
+  return [...node.children.flatMap(stringsOf), /^(p|h|s|tab|line-break)$/.test(localName(node)) ? " " : ""];
+};
+const wordsOf = (nodes: Node[]): string => oneLine(nodes.flatMap(stringsOf).join(""));
+
+/** ODT. Writes equations, raised and lowered figures, tracked changes, comments and page headers as words. */
+export function prepareOpenText(parts: Parts): Prepared {
+  if (parts.text("META-INF/manifest.xml").includes("encryption-data")) throw encrypted();
+  const notices = new Set<string>();
+  const [sheet, content] = [parts.tree("styles.xml"), parts.tree("content.xml")];
+  const styles = new Map(
+    [sheet, content].flatMap((tree) => descendants(tree, "style")).map((each) => [attribute(each, "name") ?? "", each]),
+  );
+  const changes = new Map(descendants(content, "changed-region").map((each) => [attribute(each, "id"), each]));
+
+  function property(name: string | undefined, key: string, depth = 0): string | undefined {
+    const style = name === undefined || depth > 20 ? undefined : styles.get(name);
+    return (
+      style &&
+      (attribute(childAt(style, "text-properties"), key) ??
+        property(attribute(style, "parent-style-name"), key, depth + 1))
+    );
+  }
+
+  /** The words for an element that the library would drop or misread. */
+  function wordsFor(element: Element): string | undefined {
+    const name = localName(element);
+    const style = attribute(element, "style-name");
+    if (name === "tracked-changes") return "";
+    if (name === "annotation")
+      return ` ${comment(wordsOf(childrenOf(element).filter((each) => each.name.startsWith("text:"))), wordsOf(childrenOf(element, "creator")))}`;
+    if (name === "ruby-text") return `(${wordsOf(element.children)})`;
+    if (/^change(-start|-end)?$/.test(name)) {
+      const [change] = childrenOf(changes.get(attribute(element, "change-id")));
+      if (!change || localName(change) === "format-change") return "";
+      if (name === "change")
+        return `[deleted: ${wordsOf(change.children.filter((each) => each !== childAt(change, "change-info")))}]`;
+      return name === "change-end" ? "]" : localName(change) === "deletion" ? "[deleted: " : "[inserted: ";
+    }
+    if (property(style, "display") === "none" || attribute(element, "is-hidden") === "true") {
+      notices.add(HIDDEN_LEFT_OUT);
+      return "";
+    }
+    const object = name === "frame" ? childAt(element, "object") : undefined;
+    const [math] = object
+      ? descendants(
+          childAt(object, "math")
+            ? object
+            : parts.tree(`${attribute(object, "href")?.replace(/^\.\/|\/$/g, "")}/content.xml`),
+          "math",
+        )
+      : [];
+    if (math) return textOfMathMl(math);
+    if (/^draw:(?!frame|text-box|a$)/.test(element.name))
+      notices.add(name === "control" ? "Its form fields are not read." : PICTURES_UNREAD);
+    if (/^fieldmark$/.test(name)) notices.add("Its form fields are not read.");
+    if (name !== "span" || descendants(element, "note").length > 0) return undefined;
+    const own = element.children.flatMap(stringsOf).join("");
+    const text = shownIn(property(style, "font-name"), own);
+    const place = property(style, "text-position")?.replace("super", "1").replace("sub", "-1") ?? "";
+    const shift = Number.parseFloat(place);
+    return shift ? (shift > 0 ? raised : lowered)(text) : text === own ? undefined : text;
+  }
+
+  function rewrite(parent: Element): Element {
+    parent.children = parent.children.map((node) => {
+      if (!isElement(node)) return node;
+      const text = wordsFor(node);
+      if (text === undefined) return rewrite(node);
+      if (localName(node) !== "span") return words(text);
+      node.children = [words(text)];
+      return node;
+    });
+    return parent;
+  }
+
+  const body = childAt(descendants(content, "body")[0], "text");
+  if (!body) return { notices: [] };
+  rewrite(body);
+  const margins = descendants(sheet, "master-page").flatMap((page) =>
+    childrenOf(page).map((each) => wordsOf([rewrite(each)])),
+  );
+  for (const text of new Set(margins))
+    if (/\p{L}/u.test(text)) body.children.push(nodeOf(`<text:p>${escaped(margin(text))}</text:p>`));
+  if (
+    descendants(content, "list-level-style-number").some(
+      (level) => !/^[1aAiI]?$/.test(attribute(level, "num-format") ?? ""),
+    )
+  )
+    notices.add(ODD_NUMERALS);
+  parts.write("content.xml", content);
+  return { notices: [...notices], texts: stringsOf(body) };
+}

@@ -1,0 +1,107 @@
+import { lowered, raised } from "../marks.js";
+import { HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
+import { shownIn } from "../symbols.js";
+
+/** A stretch of text, a control word with its number, or any other one thing. */
+const TOKEN = /((?:[^\\{}]+|\\'[\da-f]{2}|\\u-?\d+ ?|\\[\\{}~_-]){1,500})|\\([a-z]+)(-?\d+)? ?|\\?[\s\S]/gi;
+const FONT = /\\f(\d+)[^;]{0,200}?[ }]((?:Symbol|Webdings|Wingdings)(?: [23])?)[;{]/g;
+/** Groups whose text is not the document's. */
+const APART =
+  /^(fonttbl|stylesheet|listtable|info|pict|objdata|fldinst|listtext|pntext|pn|bkmkstart|bkmkend|sp|datafield)$/;
+const UNREAD: [word: RegExp, notice: string][] = [
+  [/^(pict|shp|do)$/, PICTURES_UNREAD],
+  [/^object$/, "The files and equations embedded in it are not read."],
+  [/^mmath$/, "Its equations are not read."],
+  [/^annotation$/, "Its comments are not read."],
+  [/^formfield$/, "The tick boxes and menus of its form are not read."],
+];
+const MARKS = {
+  raised,
+  lowered,
+  deleted: (text: string) => `[deleted: ${text}]`,
+  inserted: (text: string) => `[inserted: ${text}]`,
+};
+
+interface State {
+  place?: "raised" | "lowered";
+  change?: "deleted" | "inserted";
+  font?: string;
+  isHidden?: boolean;
+  within?: "apart" | "margin";
+}
+
+/** RTF. Writes raised and lowered figures, tracked changes and the signs of symbol fonts as words. */
+export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string[] } {
+  const source = bytes.toString("latin1");
+  const fonts = new Map([...source.matchAll(FONT)].map(([, number, name]) => [number, name]));
+  const notices = new Set<string>();
+  const pieces: { text: string; marks?: (keyof typeof MARKS)[] }[] = [];
+  const outer: State[] = [];
+  let state: State = {};
+  let last: (typeof pieces)[number] | undefined;
+
+  function addText(raw: string): void {
+    if (state.within === "margin" && /[a-z]{2}/i.test(raw)) notices.add("Its page headers and footers are not read.");
+    if (state.within || /^[\r\n]+$/.test(raw)) pieces.push({ text: raw });
+    else if (state.isHidden) notices.add(HIDDEN_LEFT_OUT);
+    else {
+      const plain = raw.replace(/(\\u-?\d+) ?/g, "$1 ").replace(/[\r\n]/g, "");
+      const text = state.font && !plain.includes("\\u") ? signsOf(state.font, plain) : plain;
+      const marks = [state.place ?? [], state.change ?? []].flat();
+      // Word splits one exponent into several groups as it is edited.
+      if (marks.length > 0 && String(last?.marks) === String(marks) && last) last.text += text;
+      else {
+        last = { text, marks };
+        pieces.push(last);
+      }
+    }
+  }
+
+  function follow(word: string, number: string | undefined): void {
+    const isOn = number !== "0";
+    if (APART.test(word)) state.within = "apart";
+    else if (/^(header|footer)[lrf]?$/.test(word)) state.within = "margin";
+    else if (word === "plain") state = { within: state.within };
+    else if (/^(super|up|sub|dn)$/.test(word))
+      state.place = isOn ? (/up/.test(word) ? "raised" : "lowered") : undefined;
+    else if (word === "nosupersub") state.place = undefined;
+    else if (word === "deleted" || word === "revised")
+      state.change = isOn ? (word === "deleted" ? word : "inserted") : undefined;
+    else if (word === "v") state.isHidden = isOn;
+    else if (word === "f") state.font = fonts.get(number);
+    else if (/^(par|cell|line|tab|footnote)$/.test(word)) last = undefined;
+    for (const [pattern, notice] of UNREAD) if (pattern.test(word)) notices.add(notice);
+  }
+
+  const tokens = new RegExp(TOKEN);
+  for (let token = tokens.exec(source); token; token = tokens.exec(source)) {
+    const [whole, text, word, number] = token;
+    if (text !== undefined) {
+      addText(text);
+      continue;
+    }
+    if (word === "bin") tokens.lastIndex += Math.max(0, Number(number ?? 0));
+    if (whole === "{") outer.push({ ...state });
+    else if (whole === "}") state = outer.pop() ?? {};
+    // A Mac ends a paragraph with a backslash and a new line, which the library does not know in a list.
+    const isEnd = /^\\[\r\n]/.test(whole);
+    if (word || isEnd) follow(word ?? "par", number);
+    // The space ends the word even where the text after it is rewritten.
+    pieces.push({
+      text: isEnd
+        ? "\\par "
+        : word && word !== "bin"
+          ? `${whole.trimEnd()} `
+          : source.slice(token.index, tokens.lastIndex),
+    });
+  }
+  const marked = pieces.map(({ text, marks = [] }) => marks.reduce((inner, mark) => MARKS[mark](inner), text));
+  return { bytes: Buffer.from(marked.join(""), "latin1"), notices: [...notices] };
+}
+
+function signsOf(font: string, raw: string): string {
+  const codes = raw.replace(/\\'(..)|\\(.)/g, (_, hex?: string, sign = "") =>
+    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : sign,
+  );
+  return shownIn(font, codes).replace(/[^ -z]|\\/g, (unit) => `{\\uc0\\u${(unit.charCodeAt(0) << 16) >> 16} }`);
+}

@@ -1,0 +1,36 @@
+/** A place on a page or slide. `top` and `foot` count upward. */
+export interface Box {
+  left: number;
+  right: number;
+  top: number;
+  foot: number;
+  /** Boxes that are turned differently are measured differently, and are not compared. */
+  angle?: number;
+}
+
+/** More than this is a map or a plan, which has no order to read in. */
+const MOST_ORDERED = 2000;
+
+/** Keeps the order given, which tells one column from the next, except that nothing comes before what stands above it. */
+export function fromTheTop<Item extends { box?: Box }>(items: readonly Item[]): Item[] {
+  if (items.length > MOST_ORDERED) return [...items];
+  const isAbove = ({ box: one }: Item, { box: other }: Item): boolean =>
+    !!one &&
+    !!other &&
+    one.foot > other.top &&
+    one.left < other.right &&
+    other.left < one.right &&
+    one.angle === other.angle;
+  // A footer that is given first would draw the column above it ahead of the others.
+  const lowest = Math.min(...items.map(({ box }) => box?.top ?? Number.POSITIVE_INFINITY));
+  const isLast = (item: Item): boolean => item.box?.top === lowest && items.some((other) => isAbove(other, item));
+  const waiting = new Set([...items.filter((item) => !isLast(item)), ...items.filter(isLast)]);
+  const ordered: Item[] = [];
+  function take(item: Item): void {
+    waiting.delete(item);
+    for (const other of waiting) if (isAbove(other, item)) take(other);
+    ordered.push(item);
+  }
+  for (const item of waiting) take(item);
+  return ordered;
+}

@@ -1,0 +1,107 @@
+import type { Box } from "../order.js";
+import { turned } from "./drawing.js";
+import type { Run } from "./runs.js";
+
+export interface Span {
+  left: number;
+  right: number;
+}
+
+export const overlap = (one: Span, other: Span): boolean => one.left < other.right && other.left < one.right;
+
+export function boxOf(runs: Run[]): Box {
+  const least = (value: (run: Run) => number): number =>
+    runs.reduce((low, run) => Math.min(low, value(run)), Number.POSITIVE_INFINITY);
+  return {
+    left: least((run) => run.left),
+    right: -least((run) => -run.right),
+    top: -least((run) => -run.baseline - run.size * 0.5),
+    foot: least((run) => run.baseline),
+    angle: runs[0]?.angle,
+  };
+}
+
+/** Columns are the strips that white space runs between from top to bottom. Nothing if two runs would share a cell. */
+export function columnsOf(rows: Run[][]): Span[] | undefined {
+  const strips: (Span & { rows: Set<number> })[] = [];
+  const widest = rows.reduce((most, row) => (row.length > most.length ? row : most));
+  const isLabel = ([run, other]: Run[]): boolean =>
+    !!run && !other && run.left < (widest[0]?.right ?? 0) && run.right > (widest[1]?.left ?? 0);
+  const cells = rows.flatMap((row, top) => (isLabel(row) ? [] : row.map((run) => ({ ...run, top }))));
+  for (const cell of cells.toSorted((one, other) => one.left - other.left)) {
+    const strip = strips.at(-1);
+    if (!strip || cell.left >= strip.right)
+      strips.push({ left: cell.left, right: cell.right, rows: new Set([cell.top]) });
+    else if (strip.rows.has(cell.top)) return undefined;
+    else Object.assign(strip, { right: Math.max(strip.right, cell.right), rows: strip.rows.add(cell.top) });
+  }
+  // A heading set to the left, over figures set to the right, leaves white space between the two.
+  const isLoneHeading = (index: number): boolean =>
+    strips[index]?.rows.size === 1 && !!strips[index].rows.has(0) && strips[index + 1]?.rows.has(0) === false;
+  const columns = strips.flatMap((strip, index) => {
+    const next = isLoneHeading(index) ? strips[index + 1] : undefined;
+    return isLoneHeading(index - 1)
+      ? []
+      : [{ ...strip, right: (next ?? strip).right, rows: [...strip.rows, ...(next?.rows ?? [])] }];
+  });
+  // Any other cells under no heading, which never share a row with the column beside them, may belong to it.
+  const isAstray = columns.some(({ rows: own }, index) => {
+    const top = own.reduce((least, row) => Math.min(least, row));
+    const isBeside = (other: (typeof columns)[number] | undefined): boolean =>
+      !!other &&
+      other !== columns[0] &&
+      other.rows.some((row) => row < Math.min(top, 3)) &&
+      !other.rows.some((row) => own.includes(row));
+    return index > 0 && (isBeside(columns[index - 1]) || isBeside(columns[index + 1]));
+  });
+  return isAstray ? undefined : columns;
+}
+
+export function gridOf(rows: Run[][], columns: Span[]): string[][] {
+  return rows.map((row) => {
+    const line = columns.map(() => "");
+    for (const run of row)
+      line[
+        Math.max(
+          0,
+          columns.findLastIndex(({ left }) => left <= run.left),
+        )
+      ] = run.text;
+    return line;
+  });
+}
+
+/** Each run begins about as far along its line as it does on the page. */
+export function spaced(rows: Run[][]): string {
+  const cells = rows.flat();
+  const edge = cells.reduce((least, cell) => Math.min(least, cell.left), Number.POSITIVE_INFINITY);
+  const widths = cells.map((cell) => (cell.right - cell.left) / cell.text.length).sort((one, other) => one - other);
+  const step = Math.max(1, (widths[Math.floor(widths.length / 2)] ?? 0) * 0.8);
+  const place = (line: string, run: Run): string =>
+    (line && `${line}  `).padEnd(Math.min(400, Math.round((run.left - edge) / step))) + run.text;
+  return rows.map((row) => row.reduce(place, "")).join("\n");
+}
+
+/** Whether one of two tables has only some of the other's columns: those that are empty leave no trace. */
+export function arePartsUnlike(one: Span[] = [], other: Span[] = []): boolean {
+  const [fewer, more] = one.length < other.length ? [one, other] : [other, one];
+  const matched = fewer.filter((column) => more.filter((each) => overlap(column, each)).length === 1);
+  return fewer.length > 2 && fewer.length < more.length && matched.length >= fewer.length * 0.8;
+}
+
+/** A row of fewer headings above a row of more, a column with none, or short or turned text just above the columns. */
+export function isHeadedLoosely(rows: Run[][], columns: Span[], runs: readonly Run[]): boolean {
+  const [first = [], ...rest] = rows;
+  const box = boxOf(rows.flat());
+  const edge = columns[0]?.right ?? 0;
+  const count = (row: Run[]): number => row.filter(({ left }) => left > edge).length;
+  const hasGaps = count(first) < columns.length - 1 && rest.slice(0, 3).some((row) => count(row) > count(first));
+  const isAbove = (run: Run): boolean => {
+    const { left, right, foot } = turned(boxOf([run]), (box.angle ?? 0) - run.angle);
+    const isNear = foot > box.top && foot - box.top < run.size * (run.angle === box.angle ? 1.5 : 5);
+    return isNear && left > edge && right < box.right && right - left < (box.right - box.left) * 0.3;
+  };
+  const isHeadless = (column: Span): boolean =>
+    !rows.slice(0, 3).some((row) => row.some((run) => overlap(run, column)));
+  return hasGaps || columns.slice(1).some(isHeadless) || runs.some(isAbove);
+}

@@ -1,0 +1,87 @@
+import { selectAll } from "css-select";
+import { DomUtils } from "htmlparser2";
+import { parse, type Rule } from "postcss";
+import { type Element, localName, type Node, type Tree } from "./elements.js";
+import { lowered, raised, struck } from "./marks.js";
+import { shownIn, symbolFont } from "./symbols.js";
+
+/** The properties that change what a text says. */
+const TELLING = /^(text-decoration(-line)?|vertical-align|list-style(-type)?|display|visibility|content)$/;
+
+/** Copies such properties from the style sheets to the elements' own styles. The later rule wins, however specific. */
+export function applyStyles(tree: Tree, sheets: string[], notices: Set<string>): void {
+  for (const rule of sheets.flatMap(rulesOf).reverse()) {
+    const settings = rule.nodes.flatMap((node) =>
+      node.type === "decl" && TELLING.test(node.prop) ? [`${node.prop}:${node.value};`] : [],
+    );
+    if (settings.length === 0) continue;
+    const style = settings.join("");
+    for (const selector of rule.selectors) {
+      const host = selector.replace(/::?(before|after|marker)$/, "");
+      if (host === selector)
+        for (const { attribs } of matching(host, tree)) attribs.style = style + (attribs.style ?? "");
+      else if (
+        /content:[^;]*(counter|attr\(|["'][^"'\\;]*[\p{L}\p{N}\p{Sc}][^"';]*["'])/u.test(style) &&
+        matching(host, tree).length > 0
+      )
+        notices.add("Numbers or labels that its style sheet adds to the text are not read.");
+    }
+  }
+}
+
+/** The value that an element's style gives last to a property, or to one whose name begins so. */
+export function styleOf({ attribs }: Element, property: string): string {
+  const settings = attribs.style?.toLowerCase().split(";") ?? [];
+  return (
+    settings
+      .findLast((setting) => setting.trim().startsWith(property))
+      ?.split(":")[1]
+      ?.trim() ?? ""
+  );
+}
+
+/** What to do to the words of an element that is struck, raised, lowered or set in a symbol font. */
+export function markOf(element: Element): ((text: string) => string) | undefined {
+  const name = localName(element);
+  const place = /^t[dhr]$/.test(name) ? "" : styleOf(element, "vertical-align");
+  if (/^(s|del|strike)$/.test(name) || styleOf(element, "text-decoration").includes("line-through")) return struck;
+  if (name === "sup" || place.startsWith("super")) return raised;
+  if (name === "sub" || place.startsWith("sub")) return lowered;
+  const font = element.attribs.face ?? styleOf(element, "font-family").replace(/["']/g, "");
+  if (symbolFont(font)) return (text) => shownIn(font, text);
+  // Filings and word processors shift small figures by hand.
+  const shift =
+    styleOf(element, "position") === "relative" ? -Number.parseFloat(styleOf(element, "top")) : place === "top" ? 1 : 0;
+  const isFigure =
+    shift &&
+    /^(span|font)$/.test(name) &&
+    styleOf(element, "font-size") &&
+    /^\(?\w{1,2}\)?$/.test(DomUtils.textContent(element));
+  return isFigure ? (shift > 0 ? raised : lowered) : undefined;
+}
+
+/** Empty for a list that is styled to have no numbers. */
+export function listStyle(element: Element): string | undefined {
+  const style = styleOf(element, "list-style-type") || styleOf(element, "list-style:");
+  const [, size, kind] = /(lower|upper)-(alpha|latin|roman)/.exec(style) ?? [];
+  if (!kind) return /decimal/.test(style) ? "1" : /none|disc|circle|square/.test(style) ? "" : undefined;
+  const letter = kind === "roman" ? "i" : "a";
+  return size === "upper" ? letter.toUpperCase() : letter;
+}
+
+// A browser, too, passes over what it cannot parse.
+function rulesOf(sheet: string): Rule[] {
+  try {
+    return parse(sheet.replace(/<!--|-->/g, ""), { map: false }).nodes.filter((node) => node.type === "rule");
+  } catch {
+    return [];
+  }
+}
+
+function matching(selector: string, tree: Tree): Element[] {
+  try {
+    return selectAll<Node, Element>(selector, tree);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,108 @@
+import { expect, test } from "vitest";
+import { readDocumentBytes } from "../../../sidecar/adapters/documents/read.js";
+import { type PrintedLine, pdfOf } from "../../support/made-documents.js";
+
+type Page = (PrintedLine | string)[];
+
+/** Cells a hundred points apart. */
+const row = (baseline: number, ...cells: string[]): PrintedLine[] =>
+  cells.flatMap((text, index): PrintedLine[] => (text ? [[text, baseline, 11, 72 + index * 100]] : []));
+const withFont = (font: string, page: Page): Buffer =>
+  Buffer.from(
+    pdfOf([page])
+      .toString("latin1")
+      .replace(/\/Type1 .*Encoding/, font),
+    "latin1",
+  );
+const LONG = "For every plot by the old mill the society has planned for the";
+
+test.each<[string, Page, string]>([
+  [
+    "a heading that is drawn after its text comes first",
+    [
+      ["Pay in May.", 660],
+      ["Rent.", 700],
+    ],
+    "Rent.\n\nPay in May.",
+  ],
+  ["a rule through words strikes them", [["Pay ten nine", 700], "94 703 m 110 703 l S"], "Pay ~~ten~~ nine"],
+  ["a rule under words does not", [["Pay ten nine", 700], "94 698 m 110 698 l S"], "Pay ten nine"],
+  ["an upright rule parts two cells", [["12 34", 700], "86 690 m 86 720 l S"], "12 | 34"],
+  [
+    "a dash for nothing is no minus sign",
+    [
+      ["-", 700],
+      ["120", 700, 11, 110],
+    ],
+    "- | 120",
+  ],
+  [
+    "a hyphen between two words stays",
+    [
+      [`${LONG} worst-`, 700],
+      [`case, the pre-`, 686],
+      ["and post-war defi cit.", 672],
+    ],
+    `${LONG} worst-case, the pre- and post-war deficit.`,
+  ],
+  [
+    "short lines of code stay apart",
+    [
+      [`${LONG} end.`, 730],
+      ["port 1", 700],
+      ["no shutdown", 687],
+    ],
+    `${LONG} end.\n\nport 1\nno shutdown`,
+  ],
+  [
+    "stretched spaces make no table",
+    ["all", "ill", "lil"].map((word, index) => [word, 700, 11, 72 + index * 27]),
+    "all ill lil",
+  ],
+  [
+    "a table goes on past a label",
+    [
+      ...row(700, "Item", "In", "Out", "Sum"),
+      ...row(686, "Hose", "1", "2", "3"),
+      ["Seeds", 660],
+      ...row(646, "Kale", "", "4", "4"),
+    ],
+    "| Item | In | Out | Sum |\n| --- | --- | --- | --- |\n| Hose | 1 | 2 | 3 |\n| Seeds |  |  |  |\n| Kale |  | 4 | 4 |",
+  ],
+])("%s", async (_, page, text) => {
+  expect((await readDocumentBytes("a.pdf", pdfOf([page]))).text).toBe(`${text}\n`);
+});
+
+test("a tick in Wingdings is a tick", async () => {
+  expect(
+    (
+      await readDocumentBytes(
+        "a.pdf",
+        withFont("/TrueType /BaseFont /Wingdings /Encoding /WinAnsiEncoding", [["\xfe", 700]]),
+      )
+    ).text,
+  ).toBe("☑\n");
+});
+
+const TABLE = [
+  ...row(700, "Item", "In", "Out", "Sum"),
+  ...row(686, "Hose", "1", "2", "3"),
+  ...row(672, "Kale", "1", "2", "3"),
+];
+
+test.each<[string, Buffer]>([
+  ["text recognition", pdfOf([["3 Tr", [LONG, 700]]])],
+  ["What is drawn on page 1", pdfOf([[["Hens", 700], "50 700 9 9 re S"]])],
+  ["What is drawn on page 2", pdfOf([[["Hens", 700]], [["Bees", 700], "50 704 m 54 700 l 60 710 l S"]])],
+  ["A chart on page 1", pdfOf([[["Rain", 700], "72 500 20 40 re 102 500 20 90 re 132 500 20 60 re f"]])],
+  ["pictures", pdfOf([[["Hens", 700], "q 9 0 0 9 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"]])],
+  ["Equations", pdfOf([[["1", 708], ["2", 694], "71.5 704 m 78.6 704 l S"]])],
+  ["Some headings", pdfOf([[...row(714, "", "2025", "", "2026"), ...TABLE]])],
+  ["in parts", pdfOf([TABLE, [700, 686, 672].flatMap((baseline) => row(baseline, "Leek", "", "4", "5"))])],
+  [
+    "may be wrong",
+    withFont("/Type1 /BaseFont /Helvetica /Encoding << /Differences [46 /space] >>", [["Total 11,062.6", 700]]),
+  ],
+])("warns: %s", async (notice, pdf) => {
+  expect((await readDocumentBytes("a.pdf", pdf)).notices).toEqual([expect.stringContaining(notice)]);
+});

@@ -84,6 +84,14 @@ test("a tick in Wingdings is a tick", async () => {
   ).toBe("☑\n");
 });
 
+test("a printed hyphen that the font calls soft is kept", async () => {
+  const font =
+    "/Type1 /BaseFont /Helvetica /FirstChar 45 /LastChar 52 /Widths [333 0 0 0 556 556 556 556] /FontDescriptor << /FontName /Helvetica /MissingWidth 500 >> /Encoding << /Differences [45 /uni00AD] >>";
+  expect((await readDocumentBytes("a.pdf", withFont(font, [["1-12 months, 13-24 days", 700]]))).text).toBe(
+    "1-12 months, 13-24 days\n",
+  );
+});
+
 const TABLE = [
   ...row(700, "Item", "In", "Out", "Sum"),
   ...row(686, "Hose", "1", "2", "3"),

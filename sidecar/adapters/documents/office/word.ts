@@ -45,7 +45,11 @@ export function prepareWord(parts: Parts): Prepared {
   function placeOf(node: Node | undefined): string | undefined {
     if (!node || !isElement(node) || localName(node) !== "r") return undefined;
     const shift = Number(valueAt(node, "rPr", "position"));
-    const isShifted = Math.abs(shift) >= LEAST_SHIFT && /^\S{1,4}$/.test(textsOf(node).join(""));
+    // A drop capital is lowered too, in a frame of its own.
+    const isShifted =
+      Math.abs(shift) >= LEAST_SHIFT &&
+      !childAt(node.parent as Element, "pPr", "framePr") &&
+      /^\S{1,4}$/.test(textsOf(node).join(""));
     const place = valueAt(styles.property(node, "vertAlign"))?.replace("baseline", "");
     return place || (isShifted ? (shift > 0 ? "superscript" : "subscript") : undefined);
   }

@@ -21,6 +21,8 @@ export interface Drawing {
   /** Whatever else is curved or slants. */
   shapes: Box[];
   fonts: Font[];
+  /** Its letters in the order drawn, without spaces. */
+  printed: string;
   hasPicture: boolean;
   /** The number of letters that are not painted, as those that text recognition lays over a scan. */
   unseen: number;
@@ -46,7 +48,7 @@ export async function drawingOf(pdf: Pdf, number: number): Promise<Drawing> {
   const { OPS, Util, AnnotationMode } = await getResolvedPDFJS();
   const page = await pdf.getPage(number);
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
-  const drawing: Drawing = { rules: [], boxes: [], shapes: [], fonts: [], hasPicture: false, unseen: 0 };
+  const drawing: Drawing = { rules: [], boxes: [], shapes: [], fonts: [], printed: "", hasPicture: false, unseen: 0 };
   const fonts = new Map<string, Font["letters"]>();
   let state = { matrix: [1, 0, 0, 1, 0, 0], fill: "", stroke: "", font: "", isUnseen: false };
   const saved: (typeof state)[] = [];
@@ -64,8 +66,11 @@ export async function drawingOf(pdf: Pdf, number: number): Promise<Drawing> {
     else if (step === OPS.showText) {
       const letters = fonts.get(state.font) ?? new Map();
       fonts.set(state.font, letters);
-      for (const glyph of values[0])
-        if (glyph?.unicode !== undefined) letters.set(glyph.originalCharCode, glyph.unicode);
+      for (const glyph of values[0]) {
+        if (glyph?.unicode === undefined) continue;
+        letters.set(glyph.originalCharCode, glyph.unicode);
+        if (glyph.width > 0) drawing.printed += glyph.unicode.trim();
+      }
       if (state.isUnseen) drawing.unseen += values[0].length;
     } else if (step === OPS.constructPath && values[0] !== OPS.endPath) {
       const isFilled = values[0] !== OPS.stroke && values[0] !== OPS.closeStroke && state.fill !== WHITE;

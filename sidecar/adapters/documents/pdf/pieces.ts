@@ -24,6 +24,9 @@ export interface Piece extends Line {
   isCrossed?: boolean;
 }
 
+/** How many letters on each side find a place in the text. */
+const CONTEXT = 8;
+
 /** TeX prints an accent, steps back, and prints the letter. */
 const ACCENTS: Record<string, string> = {
   "´": "\u0301",
@@ -38,7 +41,7 @@ const ACCENTS: Record<string, string> = {
 
 /** The page's text with what its drawing adds: signs for the letters of symbol fonts, cuts at rules, and strikes. */
 export function piecesOf(items: readonly Item[], drawing: Drawing): Piece[] {
-  const pieces = [...placed(withSigns(items, drawing.fonts))];
+  const pieces = [...placed(withSigns(withHyphens(items, drawing.printed), drawing.fonts))];
   const rules = new Map(
     [...new Set(pieces.map(({ angle }) => angle))]
       .filter((angle) => angle % 90 === 0)
@@ -60,6 +63,35 @@ export function piecesOf(items: readonly Item[], drawing: Drawing): Piece[] {
     );
     return cutAtWalls({ ...piece, walls }).map((part) => withStrikes(part, strikes));
   });
+}
+
+/** Some fonts give their hyphen as a soft one, which PDF.js drops: 1-12 would be 112. Each goes back between its neighbours. */
+function withHyphens(items: readonly Item[], printed: string): readonly Item[] {
+  if (!printed.includes("\u00ad")) return items;
+  const letters = items.flatMap(({ str }, item) =>
+    str.split("").flatMap((letter, at) => (letter.trim() ? [{ letter, item, at }] : [])),
+  );
+  const text = letters.map(({ letter }) => letter).join("");
+  const stretches = printed.replace(/[\ufb00-\ufb06]/g, (glyph) => glyph.normalize("NFKC")).split("\u00ad");
+  const texts = items.map(({ str }) => str.split(""));
+  let from = 0;
+  for (const [index, after] of stretches.slice(1).entries()) {
+    const before = stretches[index]?.slice(-CONTEXT) ?? "";
+    const found = text.indexOf(before + after.slice(0, CONTEXT), from);
+    if (found < 0) continue;
+    from = found + before.length;
+    // A minus sign goes with the figure after it.
+    const [last, next] = [letters[from - 1], letters[from]];
+    const leads =
+      !last ||
+      (/\d/.test(next?.letter ?? "") &&
+        !/\p{L}/u.test(last.letter) &&
+        (last.item !== next?.item || next.at > last.at + 1));
+    const { item = 0, at = 0 } = (leads ? next : last) ?? {};
+    const letter = texts[item]?.[at];
+    texts[item]?.splice(at, 1, leads ? `-${letter}` : `${letter}-`);
+  }
+  return items.map((item, index) => ({ ...item, str: texts[index]?.join("") ?? "" }));
 }
 
 /** PDF.js names fonts apart for text and for drawing, so a font is known by the letters that it prints on the page. */

@@ -35,7 +35,10 @@ export async function readEpub(archive: Archive): Promise<Reading> {
     (await archive.read(sheetPaths)).map((bytes, index) => [sheetPaths[index], decodeText(bytes)]),
   );
   const readings = (await archive.read(paths)).map((bytes, index) =>
-    readHtml(decode(bytes, getEncoding(bytes)).text, (href) => sheets.get(resolve(paths[index] ?? "", href)) ?? ""),
+    readHtml(decode(bytes, getEncoding(bytes)).text, {
+      isXml: true,
+      linkedSheet: (href) => sheets.get(resolve(paths[index] ?? "", href)),
+    }),
   );
   const pages = readings.map(({ text }, index) => {
     const title = titles.get(paths[index] ?? "");

@@ -21,9 +21,17 @@ export function formatOf(extension: string, bytes: Buffer): "pdf" | "zip" | "off
   return HTML.includes(extension) || (mayBePage && /^\s*<(!doctype html|html)/i.test(head)) ? "page" : "text";
 }
 
-/** Each reader is loaded when it is first needed. */
 export async function extract(extension: string, bytes: Buffer): Promise<Reading> {
   const format = formatOf(extension, bytes);
+  const reading = await extractAs(format, extension, bytes);
+  if (format !== "pdf" && format !== "text" && /\p{Co}/u.test(reading.text)) {
+    reading.notices.push("Some of its signs have a meaning only in their own font, and are not read.");
+  }
+  return reading;
+}
+
+/** Each reader is loaded when it is first needed. */
+async function extractAs(format: ReturnType<typeof formatOf>, extension: string, bytes: Buffer): Promise<Reading> {
   if (format === "pdf") return (await import("./pdf/read.js")).readPdf(bytes);
   if (format === "zip") return extractArchive(extension, bytes);
   if (format === "office") return extractOtherOffice(extension, bytes);

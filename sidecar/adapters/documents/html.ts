@@ -1,4 +1,6 @@
 import { DomUtils, parseDocument } from "htmlparser2";
+import { parse } from "parse5";
+import { adapter } from "parse5-htmlparser2-tree-adapter";
 import { childrenOf, descendants, type Element, isElement, localName, type Node } from "./elements.js";
 import { textOfMathMl } from "./equations.js";
 import { dataOf, gridOf, type HtmlTable } from "./html-tables.js";
@@ -29,20 +31,28 @@ const MOST_OPEN_TAGS = 1000;
 const CONTROLS = new Set(["button", "select", "textarea", "label"]);
 const AROUND: Record<string, [string, string]> = { q: ["“", "”"], rt: ["(", ")"] };
 
+interface Options {
+  isXml?: boolean;
+  linkedSheet?: (href: string) => string | undefined;
+}
+
 /**
  * The words a reader would see, with headings, lists and tables marked as in Markdown. Nothing is escaped and
  * no emphasis is marked, so that a quotation from the page is also a quotation from the text.
  */
-export function readHtml(html: string, linkedSheet: (href: string) => string = () => ""): Reading {
+export function readHtml(html: string, { isXml = /^\s*<\?xml/.test(html), linkedSheet }: Options = {}): Reading {
   const notices = new Set<string>();
-  const tree = parseDocument(html, { recognizeSelfClosing: true, recognizeCDATA: true });
+  // Only a browser's own rules mend tags that close in the wrong order, and only XML lets any tag close itself.
+  const tree = isXml
+    ? parseDocument(html, { recognizeSelfClosing: true, recognizeCDATA: true })
+    : parse(html, { treeAdapter: adapter });
   const sheets = DomUtils.findAll(
     ({ name, attribs }) => (name === "style" || attribs.rel === "stylesheet") && attribs.media !== "print",
     tree.children,
   );
   applyStyles(
     tree,
-    sheets.map((sheet) => DomUtils.textContent(sheet) || linkedSheet(sheet.attribs.href ?? "")),
+    sheets.map((sheet) => DomUtils.textContent(sheet) || linkedSheet?.(sheet.attribs.href ?? "") || ""),
     notices,
   );
   const text = new Page(notices).add(tree.children, 0).text().trimEnd();

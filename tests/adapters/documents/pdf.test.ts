@@ -92,6 +92,14 @@ test("a printed hyphen that the font calls soft is kept", async () => {
   );
 });
 
+test("a form's menu gives the choice that it shows", async () => {
+  const menu = "<< /Subtype /Widget /FT /Ch /T (Plan) /Rect [0 0 9 9] /V (2) /Opt [[(1) (Basic)] [(2) (Full)]] >>";
+  const pdf = pdfOf([[["Plan", 700]]])
+    .toString("latin1")
+    .replace("/Contents", `/Annots [${menu}] /Contents`);
+  expect((await readDocumentBytes("a.pdf", Buffer.from(pdf, "latin1"))).text).toContain("Plan: Full");
+});
+
 const TABLE = [
   ...row(700, "Item", "In", "Out", "Sum"),
   ...row(686, "Hose", "1", "2", "3"),
@@ -104,6 +112,21 @@ test.each<[string, Buffer]>([
   ["What is drawn on page 2", pdfOf([[["Hens", 700]], [["Bees", 700], "50 704 m 54 700 l 60 710 l S"]])],
   ["A chart on page 1", pdfOf([[["Rain", 700], "72 500 20 40 re 102 500 20 90 re 132 500 20 60 re f"]])],
   ["pictures", pdfOf([[["Hens", 700], "q 9 0 0 9 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"]])],
+  [
+    "out of order",
+    pdfOf([
+      [320, 72].flatMap((left) =>
+        [0, 1, 2, 3].map((line): PrintedLine => [LONG.slice(0, 40), 700 - line * 14, 11, left]),
+      ),
+    ]),
+  ],
+  [
+    "or may be wrong",
+    withFont(
+      "/Type1 /BaseFont /Helvetica /FirstChar 1 /LastChar 1 /Widths [600] /FontDescriptor << /FontName /Helvetica /MissingWidth 250 >> /Encoding << /Differences [1 /i] >>",
+      [["It is \x01nal", 700]],
+    ),
+  ],
   ["Equations", pdfOf([[["1", 708], ["2", 694], "71.5 704 m 78.6 704 l S"]])],
   ["Some headings", pdfOf([[...row(714, "", "2025", "", "2026"), ...TABLE]])],
   ["in parts", pdfOf([TABLE, [700, 686, 672].flatMap((baseline) => row(baseline, "Leek", "", "4", "5"))])],

@@ -52,9 +52,11 @@ describe("HTML", () => {
       "<table><tr><td>A<td>B<tr><td>1<td><table><tr><td>x<td>y</table></table>",
       "| A | B |\n| --- | --- |\n| 1 | \\| x \\| y \\| |",
     ],
+    ["<center><table></center><tr><td>C<td>Si<tr><td>0.4<td>0.2</table>", "| C | Si |\n| --- | --- |\n| 0.4 | 0.2 |"],
   ])("%s", async (page, text) => expect(await textOf("a.html", page)).toBe(`${text}\n`));
 
   test.each([
+    ["&#xf095; 555 0100", "their own font"],
     ["<p hidden>Void", "hides from view"],
     ['<iframe src="terms.html"></iframe>', "embedded"],
     ['<style>p::before{content:counter(clause) "."}</style>', "style sheet"],

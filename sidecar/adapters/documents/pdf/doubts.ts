@@ -13,6 +13,7 @@ export const DOUBTS = {
     "Some headings of a table on PAGES span several columns or stand apart, and may not be over the right ones.",
   continued:
     "A table on PAGES is read in parts with different numbers of columns, so its cells may not line up with the header.",
+  order: "The columns or boxes of text on PAGES may be out of order.",
   letters: "Some letters or signs on PAGES could not be read, or may be wrong.",
   script: "Letters or words in a right-to-left, upright or Indian script on PAGES may be out of order.",
   form: "What was filled in on PAGES is listed after the page's text, by the names of the fields, not beside its labels.",
@@ -58,7 +59,7 @@ export function doubtsOf(runs: readonly Run[], drawing: Drawing): Doubts {
 }
 
 /** Whether some of a font's glyphs are likely to be taken for the wrong letters. */
-function isUnsound({ name, isUnmapped, letters }: Font): boolean {
+function isUnsound({ name, isUnmapped, letters, widths }: Font): boolean {
   if (symbolFont(name)) return false;
   const count = (kind: RegExp): number => [...letters.values()].filter((letter) => kind.test(letter)).length;
   const isPlain = (sign: string): boolean => letters.get(sign.charCodeAt(0)) === sign;
@@ -67,9 +68,21 @@ function isUnsound({ name, isUnmapped, letters }: Font): boolean {
     .filter((sign) => /[A-Za-z\d.,]/.test(sign));
   const strays = codes.filter((sign) => !isPlain(sign)).length;
   const hasStrays = strays > 0 && codes.length > strays * 4;
+  // The one glyph for fi may be given as i alone, and is far wider than the true i.
+  const small = [...letters].filter(([, letter]) => /^[a-z]$/.test(letter));
+  const hasCutLigature = small.some(([code, letter]) =>
+    small.some(([other, same]) => same === letter && (widths.get(code) ?? 0) > (widths.get(other) || Number.NaN) * 1.4),
+  );
   // A font that numbers its glyphs as they come, and names none, gives these first.
   const isNumbered = [..."!\"#$%&'()*+"].every(isPlain);
-  return (isUnmapped && count(/\S/) > 0) || count(/^\s*$/) > 3 || hasStrays || isNumbered || /Rupee/i.test(name);
+  return (
+    (isUnmapped && count(/\S/) > 0) ||
+    count(/^\s*$/) > 3 ||
+    hasStrays ||
+    hasCutLigature ||
+    isNumbered ||
+    /Rupee/i.test(name)
+  );
 }
 
 /** TeX draws an underscore as a short rule. */

@@ -10,6 +10,7 @@ export interface Font {
   isUnmapped: boolean;
   /** What PDF.js takes each glyph on the page for, by its number. */
   letters: Map<number, string>;
+  widths: Map<number, number>;
 }
 
 /** What a page shows besides the letters and places that PDF.js gives as its text. */
@@ -49,7 +50,7 @@ export async function drawingOf(pdf: Pdf, number: number): Promise<Drawing> {
   const page = await pdf.getPage(number);
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
   const drawing: Drawing = { rules: [], boxes: [], shapes: [], fonts: [], printed: "", hasPicture: false, unseen: 0 };
-  const fonts = new Map<string, Font["letters"]>();
+  const fonts = new Map<string, Pick<Font, "letters" | "widths">>();
   let state = { matrix: [1, 0, 0, 1, 0, 0], fill: "", stroke: "", font: "", isUnseen: false };
   const saved: (typeof state)[] = [];
   for (const [index, step] of fnArray.entries()) {
@@ -64,11 +65,12 @@ export async function drawingOf(pdf: Pdf, number: number): Promise<Drawing> {
     else if (step === OPS.setTextRenderingMode) state.isUnseen = values[0] === 3;
     else if (step === OPS.paintInlineImageXObject || step === OPS.paintImageMaskXObject) drawing.hasPicture = true;
     else if (step === OPS.showText) {
-      const letters = fonts.get(state.font) ?? new Map();
-      fonts.set(state.font, letters);
+      const { letters, widths } = fonts.get(state.font) ?? { letters: new Map(), widths: new Map() };
+      fonts.set(state.font, { letters, widths });
       for (const glyph of values[0]) {
         if (glyph?.unicode === undefined) continue;
         letters.set(glyph.originalCharCode, glyph.unicode);
+        widths.set(glyph.originalCharCode, glyph.width);
         if (glyph.width > 0) drawing.printed += glyph.unicode.trim();
       }
       if (state.isUnseen) drawing.unseen += values[0].length;
@@ -79,12 +81,12 @@ export async function drawingOf(pdf: Pdf, number: number): Promise<Drawing> {
         for (const path of pathsOf(values[1][0] ?? [], state.matrix)) addPath(drawing, path, isFilled, isStroked);
     }
   }
-  for (const [id, letters] of fonts) {
+  for (const [id, glyphs] of fonts) {
     const font = page.commonObjs.has(id) ? page.commonObjs.get(id) : undefined;
     drawing.fonts.push({
       name: font?.name ?? "",
       isUnmapped: !!font?.composite && "firstChar" in (font.toUnicode ?? {}),
-      letters,
+      ...glyphs,
     });
   }
   page.cleanup();

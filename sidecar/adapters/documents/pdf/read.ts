@@ -18,6 +18,7 @@ interface Annotation {
   fieldValue?: unknown;
   checkBox?: boolean;
   exportValue?: string;
+  options?: { exportValue: string; displayValue: string }[];
   contentsObj?: { str: string };
 }
 
@@ -94,6 +95,7 @@ async function readPage(pdf: Pdf, number: number, drawing: Drawing, before: Page
     ...doubtsOf(runs, drawing),
     blank: layout.lines.length === 0,
     table: layout.isUnsure,
+    order: layout.isBackward,
     headings: layout.hasLooseHeadings && !layout.isUnsure,
     continued: layout.tables.some((table, index) =>
       arePartsUnlike(layout.tables[index - 1] ?? before?.tables.at(-1), table),
@@ -107,10 +109,13 @@ async function readPage(pdf: Pdf, number: number, drawing: Drawing, before: Page
 
 /** What was typed into a form, written on the page or struck from it is not part of the page's text. */
 function addedBy(annotation: Annotation, runs: Run[]): string | undefined {
-  const { subtype, rect, fieldName, fieldValue, checkBox, exportValue, contentsObj } = annotation;
+  const { subtype, rect, fieldName, fieldValue, checkBox, exportValue, options, contentsObj } = annotation;
   if (checkBox) return `${fieldName}: ${tickBox(fieldValue === exportValue)}`;
-  if (fieldName)
-    return fieldValue && fieldValue !== "Off" && String(fieldValue) ? `${fieldName}: ${fieldValue}` : undefined;
+  if (fieldName) {
+    const values = [fieldValue].flat().filter((value) => value && value !== "Off");
+    const shown = values.map((value) => options?.find((option) => option.exportValue === value)?.displayValue ?? value);
+    return shown.length > 0 ? `${fieldName}: ${shown.join(", ")}` : undefined;
+  }
   if (subtype === "StrikeOut") {
     const [left = 0, foot = 0, right = 0, top = 0] = rect;
     const under = runs.filter(

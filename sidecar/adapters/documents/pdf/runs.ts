@@ -111,5 +111,6 @@ function inReadingOrder(drawn: Piece[]): Piece[] {
 function plainLetters(text: string): string {
   return text
     .replace(/[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]/g, (glyph) => glyph.normalize("NFKC"))
+    .replace(/\s+/g, " ")
     .replaceAll("\0", "\ufffd");
 }

@@ -10,13 +10,20 @@ export interface Layout {
   isUnsure: boolean;
   /** The headings of a table may not be over their own columns. */
   hasLooseHeadings: boolean;
+  /** A column of text is drawn after one that stands to its right. */
+  isBackward: boolean;
   /** The columns of each table of some length, from the top. */
   tables: Span[][];
 }
 
 /** A page's runs as lines, with each table as one. */
 export function layoutOf(runs: readonly Run[]): Layout {
-  const prose = new Set(columnsOfProse(runs).flat());
+  const flows = columnsOfProse(runs);
+  const prose = new Set(flows.flat());
+  const boxes = flows.filter((flow) => !flow.some((run) => run.isRightToLeft)).map(boxOf);
+  const isBackward = boxes.some((box, index) =>
+    boxes.slice(index + 1).some((later) => later.right < box.left && later.top > box.foot && later.foot < box.top),
+  );
   const blocks = new Map<Run, { line: Line; box: Box }>();
   const tables: Span[][] = [];
   let isUnsure = false;
@@ -60,6 +67,7 @@ export function layoutOf(runs: readonly Run[]): Layout {
     lines: fromTheTop([...new Set(blocks.values())]).map(({ line }) => line),
     isUnsure,
     hasLooseHeadings,
+    isBackward,
     tables,
   };
 }

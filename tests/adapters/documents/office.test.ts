@@ -207,6 +207,7 @@ test.each([
   ["{\\deleted ten}{\\revised nine} caf\\'e9", "[deleted: ten][inserted: nine] café", undefined],
   ["5 {\\f1 m}g", "5 μg", undefined],
   ["one\\\ntwo", "one\n\ntwo", undefined],
+  ["Rent\\par{\\nonesttables again}\\nestcell", "Rent", noticeOf("within its tables")],
   ["Seen{\\v Secret}", "Seen", noticeOf("hidden")],
   ["{\\header Draft\\par}Rent", "Rent", noticeOf("headers")],
   ["Rent{\\*\\annotation High}", "Rent", noticeOf("comments")],

@@ -100,6 +100,11 @@ test("a form's menu gives the choice that it shows", async () => {
   expect((await readDocumentBytes("a.pdf", Buffer.from(pdf, "latin1"))).text).toContain("Plan: Full");
 });
 
+test("an accent that TeX prints apart joins its letter", async () => {
+  const pdf = withFont("/Type1 /BaseFont /CMR10 /Encoding /WinAnsiEncoding", [["caf\xb4e", 700]]);
+  expect((await readDocumentBytes("a.pdf", pdf)).text).toBe("café\n");
+});
+
 const TABLE = [
   ...row(700, "Item", "In", "Out", "Sum"),
   ...row(686, "Hose", "1", "2", "3"),
@@ -127,6 +132,8 @@ test.each<[string, Buffer]>([
       [["It is \x01nal", 700]],
     ),
   ],
+  ["several rows", pdfOf([[...TABLE, "160 660 m 160 720 l 60 682 m 160 682 l S"]])],
+  ["could not be read", withFont("/Type1 /BaseFont /Acme-Dingbats /Encoding /WinAnsiEncoding", [["*", 700]])],
   ["Equations", pdfOf([[["1", 708], ["2", 694], "71.5 704 m 78.6 704 l S"]])],
   ["Some headings", pdfOf([[...row(714, "", "2025", "", "2026"), ...TABLE]])],
   ["in parts", pdfOf([TABLE, [700, 686, 672].flatMap((baseline) => row(baseline, "Leek", "", "4", "5"))])],

@@ -13,6 +13,7 @@ const UNREAD: [word: RegExp, notice: string][] = [
   [/^object$/, "The files and equations embedded in it are not read."],
   [/^mmath$/, "Its equations are not read."],
   [/^annotation$/, "Its comments are not read."],
+  [/^nestcell$/, "The cells of tables within its tables may be out of order."],
   [/^formfield$/, "The tick boxes and menus of its form are not read."],
 ];
 const MARKS = {
@@ -27,7 +28,7 @@ interface State {
   change?: "deleted" | "inserted";
   font?: string;
   isHidden?: boolean;
-  within?: "apart" | "margin";
+  within?: "apart" | "margin" | "fallback";
 }
 
 /** RTF. Writes raised and lowered figures, tracked changes and the signs of symbol fonts as words. */
@@ -41,6 +42,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
   let last: (typeof pieces)[number] | undefined;
 
   function addText(raw: string): void {
+    if (state.within === "fallback") return;
     if (state.within === "margin" && /[a-z]{2}/i.test(raw)) notices.add("Its page headers and footers are not read.");
     if (state.within || /^[\r\n]+$/.test(raw)) pieces.push({ text: raw });
     else if (state.isHidden) notices.add(HIDDEN_LEFT_OUT);
@@ -61,6 +63,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     const isOn = number !== "0";
     if (APART.test(word)) state.within = "apart";
     else if (/^(header|footer)[lrf]?$/.test(word)) state.within = "margin";
+    else if (word === "nonesttables") state.within = "fallback";
     else if (word === "plain") state = { within: state.within };
     else if (/^(super|up|sub|dn)$/.test(word))
       state.place = isOn ? (/up/.test(word) ? "raised" : "lowered") : undefined;

@@ -1,5 +1,5 @@
 import type { Box } from "../order.js";
-import { turned } from "./drawing.js";
+import { heightOf, turned, widthOf } from "./drawing.js";
 import type { Run } from "./runs.js";
 
 export interface Span {
@@ -104,4 +104,19 @@ export function isHeadedLoosely(rows: Run[][], columns: Span[], runs: readonly R
   const isHeadless = (column: Span): boolean =>
     !rows.slice(0, 3).some((row) => row.some((run) => overlap(run, column)));
   return hasGaps || columns.slice(1).some(isHeadless) || runs.some(isAbove);
+}
+
+/** Whether a rule between two rows of a ruled table stops short of some columns. */
+export function hasMergedRows(rows: Run[][], columns: Span[], rules: Box[]): boolean {
+  const box = boxOf(rows.flat());
+  const level = rules.map((rule) => turned(rule, box.angle ?? 0)).filter((rule) => widthOf(rule) > heightOf(rule));
+  // The rows of the header are judged apart.
+  return rows.slice(2).some(([first], index) => {
+    const between = level.filter(
+      ({ foot }) => !!first && foot > first.baseline && foot < (rows[index + 1]?.[0]?.baseline ?? 0),
+    );
+    const isRuled = ({ left, right }: Span): boolean =>
+      between.some((rule) => rule.left <= left + 1 && rule.right >= (left + right) / 2);
+    return !!first?.walls.length && columns.some(isRuled) && !columns.every(isRuled);
+  });
 }

@@ -11,6 +11,7 @@ export const DOUBTS = {
   table: "The columns of a table or form on PAGES could not be told apart, and are kept by spacing only.",
   headings:
     "Some headings of a table on PAGES span several columns or stand apart, and may not be over the right ones.",
+  merged: "Some cells of a table on PAGES span several rows, and are given in only one of them.",
   continued:
     "A table on PAGES is read in parts with different numbers of columns, so its cells may not line up with the header.",
   order: "The columns or boxes of text on PAGES may be out of order.",
@@ -30,6 +31,7 @@ export type Doubts = Partial<Record<keyof typeof DOUBTS, boolean>>;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]{2}/u;
 /** These print some vowels before the letter that they follow. */
 const REORDERED = /[\u0900-\u0dff\u1000-\u109f\u1780-\u17ff]/;
+const SIGN_FONT = /Dingbat|Ornament|Rupee|Icons|Awesome|Pi(Std|LT|-|$)/;
 /** In points. A smaller shape is a bullet. */
 const SMALLEST_SHAPE = 5.5;
 const LARGEST_TICK_BOX = 16;
@@ -59,9 +61,12 @@ export function doubtsOf(runs: readonly Run[], drawing: Drawing): Doubts {
 }
 
 /** Whether some of a font's glyphs are likely to be taken for the wrong letters. */
-function isUnsound({ name, isUnmapped, letters, widths }: Font): boolean {
-  if (symbolFont(name)) return false;
+function isUnsound({ name, isUnmapped, isComposite, letters, widths }: Font): boolean {
   const count = (kind: RegExp): number => [...letters.values()].filter((letter) => kind.test(letter)).length;
+  // PDF.js gives no glyphs for a font that it cannot load.
+  if (letters.size === 0) return name === "";
+  if (symbolFont(name)) return isComposite && !/symbol/i.test(name) && count(/[!-\xff]/) > 0;
+  if (SIGN_FONT.test(name)) return count(/[!-~]/) > 0;
   const isPlain = (sign: string): boolean => letters.get(sign.charCodeAt(0)) === sign;
   const codes = [...letters.keys()]
     .map((code) => String.fromCharCode(code))
@@ -75,14 +80,7 @@ function isUnsound({ name, isUnmapped, letters, widths }: Font): boolean {
   );
   // A font that numbers its glyphs as they come, and names none, gives these first.
   const isNumbered = [..."!\"#$%&'()*+"].every(isPlain);
-  return (
-    (isUnmapped && count(/\S/) > 0) ||
-    count(/^\s*$/) > 3 ||
-    hasStrays ||
-    hasCutLigature ||
-    isNumbered ||
-    /Rupee/i.test(name)
-  );
+  return (isUnmapped && count(/\S/) > 0) || count(/^\s*$/) > 3 || hasStrays || hasCutLigature || isNumbered;
 }
 
 /** TeX draws an underscore as a short rule. */

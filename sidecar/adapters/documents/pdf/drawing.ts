@@ -8,6 +8,8 @@ export interface Font {
   name: string;
   /** The file does not say which letters its glyphs are, so PDF.js gives their numbers as letters. */
   isUnmapped: boolean;
+  /** Its codes are the numbers of glyphs, not the keys that were typed. */
+  isComposite: boolean;
   /** What PDF.js takes each glyph on the page for, by its number. */
   letters: Map<number, string>;
   widths: Map<number, number>;
@@ -75,10 +77,12 @@ export async function drawingOf(pdf: Pdf, number: number): Promise<Drawing> {
       }
       if (state.isUnseen) drawing.unseen += values[0].length;
     } else if (step === OPS.constructPath && values[0] !== OPS.endPath) {
+      const isStroked = values[0] !== OPS.fill && values[0] !== OPS.eoFill;
       const isFilled = values[0] !== OPS.stroke && values[0] !== OPS.closeStroke && state.fill !== WHITE;
-      const isStroked = values[0] !== OPS.fill && values[0] !== OPS.eoFill && state.stroke !== WHITE;
-      if (isFilled || isStroked)
-        for (const path of pathsOf(values[1][0] ?? [], state.matrix)) addPath(drawing, path, isFilled, isStroked);
+      const isWhite = !isFilled && (!isStroked || state.stroke === WHITE);
+      for (const path of pathsOf(values[1][0] ?? [], state.matrix)) {
+        if (!isWhite || isOnColour(around(path.points), drawing)) addPath(drawing, path, isFilled, isStroked);
+      }
     }
   }
   for (const [id, glyphs] of fonts) {
@@ -86,6 +90,7 @@ export async function drawingOf(pdf: Pdf, number: number): Promise<Drawing> {
     drawing.fonts.push({
       name: font?.name ?? "",
       isUnmapped: !!font?.composite && "firstChar" in (font.toUnicode ?? {}),
+      isComposite: !!font?.composite,
       ...glyphs,
     });
   }
@@ -130,6 +135,12 @@ function around(points: Point[]): Box {
 export const isTex = ({ name }: Font): boolean => /(^|\+)CM[A-Z]+\d/.test(name);
 export const widthOf = (box: Box): number => box.right - box.left;
 export const heightOf = (box: Box): number => box.top - box.foot;
+
+/** White shows only beside or on a colour. */
+const isOnColour = ({ left, right, top, foot }: Box, { boxes }: Drawing): boolean =>
+  boxes.some(
+    (box) => box.isFilled && box.left < right + 1 && box.right > left - 1 && box.foot < top + 1 && box.top > foot - 1,
+  );
 
 function addPath(
   { rules, boxes, shapes }: Drawing,

@@ -30,7 +30,7 @@ export function withWholeWords(text: string): string {
   const isWord = (word: string): boolean => word.length > 2 && (has(word) || isEnglish(word));
   function belongs(head: string, tail: string): boolean {
     if (has(head + tail)) return false;
-    if (has(`${head}-${tail}`) || head.includes("-") || !/^\p{Ll}/u.test(tail)) return true;
+    if (has(`${head}-${tail}`) || head.includes("-") || head.length === 1 || !/^\p{Ll}/u.test(tail)) return true;
     return (
       !isEnglish(head + tail) &&
       (PREFIX.test(head) || /\p{Lu}$/u.test(head) || (head.length > 3 && isWord(head) && isWord(tail)))

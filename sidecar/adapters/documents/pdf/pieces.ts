@@ -1,7 +1,7 @@
 import { struck } from "../marks.js";
 import type { Box } from "../order.js";
 import { shownIn, symbolFont } from "../symbols.js";
-import { type Drawing, type Font, heightOf, isTex, turned, widthOf } from "./drawing.js";
+import { type Drawing, type Font, heightOf, turned, widthOf } from "./drawing.js";
 import type { Line } from "./paragraphs.js";
 
 /** A piece of text as PDF.js gives it. */
@@ -26,18 +26,6 @@ export interface Piece extends Line {
 
 /** How many letters on each side find a place in the text. */
 const CONTEXT = 8;
-
-/** TeX prints an accent, steps back, and prints the letter. */
-const ACCENTS: Record<string, string> = {
-  "´": "\u0301",
-  "`": "\u0300",
-  "¨": "\u0308",
-  ˆ: "\u0302",
-  "˜": "\u0303",
-  ˇ: "\u030c",
-  "¸": "\u0327",
-  "˚": "\u030a",
-};
 
 /** The page's text with what its drawing adds: signs for the letters of symbol fonts, cuts at rules, and strikes. */
 export function piecesOf(items: readonly Item[], drawing: Drawing): Piece[] {
@@ -98,27 +86,19 @@ function withHyphens(items: readonly Item[], printed: string): readonly Item[] {
 function withSigns(items: readonly Item[], fonts: Font[]): readonly Item[] {
   const keyOf = (text: string): string => [...new Set(text.replace(/\s/g, ""))].sort().join("");
   const symbols = new Map(
-    fonts
-      .filter(({ name }) => symbolFont(name))
-      .map(({ name, letters }) => [keyOf([...letters.values()].join("")), name]),
+    fonts.filter(({ name }) => symbolFont(name)).map((font) => [keyOf([...font.letters.values()].join("")), font]),
   );
-  const hasAccents = fonts.some(isTex);
-  if (symbols.size === 0 && !hasAccents) return items;
+  if (symbols.size === 0) return items;
   const printed = new Map<string, string>();
   for (const { fontName, str } of items) printed.set(fontName, (printed.get(fontName) ?? "") + str);
-  const names = new Map([...printed].map(([id, text]) => [id, symbols.get(keyOf(text))]));
+  const byId = new Map([...printed].map(([id, text]) => [id, symbols.get(keyOf(text))]));
   return items.map((item) => {
-    const name = names.get(item.fontName);
-    // PDF.js knows the letters of Symbol itself, unless they come as private characters.
-    const str = item.str.replace(/symbol/i.test(name ?? "") ? /\p{Co}/gu : /./gu, (sign) => shownIn(name, sign));
-    return {
-      ...item,
-      str: hasAccents
-        ? str.replace(/([´`¨ˆ˜ˇ¸˚]) ?([a-zı])/gi, (_, accent: string, letter: string) =>
-            (letter.replace("ı", "i") + ACCENTS[accent]).normalize(),
-          )
-        : str,
-    };
+    const { name = "", isComposite } = byId.get(item.fontName) ?? {};
+    // A private character is a key of the font. So is a letter, unless it is a glyph's number or PDF.js has mapped it.
+    const str = item.str.replace(isComposite || /symbol/i.test(name) ? /\p{Co}/gu : /./gu, (sign) =>
+      shownIn(name, sign),
+    );
+    return { ...item, str };
   });
 }
 

@@ -4,8 +4,8 @@ import { oneLine } from "../../../../base/text.js";
 import { comment, tickBox } from "../marks.js";
 import { encrypted, PICTURES_UNREAD, placesNamed, type Reading } from "../reading.js";
 import { arePartsUnlike } from "./columns.js";
-import { DOUBTS, type Doubts, doubtsOf } from "./doubts.js";
-import { type Drawing, drawingOf, type Pdf } from "./drawing.js";
+import { DOUBTS, doubtsOf } from "./doubts.js";
+import { type Drawing, drawingOf, isTex, type Pdf } from "./drawing.js";
 import { layOut } from "./paragraphs.js";
 import { type Item, piecesOf } from "./pieces.js";
 import { type Run, runsOf } from "./runs.js";
@@ -78,7 +78,6 @@ async function open(bytes: Buffer, options: object): Promise<Pdf> {
 }
 
 interface Page extends Layout {
-  doubts: Doubts;
   hasPicture: boolean;
 }
 
@@ -87,16 +86,14 @@ async function readPage(pdf: Pdf, number: number, drawing: Drawing, before: Page
   const items = (await page.getTextContent()).items.filter((item): item is typeof item & Item => "str" in item);
   const annotations: Annotation[] = await page.getAnnotations();
   page.cleanup();
-  const runs = runsOf(piecesOf(items, drawing));
-  const layout = layoutOf(runs);
+  const runs = runsOf(piecesOf(items, drawing), drawing.fonts.some(isTex));
+  const layout = layoutOf(runs, drawing.rules);
   const added = new Set(annotations.flatMap((annotation) => addedBy(annotation, runs) ?? []));
   for (const text of added) layout.lines.push({ text, left: 0, right: 0, baseline: 0, size: 0 });
   const doubts = {
     ...doubtsOf(runs, drawing),
     blank: layout.lines.length === 0,
-    table: layout.isUnsure,
-    order: layout.isBackward,
-    headings: layout.hasLooseHeadings && !layout.isUnsure,
+    ...layout.doubts,
     continued: layout.tables.some((table, index) =>
       arePartsUnlike(layout.tables[index - 1] ?? before?.tables.at(-1), table),
     ),

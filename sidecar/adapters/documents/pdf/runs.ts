@@ -7,10 +7,25 @@ export interface Run extends Piece {
   isOverprinted?: boolean;
 }
 
+/** TeX prints an accent, steps back, and prints the letter. */
+const ACCENTS: Record<string, string> = {
+  "´": "\u0301",
+  "`": "\u0300",
+  "¨": "\u0308",
+  ˆ: "\u0302",
+  "˜": "\u0303",
+  ˇ: "\u030c",
+  "¸": "\u0327",
+  "˚": "\u030a",
+  "˘": "\u0306",
+  "˙": "\u0307",
+  "˝": "\u030b",
+};
+
 const LIST_MARKER = /^([•·◦◼◻–\p{Co}\p{So}-]|\(?(\d{1,3}|[a-z]|[ivx]+)[.)]|\d+(\.\d+)+\.|\.\d+)$/iu;
 
 /** In the order in which the file draws them, which for running text is the order of reading. */
-export function runsOf(all: readonly Piece[]): Run[] {
+export function runsOf(all: readonly Piece[], isFromTex: boolean): Run[] {
   const groups: { pieces: Piece[]; box: Run }[] = [];
   for (const piece of all) {
     const group = groups.at(-1);
@@ -37,7 +52,8 @@ export function runsOf(all: readonly Piece[]): Run[] {
     box.isRightToLeft ||= piece.isRightToLeft;
     pieces.push(piece);
   }
-  return groups.map(({ box, pieces }) => ({ ...box, text: plainLetters(textOf(pieces, box)).trim() }));
+  const spelt = isFromTex ? withAccents : String;
+  return groups.map(({ box, pieces }) => ({ ...box, text: spelt(plainLetters(textOf(pieces, box))).trim() }));
 }
 
 function adjoins(box: Piece, last: Piece, piece: Piece): boolean {
@@ -80,7 +96,7 @@ function textOf(drawn: Piece[], box: Piece): string {
         : Math.abs(rise) > 0.25 && !space && /^\d{1,2}$/.test(piece.text);
     const shift = isShifted ? Math.sign(rise) : 0;
     const span = spans.at(-1);
-    const isStacked = !!before && shift !== 0 && Math.abs(before.baseline - piece.baseline) > piece.size * 0.5;
+    const isStacked = before?.size === piece.size && Math.abs(before.baseline - piece.baseline) > piece.size * 0.45;
     if (span?.shift === shift) span.text += (isStacked ? " " : space) + piece.text;
     else spans.push({ text: space + piece.text, shift });
   }
@@ -106,6 +122,11 @@ function inReadingOrder(drawn: Piece[]): Piece[] {
   }
   return stretches.flat();
 }
+
+const withAccents = (text: string): string =>
+  text.replace(/([´`¨ˆ˜ˇ¸˚˘˙˝]) ?([a-zı])/gi, (_, accent: string, letter: string) =>
+    (letter.replace("ı", "i") + ACCENTS[accent]).normalize(),
+  );
 
 /** Fonts map some glyphs to ligatures, joined forms or radicals, which look like the letters but match no search. */
 function plainLetters(text: string): string {

@@ -1,33 +1,29 @@
 import { tableOf } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
-import { boxOf, columnsOf, gridOf, isHeadedLoosely, overlap, type Span, spaced } from "./columns.js";
+import { boxOf, columnsOf, gridOf, hasMergedRows, isHeadedLoosely, overlap, type Span, spaced } from "./columns.js";
+import type { Doubts } from "./doubts.js";
 import type { Line } from "./paragraphs.js";
 import type { Run } from "./runs.js";
 
 export interface Layout {
   lines: Line[];
-  /** The columns of a table could not be told apart. */
-  isUnsure: boolean;
-  /** The headings of a table may not be over their own columns. */
-  hasLooseHeadings: boolean;
-  /** A column of text is drawn after one that stands to its right. */
-  isBackward: boolean;
+  doubts: Doubts;
   /** The columns of each table of some length, from the top. */
   tables: Span[][];
 }
 
 /** A page's runs as lines, with each table as one. */
-export function layoutOf(runs: readonly Run[]): Layout {
+export function layoutOf(runs: readonly Run[], rules: Box[]): Layout {
   const flows = columnsOfProse(runs);
   const prose = new Set(flows.flat());
   const boxes = flows.filter((flow) => !flow.some((run) => run.isRightToLeft)).map(boxOf);
+  // A column is drawn after one that stands to its right.
   const isBackward = boxes.some((box, index) =>
     boxes.slice(index + 1).some((later) => later.right < box.left && later.top > box.foot && later.foot < box.top),
   );
   const blocks = new Map<Run, { line: Line; box: Box }>();
   const tables: Span[][] = [];
-  let isUnsure = false;
-  let hasLooseHeadings = false;
+  const doubts: Doubts = { order: isBackward };
   const order = new Map(runs.map((run, index) => [run, index]));
   for (const run of runs) blocks.set(run, { line: run, box: boxOf([run]) });
   const rows = rowsOf(runs.filter((run) => !prose.has(run))).map((row) => {
@@ -51,9 +47,10 @@ export function layoutOf(runs: readonly Run[]): Layout {
     )
       continue;
     const columns = table.length > 1 ? columnsOf(table) : undefined;
-    isUnsure ||= table.length > 1 && !columns;
+    doubts.table ||= table.length > 1 && !columns;
     if (columns && (table.length > 2 || columns.length > 3)) tables.push(columns);
-    hasLooseHeadings ||= !!columns && columns.length > 2 && isHeadedLoosely(table, columns, runs);
+    doubts.merged ||= !!columns && hasMergedRows(table, columns, rules);
+    doubts.headings ||= !!columns && columns.length > 2 && isHeadedLoosely(table, columns, runs);
     const text =
       table.length === 1
         ? cells.map((cell) => cell.text).join(" | ")
@@ -65,9 +62,7 @@ export function layoutOf(runs: readonly Run[]): Layout {
   }
   return {
     lines: fromTheTop([...new Set(blocks.values())]).map(({ line }) => line),
-    isUnsure,
-    hasLooseHeadings,
-    isBackward,
+    doubts,
     tables,
   };
 }

@@ -57,7 +57,13 @@ async function extractAs(format: ReturnType<typeof formatOf>, extension: string,
 
 function readPlain(extension: string, whole: string): Reading {
   const text = /^(md|markdown|mdx|txt)$/.test(extension) ? withoutEmbeddedData(whole) : whole;
-  return { text, notices: text === whole ? [] : [PICTURES_UNREAD] };
+  const notices = text === whole ? [] : [PICTURES_UNREAD];
+  if (extension === "json" && /"(current_node|chat_messages|currentId)"\s*:/.test(text)) {
+    notices.push(
+      "It looks like a chat export, but is damaged or of an unknown kind, and is given as it is. Export it again.",
+    );
+  }
+  return { text, notices };
 }
 
 async function extractArchive(extension: string, bytes: Buffer): Promise<Reading> {

@@ -73,6 +73,11 @@ test.each<[string, Page, string]>([
   expect((await readDocumentBytes("a.pdf", pdfOf([page]))).text).toBe(`${text}\n`);
 });
 
+test("the lines of a receipt stay apart", async () => {
+  const pdf = pdfOf([[...row(700, "Hose 2"), ...row(687, "40 Seeds")]]);
+  expect((await readDocumentBytes("a.pdf", pdf)).text).toBe("Hose 2\n40 Seeds\n");
+});
+
 test("a tick in Wingdings is a tick", async () => {
   expect(
     (

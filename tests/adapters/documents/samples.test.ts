@@ -107,6 +107,11 @@ test("Open WebUI's export gives the branch last shown, and says what it leaves",
   });
 });
 
+test("an export that is cut short is named as one", async () => {
+  const { notices } = await readDocumentBytes("conversations.json", Buffer.from('[{"chat_messages": [{"text": "Ho'));
+  expect(notices).toEqual([expect.stringContaining("chat export")]);
+});
+
 test("other JSON stays as it is", async () => {
   expect((await exported("index.json", { mapping: { a: {} }, history: [] })).text).toBe(
     '{"mapping":{"a":{}},"history":[]}',

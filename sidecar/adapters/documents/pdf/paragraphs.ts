@@ -18,6 +18,8 @@ interface Measures {
 }
 
 const LONGEST_HEADING = 120;
+/** In type sizes. Shorter lines, as on a receipt, were ended on purpose. */
+const NARROWEST_COLUMN = 20;
 const SENTENCE_END = /[.!?:…。]["'”’)\]]*$/;
 const LIST_ITEM = /^([•◦◼◻–\p{So}-]|\(?\d{1,3}[.)]|\([a-z]\)|\^\d+)\s/u;
 
@@ -80,7 +82,7 @@ function continues(above: Line, line: Line, margin: number, measures: Measures):
   const hasEnded = SENTENCE_END.test(above.text);
   const isNewPageOrColumn = drop <= 0;
   if (isNewPageOrColumn) return !hasEnded && (isFull(above, margin) || /^\p{Ll}/u.test(line.text));
-  if (drop > measures.leading * 1.25) return false;
+  if (drop > Math.min(measures.leading * 1.25, line.size * 2.7)) return false;
   const isIndented = line.left - above.left > line.size * 0.8;
   return !(hasEnded && (isIndented || !isFull(above, margin)));
 }
@@ -102,7 +104,7 @@ function joint(above: Line, line: Line, margin: number, measures: Measures): str
 }
 
 function isFull(line: Line, margin: number): boolean {
-  return line.right > margin - line.size * 8;
+  return line.right > margin - line.size * 8 && line.right - line.left > line.size * NARROWEST_COLUMN;
 }
 
 /** A bare number at the head or foot of a page is its page number if the page before or after counts on from it. */

@@ -72,7 +72,14 @@ export function listStyle(element: Element): string | undefined {
 // A browser, too, passes over what it cannot parse.
 function rulesOf(sheet: string): Rule[] {
   try {
-    return parse(sheet.replace(/<!--|-->/g, ""), { map: false }).nodes.filter((node) => node.type === "rule");
+    const { nodes } = parse(sheet.replace(/<!--|-->/g, ""), { map: false });
+    return nodes
+      .flatMap((node) =>
+        node.type === "atrule" && node.name === "media" && /^(all|screen)$/.test(node.params)
+          ? (node.nodes ?? [])
+          : [node],
+      )
+      .filter((node) => node.type === "rule");
   } catch {
     return [];
   }

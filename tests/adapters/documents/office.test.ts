@@ -126,6 +126,8 @@ test("Word's table keeps a heading over two columns, and a row in a content cont
   expect((await read("a.docx", docxOf(table))).text).toBe(
     "|  | May | May (merged) |\n| --- | --- | --- |\n| a | b | c |\n| 1 | 2 | 3 |\n",
   );
+  const leading = `<w:tbl><w:tr>${cell("May", 2)}</w:tr>${row("abc")}</w:tbl>`;
+  expect((await read("a.docx", docxOf(leading))).text).toContain("| May | May (merged) |  |");
 });
 
 test.each([

@@ -78,6 +78,18 @@ test("the lines of a receipt stay apart", async () => {
   expect((await readDocumentBytes("a.pdf", pdf)).text).toBe("Hose 2\n40 Seeds\n");
 });
 
+test("a cell that wraps between two rules stays in its row", async () => {
+  const rules = ["160 650 m 160 720 l S", ...[696, 682].map((level) => `60 ${level} m 300 ${level} l S`)];
+  const page = [
+    ...row(700, "Fare", "Way"),
+    ...row(686, "13", "Taxi"),
+    ...row(672, "", "London to"),
+    ...row(658, "76", "York"),
+    ...rules,
+  ];
+  expect((await readDocumentBytes("a.pdf", pdfOf([page]))).text).toContain("| 13 | Taxi |\n| 76 | London to York |");
+});
+
 test("a tick in Wingdings is a tick", async () => {
   expect(
     (
@@ -139,6 +151,7 @@ test.each<[string, Buffer]>([
   ],
   ["several rows", pdfOf([[...TABLE, "160 660 m 160 720 l 60 682 m 160 682 l S"]])],
   ["could not be read", withFont("/Type1 /BaseFont /Acme-Dingbats /Encoding /WinAnsiEncoding", [["*", 700]])],
+  ["signs on page 1", pdfOf([[["P", 700], [".25", 700, 11, 92], "87 706 m 83 704 l 87 702 l S"]])],
   ["Equations", pdfOf([[["1", 708], ["2", 694], "71.5 704 m 78.6 704 l S"]])],
   ["Some headings", pdfOf([[...row(714, "", "2025", "", "2026"), ...TABLE]])],
   ["in parts", pdfOf([TABLE, [700, 686, 672].flatMap((baseline) => row(baseline, "Leek", "", "4", "5"))])],

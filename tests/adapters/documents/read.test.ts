@@ -57,6 +57,7 @@ describe("HTML", () => {
 
   test.each([
     ["&#xf095; 555 0100", "their own font"],
+    ["<style>@media all{i{display:none}}</style><i>Void</i>", "hides from view"],
     ["<p hidden>Void", "hides from view"],
     ['<iframe src="terms.html"></iframe>', "embedded"],
     ['<style>p::before{content:counter(clause) "."}</style>', "style sheet"],

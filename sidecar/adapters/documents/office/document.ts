@@ -60,7 +60,7 @@ export function textOfDocument({ blocks, notes }: Document): string {
     const isTitle = (row: string[], top: number): boolean => {
       const left = row.findIndex(Boolean);
       const span = grid[top]?.[left]?.cell?.colSpan ?? 1;
-      return left <= 0 || (left <= edge && (span === 1 || span >= filled(header).length));
+      return left < 0 || (left <= edge && (span === 1 || span >= filled(header).length));
     };
     const titles =
       header > 0 && header <= 5 && filled(header).length > 2 && own.slice(0, header).every(isTitle) ? header : 0;

@@ -57,8 +57,8 @@ export function columnsOf(rows: Run[][]): Span[] | undefined {
   return isAstray ? undefined : columns;
 }
 
-export function gridOf(rows: Run[][], columns: Span[]): string[][] {
-  return rows.map((row) => {
+export function gridOf(rows: Run[][], columns: Span[], rules: Box[]): string[][] {
+  const cellsOf = (row: Run[]): string[] => {
     const line = columns.map(() => "");
     for (const run of row)
       line[
@@ -68,7 +68,40 @@ export function gridOf(rows: Run[][], columns: Span[]): string[][] {
         )
       ] = run.text;
     return line;
-  });
+  };
+  const bands: string[][][] = [];
+  for (const [index, between] of rulesAbove(rows, rules).entries()) {
+    const row = rows[index] ?? [];
+    if (index > 0 && between.length === 0 && row[0]?.walls.length) bands.at(-1)?.push(cellsOf(row));
+    else bands.push([cellsOf(row)]);
+  }
+  return bands.length < 3 ? bands.flat() : bands.flatMap(asOneRow);
+}
+
+/** The lines between two rules are one row whose cells wrap, if the cells of one line are many and level, and no figures are stacked. */
+function asOneRow(lines: string[][]): string[][] {
+  const cells = lines[0]?.map((_, column) => lines.flatMap((line) => line[column] || [])) ?? [];
+  const singles = cells.flatMap((cell, column) => (cell.length === 1 ? [lines.findIndex((line) => line[column])] : []));
+  const hasStackedFigures = cells.some((cell) => cell.filter((text) => /^\P{L}+$/u.test(text)).length > 1);
+  const isOne = new Set(singles).size === 1 && singles.length >= cells.filter((cell) => cell.length > 1).length;
+  if (hasStackedFigures) return lines;
+  // Lines above a row's label would pass for the end of the row before.
+  const isLabelLow = cells[0]?.length === 1 && !lines[0]?.[0];
+  return isOne || isLabelLow ? [cells.map((cell) => cell.join(isOne ? " " : "\n"))] : lines;
+}
+
+/** For each row, the level rules between it and the row before. */
+function rulesAbove(rows: Run[][], rules: Box[]): Box[][] {
+  const box = boxOf(rows.flat());
+  const level = rules
+    .map((rule) => turned(rule, box.angle ?? 0))
+    .filter((rule) => widthOf(rule) > heightOf(rule) && overlap(rule, box));
+  return rows.map(([first], index) =>
+    level.filter(
+      ({ foot }) =>
+        !!first && foot > first.baseline && foot < (rows[index - 1]?.[0]?.baseline ?? Number.NEGATIVE_INFINITY),
+    ),
+  );
 }
 
 /** Each run begins about as far along its line as it does on the page. */
@@ -108,15 +141,10 @@ export function isHeadedLoosely(rows: Run[][], columns: Span[], runs: readonly R
 
 /** Whether a rule between two rows of a ruled table stops short of some columns. */
 export function hasMergedRows(rows: Run[][], columns: Span[], rules: Box[]): boolean {
-  const box = boxOf(rows.flat());
-  const level = rules.map((rule) => turned(rule, box.angle ?? 0)).filter((rule) => widthOf(rule) > heightOf(rule));
-  // The rows of the header are judged apart.
-  return rows.slice(2).some(([first], index) => {
-    const between = level.filter(
-      ({ foot }) => !!first && foot > first.baseline && foot < (rows[index + 1]?.[0]?.baseline ?? 0),
-    );
+  return rulesAbove(rows, rules).some((between, index) => {
     const isRuled = ({ left, right }: Span): boolean =>
       between.some((rule) => rule.left <= left + 1 && rule.right >= (left + right) / 2);
-    return !!first?.walls.length && columns.some(isRuled) && !columns.every(isRuled);
+    // The rows of the header are judged apart.
+    return index > 1 && !!rows[index]?.[0]?.walls.length && columns.some(isRuled) && !columns.every(isRuled);
   });
 }

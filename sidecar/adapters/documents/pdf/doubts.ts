@@ -47,7 +47,11 @@ export function doubtsOf(runs: readonly Run[], drawing: Drawing): Doubts {
     struck: runs.some((run) => run.isCrossed),
     chart,
     drawn: !chart && hasFigure(drawing, runs),
-    letters: holds(/[\ufffd\p{Co}\p{Cc}]/u) || drawing.fonts.some(isUnsound) || hasUnderscore(drawing, runs),
+    letters:
+      holds(/[\ufffd\p{Co}\p{Cc}]/u) ||
+      drawing.fonts.some(isUnsound) ||
+      hasUnderscore(drawing, runs) ||
+      hasDrawnSign(drawing, runs),
     // PDF.js turns round the letters of a ligature with the rest of a right-to-left line.
     script:
       holds(REORDERED) ||
@@ -81,6 +85,17 @@ function isUnsound({ name, isUnmapped, isComposite, letters, widths }: Font): bo
   // A font that numbers its glyphs as they come, and names none, gives these first.
   const isNumbered = [..."!\"#$%&'()*+"].every(isPlain);
   return (isUnmapped && count(/\S/) > 0) || count(/^\s*$/) > 3 || hasStrays || hasCutLigature || isNumbered;
+}
+
+/** A shape as small as a letter, in or just after a line of text. Before a line it would be a bullet. */
+function hasDrawnSign({ shapes }: Drawing, runs: readonly Run[]): boolean {
+  const isIn = (shape: Box, { left, right, baseline, size }: Run): boolean =>
+    shape.left > left &&
+    shape.left < right + size * 1.5 &&
+    shape.foot > baseline - size * 0.3 &&
+    shape.top < baseline + size &&
+    widthOf(shape) < size;
+  return shapes.some((shape) => runs.some((run) => isIn(shape, run)));
 }
 
 /** TeX draws an underscore as a short rule. */

@@ -55,7 +55,7 @@ export function layoutOf(runs: readonly Run[], rules: Box[]): Layout {
       table.length === 1
         ? cells.map((cell) => cell.text).join(" | ")
         : columns
-          ? tableOf(gridOf(table, columns))
+          ? tableOf(gridOf(table, columns, rules))
           : spaced(table);
     const block = { line: { text, left: 0, right: 0, baseline: 0, size: 0 }, box: boxOf(cells) };
     for (const cell of cells) blocks.set(cell, block);

@@ -163,6 +163,11 @@ test("a slide is read from the top, with its notes named and a notice of its arr
   });
 });
 
+test("a line that ends within a slide's text ends there", async () => {
+  const file = pptxOf(["<p:sp><p:txBody><a:p><a:r><a:t>x = 1\ny = 2</a:t></a:r></a:p></p:txBody></p:sp>"]);
+  expect((await read("a.pptx", file)).text).toContain("x = 1\ny = 2");
+});
+
 test("a chart's dates and gaps stay in their rows", async () => {
   const schema = "http://schemas.openxmlformats.org/drawingml/2006/chart";
   const cache = (format: string, points: Record<number, number>) =>
@@ -210,6 +215,12 @@ test.each([
   ["5 {\\f1 m}g", "5 μg", undefined],
   ["one\\\ntwo", "one\n\ntwo", undefined],
   ["Rent\\par{\\nonesttables again}\\nestcell", "Rent", noticeOf("within its tables")],
+  [
+    "\\ls1\\ilvl0{\\listtext 4.\\tab}{\\*\\unknown x}one\\par{\\listtext\\f1\\'b7\\tab}\\ls1\\ilvl1 two",
+    "4. one\n  - two",
+    undefined,
+  ],
+  ["\\ls1{\\listtext\\bullet}one\\par two", "- one\n\ntwo", noticeOf("without their numbers")],
   ["Seen{\\v Secret}", "Seen", noticeOf("hidden")],
   ["{\\header Draft\\par}Rent", "Rent", noticeOf("headers")],
   ["Rent{\\*\\annotation High}", "Rent", noticeOf("comments")],

@@ -7,13 +7,11 @@ type Page = (PrintedLine | string)[];
 /** Cells a hundred points apart. */
 const row = (baseline: number, ...cells: string[]): PrintedLine[] =>
   cells.flatMap((text, index): PrintedLine[] => (text ? [[text, baseline, 11, 72 + index * 100]] : []));
-const withFont = (font: string, page: Page): Buffer =>
-  Buffer.from(
-    pdfOf([page])
-      .toString("latin1")
-      .replace(/\/Type1 .*Encoding/, font),
-    "latin1",
-  );
+const edited = (page: Page, old: RegExp, text: string): Buffer =>
+  Buffer.from(pdfOf([page]).toString("latin1").replace(old, text), "latin1");
+const withFont = (font: string, page: Page): Buffer => edited(page, /\/Type1 .*Encoding/, font);
+const annotated = (entries: string): Buffer =>
+  edited([["Plan", 700]], /\/Contents/, `/Annots [<< ${entries} /Rect [0 0 9 9] >>] /Contents`);
 const LONG = "For every plot by the old mill the society has planned for the";
 
 test.each<[string, Page, string]>([
@@ -110,11 +108,8 @@ test("a printed hyphen that the font calls soft is kept", async () => {
 });
 
 test("a form's menu gives the choice that it shows", async () => {
-  const menu = "<< /Subtype /Widget /FT /Ch /T (Plan) /Rect [0 0 9 9] /V (2) /Opt [[(1) (Basic)] [(2) (Full)]] >>";
-  const pdf = pdfOf([[["Plan", 700]]])
-    .toString("latin1")
-    .replace("/Contents", `/Annots [${menu}] /Contents`);
-  expect((await readDocumentBytes("a.pdf", Buffer.from(pdf, "latin1"))).text).toContain("Plan: Full");
+  const pdf = annotated("/Subtype /Widget /FT /Ch /T (Plan) /V (2) /Opt [[(1) (Basic)] [(2) (Full)]]");
+  expect((await readDocumentBytes("a.pdf", pdf)).text).toContain("Plan: Full");
 });
 
 test("an accent that TeX prints apart joins its letter", async () => {
@@ -152,6 +147,8 @@ test.each<[string, Buffer]>([
   ["several rows", pdfOf([[...TABLE, "160 660 m 160 720 l 60 682 m 160 682 l S"]])],
   ["could not be read", withFont("/Type1 /BaseFont /Acme-Dingbats /Encoding /WinAnsiEncoding", [["*", 700]])],
   ["signs on page 1", pdfOf([[["P", 700], [".25", 700, 11, 92], "87 706 m 83 704 l 87 702 l S"]])],
+  ["between their letters", pdfOf([[["T o t a l", 700]]])],
+  ["attached", annotated("/Subtype /FileAttachment /FS << /F (a.txt) >>")],
   ["Equations", pdfOf([[["1", 708], ["2", 694], "71.5 704 m 78.6 704 l S"]])],
   ["Some headings", pdfOf([[...row(714, "", "2025", "", "2026"), ...TABLE]])],
   ["in parts", pdfOf([TABLE, [700, 686, 672].flatMap((baseline) => row(baseline, "Leek", "", "4", "5"))])],

@@ -1,13 +1,14 @@
 import { lowered, raised } from "../marks.js";
 import { HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
+import { listItem } from "./document.js";
 
 /** A stretch of text, a control word with its number, or any other one thing. */
 const TOKEN = /((?:[^\\{}]+|\\'[\da-f]{2}|\\u-?\d+ ?|\\[\\{}~_-]){1,500})|\\([a-z]+)(-?\d+)? ?|\\?[\s\S]/gi;
 const FONT = /\\f(\d+)[^;]{0,200}?[ }]((?:Symbol|Webdings|Wingdings)(?: [23])?)[;{]/g;
 /** Groups whose text is not the document's. */
 const APART =
-  /^(fonttbl|stylesheet|listtable|info|pict|objdata|fldinst|listtext|pntext|pn|bkmkstart|bkmkend|sp|datafield)$/;
+  /^(fonttbl|colortbl|stylesheet|listtable|listoverridetable|info|pict|objdata|fldinst|pn|bkmkstart|bkmkend|sp|datafield)$/;
 const UNREAD: [word: RegExp, notice: string][] = [
   [/^(pict|shp|do)$/, PICTURES_UNREAD],
   [/^object$/, "The files and equations embedded in it are not read."],
@@ -28,21 +29,39 @@ interface State {
   change?: "deleted" | "inserted";
   font?: string;
   isHidden?: boolean;
-  within?: "apart" | "margin" | "fallback";
+  within?: "apart" | "margin" | "fallback" | "label";
 }
 
-/** RTF. Writes raised and lowered figures, tracked changes and the signs of symbol fonts as words. */
+/** RTF. Writes list labels, raised and lowered figures, tracked changes and the signs of symbol fonts as words. */
 export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string[] } {
   const source = bytes.toString("latin1");
   const fonts = new Map([...source.matchAll(FONT)].map(([, number, name]) => [number, name]));
   const notices = new Set<string>();
   const pieces: { text: string; marks?: (keyof typeof MARKS)[] }[] = [];
   const outer: State[] = [];
+  // The library miscounts some lists, but most files spell out each item's label.
+  const hasLabels = /\\(listtext|pntext)\b/.test(source);
+  const item = { label: "", level: 0, isListed: false, hasBegun: false };
   let state: State = {};
   let last: (typeof pieces)[number] | undefined;
 
+  function beginParagraph(): void {
+    const isNumber = /[\p{L}\d.)]/u.test(item.label.replace(/\\'..|\\u-?\d+ ?\??|^o$/g, ""));
+    if (item.label)
+      pieces.push({
+        text: escaped(listItem(item.level, "")).trimEnd() + (isNumber ? `{${item.label.trim()}} ` : "- "),
+      });
+    else if (item.isListed && hasLabels) notices.add("Some paragraphs of its lists are given without their numbers.");
+    Object.assign(item, { label: "", hasBegun: true });
+  }
+
   function addText(raw: string): void {
     if (state.within === "fallback") return;
+    if (state.within === "label") {
+      item.label += raw.trim() && (state.font && !/\d\.$/.test(raw) ? "-" : raw.replace(/[\r\n]/g, ""));
+      return;
+    }
+    if (!item.hasBegun && !state.within && raw.trim()) beginParagraph();
     if (state.within === "margin" && /[a-z]{2}/i.test(raw)) notices.add("Its page headers and footers are not read.");
     if (state.within || /^[\r\n]+$/.test(raw)) pieces.push({ text: raw });
     else if (state.isHidden) notices.add(HIDDEN_LEFT_OUT);
@@ -63,6 +82,11 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     const isOn = number !== "0";
     if (APART.test(word)) state.within = "apart";
     else if (/^(header|footer)[lrf]?$/.test(word)) state.within = "margin";
+    else if (/^(listtext|pntext)$/.test(word)) {
+      state.within = "label";
+      item.hasBegun = false;
+    } else if (/^(footnote|shptxt)$/.test(word) && state.within === "apart") state.within = undefined;
+    else if (word === "ilvl") item.level = Math.min(8, Math.abs(Number(number ?? 0)));
     else if (word === "nonesttables") state.within = "fallback";
     else if (word === "plain") state = { within: state.within };
     else if (/^(super|up|sub|dn)$/.test(word))
@@ -73,6 +97,10 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     else if (word === "v") state.isHidden = isOn;
     else if (word === "f") state.font = fonts.get(number);
     else if (/^(par|cell|line|tab|footnote)$/.test(word)) last = undefined;
+    if (word === "par" || word === "cell") Object.assign(item, { label: "", hasBegun: false });
+    else if (state.within === "label") item.label += /^(bullet|endash)$/.test(word) ? "-" : "";
+    else if (word === "pard") Object.assign(item, { level: 0, isListed: false });
+    else if (word === "ls" && !state.within) item.isListed = true;
     for (const [pattern, notice] of UNREAD) if (pattern.test(word)) notices.add(notice);
   }
 
@@ -85,18 +113,17 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     }
     if (word === "bin") tokens.lastIndex += Math.max(0, Number(number ?? 0));
     if (whole === "{") outer.push({ ...state });
+    else if (whole === "\\*") state.within ??= "apart";
     else if (whole === "}") state = outer.pop() ?? {};
     // A Mac ends a paragraph with a backslash and a new line, which the library does not know in a list.
     const isEnd = /^\\[\r\n]/.test(whole);
     if (word || isEnd) follow(word ?? "par", number);
+    const isListWord = hasLabels && /^(ls|pn|pnlvl\w*)$/.test(word ?? "");
+    if (isListWord) pieces.push({ text: "\\unlisted " });
+    if (isListWord || (word && state.within === "label")) continue;
     // The space ends the word even where the text after it is rewritten.
-    pieces.push({
-      text: isEnd
-        ? "\\par "
-        : word && word !== "bin"
-          ? `${whole.trimEnd()} `
-          : source.slice(token.index, tokens.lastIndex),
-    });
+    const kept = word && word !== "bin" ? `${whole.trimEnd()} ` : source.slice(token.index, tokens.lastIndex);
+    pieces.push({ text: isEnd ? "\\par " : kept });
   }
   const marked = pieces.map(({ text, marks = [] }) => marks.reduce((inner, mark) => MARKS[mark](inner), text));
   return { bytes: Buffer.from(marked.join(""), "latin1"), notices: [...notices] };
@@ -106,5 +133,8 @@ function signsOf(font: string, raw: string): string {
   const codes = raw.replace(/\\'(..)|\\(.)/g, (_, hex?: string, sign = "") =>
     hex ? String.fromCharCode(Number.parseInt(hex, 16)) : sign,
   );
-  return shownIn(font, codes).replace(/[^ -z]|\\/g, (unit) => `{\\uc0\\u${(unit.charCodeAt(0) << 16) >> 16} }`);
+  return escaped(shownIn(font, codes));
 }
+
+const escaped = (text: string): string =>
+  text.replace(/[^ -z]|\\/g, (unit) => `{\\uc0\\u${(unit.charCodeAt(0) << 16) >> 16} }`);

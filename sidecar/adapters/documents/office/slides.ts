@@ -10,7 +10,7 @@ import { escaped, nodeOf, type Parts, type Prepared, textsOf } from "./parts.js"
 
 const run = (text: string): string => `<a:r><a:t>${escaped(text)}</a:t></a:r>`;
 
-/** Writes each slide's number, its equations and its raised and lowered figures as words. */
+/** Puts each slide's shapes in order, and writes its number, equations and raised and lowered figures as words. */
 export function prepareSlides(parts: Parts): Prepared {
   const related = parts.related("ppt/presentation.xml");
   const slides = descendants(parts.tree("ppt/presentation.xml"), "sldId");
@@ -72,7 +72,10 @@ function spellOut(tree: Tree): void {
       );
       const baseline = Number.parseFloat(childAt(each, "rPr")?.attribs.baseline ?? "0");
       const placed = baseline ? (baseline > 0 ? raised : lowered)(text) : text;
-      if (placed !== own) DomUtils.replaceElement(each, nodeOf(run(placed)));
+      if (placed === own && !own.includes("\n")) continue;
+      const lines = nodeOf(`<a:p>${placed.split("\n").map(run).join("<a:br/>")}</a:p>`) as Element;
+      for (const part of [...lines.children]) DomUtils.prepend(each, part);
+      DomUtils.removeElement(each);
     }
   }
   // The library leaves out a footer, which may hold a source or a condition.

@@ -19,6 +19,7 @@ export const DOUBTS = {
   script: "Letters or words in a right-to-left, upright or Indian script on PAGES may be out of order.",
   form: "What was filled in on PAGES is listed after the page's text, by the names of the fields, not beside its labels.",
   doubled: "Letters on PAGES are printed over each other, so words or figures may be doubled.",
+  spaced: "Some words on PAGES are read with spaces between their letters.",
   struck: "A line is drawn through words on PAGES. They are marked ~~so~~, but the marks may be a word out.",
   chart: "A chart on PAGES is not read, only its labels.",
   drawn:
@@ -44,6 +45,7 @@ export function doubtsOf(runs: readonly Run[], drawing: Drawing): Doubts {
   return {
     recognised: drawing.unseen > 20,
     doubled: runs.some((run) => run.isOverprinted),
+    spaced: holds(/(?<!\S)([A-Za-z] ){4}[A-Za-z](?!\S)/),
     struck: runs.some((run) => run.isCrossed),
     chart,
     drawn: !chart && hasFigure(drawing, runs),

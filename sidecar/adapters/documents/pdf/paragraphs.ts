@@ -89,7 +89,8 @@ function continues(above: Line, line: Line, margin: number, measures: Measures):
 
 /** A line that stops short was ended on purpose, as in a table or an address. */
 function joint(above: Line, line: Line, margin: number, measures: Measures): string {
-  if (/\p{L}[-\u00ad]$|[\u3000-\u9fff]$/u.test(above.text) && /^\p{L}/u.test(line.text)) return BREAK;
+  const isUnspaced = /[\u3000-\u9fff]$/.test(above.text) && above.right - above.left > above.size * 10;
+  if ((isUnspaced || /\p{L}-$/u.test(above.text)) && /^\p{L}/u.test(line.text)) return BREAK;
   if (
     /\d[-–]$/.test(above.text) &&
     /^[\p{L}\d]/u.test(line.text) &&

@@ -61,7 +61,8 @@ export async function readPdf(bytes: Buffer): Promise<Reading> {
       notices.push(PICTURES_UNREAD);
     if (((await pdf.getMetadata()).info as { IsXFAPresent?: boolean }).IsXFAPresent)
       notices.push("It is an XFA form, whose questions and answers may be missing. Print it to a new PDF.");
-    if (await pdf.getAttachments()) notices.push("The files attached to it are not read.");
+    if (pages.some(({ hasFile }) => hasFile) || (await pdf.getAttachments()))
+      notices.push("The files attached to it are not read.");
     return { text: layOut(pages.map(({ lines }) => lines)), notices };
   } finally {
     await Promise.all([pdf.destroy(), drawn.destroy()]);
@@ -79,6 +80,7 @@ async function open(bytes: Buffer, options: object): Promise<Pdf> {
 
 interface Page extends Layout {
   hasPicture: boolean;
+  hasFile: boolean;
 }
 
 async function readPage(pdf: Pdf, number: number, drawing: Drawing, before: Page | undefined): Promise<Page> {
@@ -101,7 +103,12 @@ async function readPage(pdf: Pdf, number: number, drawing: Drawing, before: Page
   };
   doubts.drawn ||= annotations.some(({ subtype }) => DRAWN.test(subtype));
   doubts.script ||= items.some(({ dir }) => dir === "ttb");
-  return { ...layout, doubts, hasPicture: drawing.hasPicture };
+  return {
+    ...layout,
+    doubts,
+    hasPicture: drawing.hasPicture,
+    hasFile: annotations.some(({ subtype }) => subtype === "FileAttachment"),
+  };
 }
 
 /** What was typed into a form, written on the page or struck from it is not part of the page's text. */
@@ -120,6 +127,7 @@ function addedBy(annotation: Annotation, runs: Run[]): string | undefined {
     );
     return `[Struck out, in whole or in part: ${under.map((run) => run.text).join(" ") || "words on this page"}]`;
   }
+  if (subtype === "FileAttachment") return undefined;
   const words = oneLine(contentsObj?.str ?? "");
   return words && subtype !== "Link" && subtype !== "Popup" ? comment(words) : undefined;
 }

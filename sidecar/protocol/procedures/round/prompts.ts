@@ -82,10 +82,17 @@ function withSharedStart({ setup }: View, seat: Participant, prompt: Prompt): Pr
   return at < 0 || at + agenda.length < LEAST_CACHED ? prompt : { ...prompt, shared: at + agenda.length };
 }
 
+/** A model that must state a result before it has worked it out guesses, and then defends the guess. */
+const WORK_FIRST =
+  "Give your own complete answer to the question, with your reasons. If it needs working out, work it out step by " +
+  "step before you state your conclusion.";
+
 export function openingPrompt(view: View, seat: Participant): Prompt {
   const { form } = view.setup;
   const task = {
-    question: "Give your own complete answer to the question: your conclusion first, then your reasons.",
+    question: hasFirstRules(view.setup)
+      ? "Give your own complete answer to the question: your conclusion first, then your reasons."
+      : WORK_FIRST,
     motion: "Say whether the motion should be adopted: your conclusion first, then your reasons.",
     ballot: `Choose alone. ${choiceForm(seat)}`,
   }[form];

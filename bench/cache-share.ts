@@ -2,14 +2,13 @@
 import { countTokens } from "../sidecar/protocol/tokens.js";
 import { callsOfRound } from "./support/counted.js";
 import { note, report, sum } from "./support/figures.js";
-import { proseTokens } from "./support/prose.js";
+import { proseOfTokens } from "./support/prose.js";
 import { AT_ONCE, Rig, SEATS } from "./support/rig.js";
 
 const FILE_TOKENS = 5000;
 
 export function run(): Promise<void> {
-  const words = proseTokens("notes", FILE_TOKENS);
-  const text = words.slice(0, Math.round(FILE_TOKENS ** 2 / countTokens(words.join("")))).join("");
+  const text = proseOfTokens(FILE_TOKENS);
   const request = { files: [{ name: "notes.md", text }] };
   return Rig.use(async (rig) => {
     for (const kind of ["openai", "anthropic"] as const) {

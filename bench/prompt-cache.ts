@@ -1,18 +1,18 @@
-// The time that a real Ollama chair spends reading its prompts over a round, beside the same prompts on a cold cache.
+// The time that a real Ollama chair spends reading its prompts over a full round, beside the same prompts on a cold cache.
 // The saving is the share of each prompt that was sent before, so the question has a file attached.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Ollama } from "ollama";
 import type { Prompt } from "../sidecar/protocol/events.js";
 import { MODELS, startOllama } from "../tests/real/support/ollama.js";
 import { ms, note, report, sized, sum } from "./support/figures.js";
-import { proseTokens } from "./support/prose.js";
+import { proseOfTokens } from "./support/prose.js";
 import { AT_ONCE, Rig } from "./support/rig.js";
 
-const MODEL = sized(MODELS.small, MODELS.tiny);
+const MODEL = MODELS.tiny;
 const CONTEXT_TOKENS = 8192;
-const REPLY_WORDS = sized(120, 5);
-const TURN_TOKENS = sized(160, 16);
-const FILE_WORDS = sized(800, 20);
+const REPLY_WORDS = sized(60, 5);
+const TURN_TOKENS = sized(100, 16);
+const FILE_TOKENS = sized(5000, 20);
 
 async function readingMs(ollama: Ollama, { messages, schema }: Prompt): Promise<number> {
   const options = { num_ctx: CONTEXT_TOKENS, num_predict: 1 };
@@ -35,12 +35,19 @@ export function run(): Promise<void> {
     rig.closers.push(stop);
     const ollama = new Ollama({ host: url });
     const options = { temperature: 0, seed: 1 };
-    const chair = { kind: "ollama", model: MODEL, url, context_tokens: CONTEXT_TOKENS, options };
-    const clerk = await rig.clerk(rig.home({ chair, table: { budget: { turn_tokens: TURN_TOKENS } } }));
+    const chair = {
+      kind: "ollama",
+      model: MODEL,
+      url,
+      context_tokens: CONTEXT_TOKENS,
+      max_tokens: TURN_TOKENS,
+      options,
+    };
+    const clerk = await rig.clerk(rig.home({ chair, table: { depth: "full", writer: "ann" } }));
     await rig.setPace({ ...AT_ONCE, words: REPLY_WORDS, writes: 1 });
 
     await evict(ollama);
-    const files = [{ name: "notes.md", text: proseTokens("notes", FILE_WORDS).join("") }];
+    const files = [{ name: "notes.md", text: proseOfTokens(FILE_TOKENS) }];
     const { id, turns } = await clerk.round({ files });
     const chairs = turns.filter(({ seat }) => seat === "chair");
     const warm = chairs.map(({ reply }) => reply?.usage.prompt_ms ?? Number.NaN);
@@ -50,7 +57,7 @@ export function run(): Promise<void> {
       cold.push(await readingMs(ollama, await clerk.prompt(id, turn)));
     }
     report(
-      `Prompt evaluation with a file of ${FILE_WORDS} words, against a cold cache`,
+      `Prompt evaluation with a file of ${FILE_TOKENS} tokens, against a cold cache`,
       sum(warm) / sum(cold),
       0.5,
       "×",

@@ -1,3 +1,4 @@
+import { countTokens } from "../../sidecar/protocol/tokens.js";
 import { seeded } from "../../tests/support/seeded.js";
 
 const WORDS = `the the the of of and and to to a a in is that it for on with as but if not would should because before
@@ -15,4 +16,10 @@ export function proseTokens(seed: string | number, words: number): string[] {
     const lead = index === 0 ? "" : index % 75 === 0 ? "\n\n" : " ";
     return `${lead}${WORDS[below(WORDS.length)]}${index % 15 === 14 ? "." : ""}`;
   });
+}
+
+/** A text of about this many GPT-2 tokens. */
+export function proseOfTokens(tokens: number): string {
+  const words = proseTokens("notes", tokens);
+  return words.slice(0, Math.round(tokens ** 2 / countTokens(words.join("")))).join("");
 }

@@ -1,5 +1,6 @@
 import type { Budget, EarlierNote, Label, Participant, Passage, Setup } from "./setup.js";
 import type { Source } from "./sources/source.js";
+import type { Slip } from "./sums.js";
 
 export const DISPOSITIONS = [
   "SUPPORT",
@@ -86,10 +87,16 @@ export interface Reading {
   corrections?: Correction[];
   /** The motion as an amendment would have it. */
   wording?: string;
+  /** The one figure that an opening arrives at, as written. */
+  result?: string;
+  /** The sums that an opening or an answer gets wrong. */
+  slips?: Slip[];
   /** What a writer puts up for checking. */
   points?: string[];
   /** Every statement gave code and this answer gives none, so it is worse than any of them. */
   lost_code?: boolean;
+  /** This answer gives up the result that most seats reached alone, in which no review found an error. */
+  lost_result?: boolean;
   check?: Check;
 }
 

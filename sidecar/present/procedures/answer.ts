@@ -4,6 +4,7 @@ import type { Answer, Checking } from "../../protocol/procedures/round/answer.js
 import { holdsToDraft } from "../../protocol/procedures/round/draft.js";
 import { attemptsAt, draftOf, editionOf, hasWriter } from "../../protocol/procedures/round/editions.js";
 import { fateOf, type Mend } from "../../protocol/procedures/round/mends.js";
+import { resultsOf } from "../../protocol/procedures/round/results.js";
 import type { Point } from "../../protocol/procedures/round/stances.js";
 import type { PublicView, Turn } from "../../protocol/state.js";
 import { listed, nameOf, namesOf, STANCE_WORDS } from "../labels.js";
@@ -12,6 +13,7 @@ import { type Block, list, type Section, section, text } from "../sections.js";
 import { CUT_SHORT, correctionBlocks } from "../turns.js";
 
 const NOT_AGAIN = " (revised since, not checked again)";
+const LOST_RESULT = "changed the result that most seats reached";
 const MOST_MENDS = 3;
 const NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven"];
 
@@ -42,6 +44,7 @@ function whyUnrevised({ setup }: PublicView, turn: Turn | undefined): string[] {
   const name = nameOf(setup, turn.seat);
   if (turn.failure?.cause === "budget") return ["The cost cap left no room for a revision."];
   if (turn.failure) return [`${name} could not revise it. ${turn.failure.message}`];
+  if (turn.reply?.reading?.lost_result) return [`Its revision ${LOST_RESULT}, so the draft stands.`];
   const wasCut = turn.reply?.cut && !holdsToDraft(turn.reply.text);
   return [wasCut ? `Its revision was ${CUT_SHORT}, so the draft stands.` : `${name} holds to its answer.`];
 }
@@ -65,13 +68,24 @@ function failedWriters(view: PublicView): string[] {
   const why = ({ seat, failure, reply }: Turn): string[] => {
     const name = nameOf(view.setup, seat);
     if (failure) return failure.cause === "budget" ? [] : [`${name} could not write the answer. ${failure.message}`];
-    const fault = reply?.cut ? "was cut short" : reply?.reading?.lost_code ? "left out the code" : "held no answer";
+    const { lost_code, lost_result } = reply?.reading ?? {};
+    const lost = lost_code ? "left out the code" : lost_result ? LOST_RESULT : "held no answer";
+    const fault = reply?.cut ? "was cut short" : lost;
     return reply ? [`A draft by ${name} ${fault}, and was set aside.`] : [];
   };
   return [
     ...(unpaid.length > 0 ? [`The cost cap left no room for ${namesOf(view.setup, unpaid)} to write the answer.`] : []),
     ...attempts.flatMap(why),
   ];
+}
+
+/** A review can back two statements whose results differ, so a difference is read from the openings themselves. */
+function whoReached(view: PublicView): string[] {
+  const results = resultsOf(view).map(({ figure, statements }) => {
+    const seats = statements.map(({ seat }) => seat);
+    return `${namesOf(view.setup, seats)} got ${figure}`;
+  });
+  return results.length > 1 ? [`Alone, ${results.join("; ")}.`] : [];
 }
 
 /** The line under the answer. It always says how many checked it. */
@@ -85,6 +99,8 @@ export function bylineWords(view: PublicView, answer: Answer): string {
   }[answer.source];
   return [
     lead,
+    ...(answer.slips ?? []).map(({ sum, right }) => `⚠️ The sum “${sum}” is wrong: it comes to ${right}.`),
+    ...whoReached(view),
     ...whoDisputes(view, answer),
     ...whyUnrevised(view, checking?.unrevised),
     ...whyUnchecked(view, checking?.lacking ?? []),

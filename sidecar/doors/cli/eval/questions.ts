@@ -3,7 +3,7 @@ import { isObject, jsonOf, withLowerKeys } from "../../../../base/json.js";
 import { messageOf, Refusal } from "../../../../base/refusal.js";
 import { validate } from "../../../../base/validate.js";
 import { requestSchema } from "../../../clerk/request.js";
-import { knownFinal } from "./open/final-answer.js";
+import { knownFinal } from "../../../protocol/final-answer.js";
 import { rowsOf } from "./sheet.js";
 
 export interface Question {

@@ -2,11 +2,13 @@
 import { memoize } from "../../../../base/memoize.js";
 import type { Statement, StatementCorrection } from "../../ledger.js";
 import { type PublicView, type Turn, turnsOf } from "../../state.js";
+import type { Slip } from "../../sums.js";
 import { standsAlone } from "./chair-draft.js";
 import { draftOf, editionOf, hasWriter, revisionTurn, textsOf, type Written } from "./editions.js";
 import { chairPart } from "./minutes.js";
+import { bestStatement } from "./results.js";
 import { errorsOf, latestChecks, type NamedError, type Point, pointsOf } from "./stances.js";
-import { ranked, standingOf } from "./standing.js";
+import { standingOf } from "./standing.js";
 import { checkersOf } from "./writing.js";
 
 /** How far the answer has been checked. */
@@ -37,6 +39,8 @@ export interface Answer {
   corrections: StatementCorrection[];
   points: Point[];
   errors: NamedError[];
+  /** The sums that it gets wrong. */
+  slips?: Slip[];
   checking?: Checking;
 }
 
@@ -56,6 +60,7 @@ function synthesised(view: PublicView, written: Written, corrections: StatementC
     corrections,
     points: pointsOf(view, written, checks, corrections),
     errors: errorsOf(written, checks),
+    slips: turn.reply?.reading?.slips,
     checking: {
       seats: checkersOf(view, turn.seat).map(({ key }) => key),
       done,
@@ -79,9 +84,9 @@ export const answerOf = memoize((view: PublicView): Answer | undefined => {
     const { recommendation: text, cut = false, earlier = false } = chair;
     return { ...unchecked, text, source: "recommendation", writer: view.setup.chair, cut, earlier, corrections };
   }
-  const { best } = ranked(statements);
+  const best = bestStatement(view);
   if (!best) return undefined;
-  const cut = view.turns.get(best.turn)?.reply?.cut ?? false;
-  const own = { statement: best, corrections: best.corrections, writer: best.seat };
+  const { cut = false, reading } = view.turns.get(best.turn)?.reply ?? {};
+  const own = { statement: best, corrections: best.corrections, slips: reading?.slips, writer: best.seat };
   return { ...unchecked, ...own, text: best.text, source: "statement", cut, earlier: false };
 });

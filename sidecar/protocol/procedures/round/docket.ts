@@ -80,6 +80,11 @@ export function quotedCorrections(view: View): Quotation[] {
   });
 }
 
+export function quotedSlips(subject: string, turn: Turn | undefined): Quotation[] {
+  const lines = turn?.reply?.reading?.slips?.map(({ sum, right }) => `"${sum}" is wrong: it comes to ${right}.`);
+  return lines ? [{ title: `What a calculator finds in ${subject}`, text: lines.join("\n") }] : [];
+}
+
 /** Everything that the operator has ruled and said. */
 export function quotedRulings(view: View): Quotation[] {
   const statements = statementsOf(view);

@@ -43,7 +43,8 @@ export interface Written extends Draft {
 }
 
 function writtenIn(turn: Turn | undefined): Written[] {
-  if (!turn?.reply || turn.reply.reading?.lost_code || !standsAlone(turn.reply.text)) return [];
+  const { lost_code, lost_result } = turn?.reply?.reading ?? {};
+  if (!turn?.reply || lost_code || lost_result || !standsAlone(turn.reply.text)) return [];
   const { text, cut = false, reading: { points = [] } = {} } = turn.reply;
   // The cap may have fallen in the middle of the last point.
   return [{ turn, text, points: cut ? points.slice(0, -1) : points, cut: cut && points.length === 0 }];

@@ -1,26 +1,17 @@
 import { LIMITS } from "../../../../base/limits.js";
 import { Refusal } from "../../../../base/refusal.js";
-import { paragraphs } from "../../../../base/text.js";
-import { readDisposition } from "../../disposition.js";
-import { linesOf } from "../../fences.js";
 import { ask, type Call, type Procedure, type Step, turnId, viewFor } from "../../procedure.js";
-import { jsonReply } from "../../reply.js";
-import { HUMAN, hasFirstRules, type Participant, participant, type Setup } from "../../setup.js";
-import { actsOf, isSettled, type PublicView, type State, type Turn, turnsOf, type View } from "../../state.js";
+import { HUMAN, type Participant, participant, type Setup } from "../../setup.js";
+import { actsOf, isSettled, type PublicView, type State, turnsOf, type View } from "../../state.js";
 import { choiceReminder } from "./ballot.js";
 import { catchUp, follows, retryable } from "./catching-up.js";
-import { draftProse } from "./chair-draft.js";
-import { readCheck } from "./check.js";
-import { readChoice } from "./choice.js";
-import { readRemarks, remarkLines } from "./corrections.js";
-import { splitDraft } from "./draft.js";
-import { draftOf, editionOf, hasWriter, isOutdated, textSeenBy, textsOf } from "./editions.js";
-import type { ROUND_KINDS } from "./kinds.js";
+import { draftOf, editionOf, hasWriter, isOutdated, textsOf } from "./editions.js";
 import { inLoadOrder } from "./load-order.js";
 import { isChairBehind, minutesNumber } from "./minutes.js";
 import { ballotPrompt, minutesPrompt, openingPrompt, reviewPrompt, reviewReminder } from "./prompts.js";
-import { repeatedTurn } from "./repeats.js";
-import { ranked, roundOutcome, standingOf } from "./standing.js";
+import { read } from "./readers.js";
+import { bestStatement } from "./results.js";
+import { roundOutcome, standingOf } from "./standing.js";
 import {
   currentPass,
   hasStatements,
@@ -31,7 +22,6 @@ import {
   sitsOut,
   statementsOf,
 } from "./statements.js";
-import { wordingIn } from "./wording.js";
 import { checks, isModel, revision, synthesis } from "./writing.js";
 
 const hasBegun = (view: View, stage: string): boolean => turnsOf(view, (turn) => turn.stage === stage).length > 0;
@@ -101,7 +91,7 @@ function minutes(state: State): Call[] {
   if (!setup.chair || statementsOf(state.operator).length === 0 || (setup.depth === "quick" && !withheld)) return [];
   const chair = participant(setup, setup.chair);
   const answer = hasWriter(state.public)
-    ? (textsOf(state.public).at(-1) ?? ranked(standingOf(state.public).statements).best)?.text
+    ? (textsOf(state.public).at(-1) ?? bestStatement(state.public))?.text
     : undefined;
   return ask(state, chair, {
     kind: "minutes",
@@ -134,51 +124,6 @@ function next(state: State): Step {
   const calls = minutes(state);
   return calls.length > 0 ? { phase: "Minutes", calls } : { phase: "Minutes", rest: "end" };
 }
-
-type Read = ReturnType<Procedure["read"]>;
-
-function readReview(view: View, turn: Turn, raw: string): Read {
-  const lines = remarkLines(jsonReply(raw) ?? {});
-  const { text, reading } = readDisposition(raw);
-  const statements = statementsOf(view);
-  const { agenda, form } = view.setup;
-  const words = reading.reason ?? text;
-  const amendsMotion = reading.disposition === "AMENDMENT" && form === "motion" && !hasFirstRules(view.setup);
-  return {
-    text: paragraphs(text, lines),
-    reading: {
-      ...reading,
-      ...readRemarks(paragraphs(text, lines), statements, agenda),
-      endorses: reading.endorses?.filter((letter) => statements.some((statement) => statement.letter === letter)),
-      repeats: repeatedTurn(view, turn, words),
-      wording: amendsMotion ? wordingIn(words) : undefined,
-    },
-  };
-}
-
-const readOpening = (view: View, _turn: Turn, raw: string): Read =>
-  view.setup.form === "ballot" ? readChoice(view.setup.options, raw) : { text: raw.trim() };
-
-const hasCode = (markdown: string): boolean => linesOf(markdown).some(({ code }) => code);
-
-function readAnswer(view: View, _turn: Turn, raw: string): Read {
-  const { text, points } = splitDraft(raw);
-  const lostCode = !hasCode(text) && statementsOf(view).every((statement) => hasCode(statement.text));
-  return { text, reading: { points, ...(lostCode ? { lost_code: true } : {}) } };
-}
-
-const READERS: Record<string, Procedure["read"]> = {
-  opening: readOpening,
-  review: readReview,
-  ballot: readOpening,
-  synthesis: readAnswer,
-  check(view, turn, raw) {
-    const { text, check } = readCheck(raw.trim(), textSeenBy(view, turn)?.points.length ?? 0);
-    return { text, reading: { check } };
-  },
-  revision: readAnswer,
-  minutes: (_view, _turn, raw) => ({ text: draftProse(raw) }),
-} satisfies Record<keyof typeof ROUND_KINDS, Procedure["read"]>;
 
 function order(view: View, what: "pass" | "minutes"): number {
   const pass = currentPass(view);
@@ -228,7 +173,7 @@ function forecast(
 
 export const round: Procedure = {
   next,
-  read: (view, turn, raw) => (READERS[turn.kind] ?? readOpening)(view, turn, raw),
+  read,
   order,
   retryable,
   catchUp,

@@ -9,6 +9,7 @@ import { countTokens } from "../../tokens.js";
 import { checkPrompt, revisionPrompt, synthesisPrompt } from "./answer-prompts.js";
 import { findsFault } from "./check.js";
 import { attemptsAt, draftOf, editionOf, hasEnoughToMerge, hasWriter, revisionTurn } from "./editions.js";
+import { sharedResult } from "./results.js";
 import { standingOf } from "./standing.js";
 import { openingOf, publicSeats, seatsOf } from "./statements.js";
 
@@ -24,6 +25,7 @@ const lastVoiceOf = (view: PublicView, seat: string) =>
 function writersOf(view: PublicView): Participant[] {
   const { writer, chair } = view.setup;
   const { statements } = standingOf(view);
+  const shared = sharedResult(view)?.statements ?? [];
   const ranks = publicSeats(view).flatMap((seat) => {
     const own = statements.filter((statement) => statement.seat === seat.key);
     const failure = lastVoiceOf(view, seat.key)?.failure;
@@ -33,6 +35,7 @@ function writersOf(view: PublicView): Participant[] {
       Number(failure?.cause !== "timeout"),
       Number(seat.key === writer),
       Number(!failure),
+      most((statement) => Number(shared.includes(statement))),
       most(({ supporters }) => supporters.length),
       most(({ bestBy }) => bestBy.length),
       Number(seat.key !== chair),
@@ -117,7 +120,7 @@ export function checks(state: State): Call[] {
   return withReserve(view, calls);
 }
 
-/** The writer's one turn to mend the edition, once a check has faulted it. */
+/** The writer's one turn to mend the edition, once a check or a wrong sum has faulted it. */
 export function revision(state: State): Call[] {
   const view = state.public;
   const { number } = editionOf(view);
@@ -128,7 +131,7 @@ export function revision(state: State): Call[] {
     const check = reply?.reading?.check;
     return pass >= number && check !== undefined && findsFault(check);
   });
-  if (faults.length === 0) return [];
+  if (faults.length === 0 && !(view.setup.depth === "full" && draft.turn.reply?.reading?.slips)) return [];
   const prompt = () => revisionPrompt(view, seat, draft, faults);
   return withReserve(view, ask(state, seat, { kind: "revision", pass: number, prompt }));
 }

@@ -9,7 +9,7 @@ import { textOf } from "../../../../protocol/prompt.js";
 import type { PublicView } from "../../../../protocol/state.js";
 import type { Question } from "../questions.js";
 import type { Finished, Task } from "../standing.js";
-import { ASK_FOR_FINAL } from "./final-answer.js";
+import { ASK_FOR_FINAL } from "./marking.js";
 import { type Attempt, effortOf, failuresOf, markText, markTurn, type OpenResult } from "./result.js";
 
 /** `of` is the id of the table's round. */

@@ -1,12 +1,13 @@
 import { withoutMarks } from "../../../../present/turns.js";
 import type { RoundView, TurnView } from "../../../../present/view.js";
 import { costOfBill } from "../../../../protocol/budget.js";
+import { type Final, readFinal } from "../../../../protocol/final-answer.js";
 import { findsFault } from "../../../../protocol/procedures/round/check.js";
 import type { Question } from "../questions.js";
 import { type Mark, secondsOf, type Try } from "../result.js";
 import { sum } from "../score.js";
 import type { Finished } from "../standing.js";
-import { type Final, judge, kindOfFinal, readFinal } from "./final-answer.js";
+import { judge, kindOfFinal } from "./marking.js";
 
 export interface Effort extends Omit<Try, "mark"> {
   calls: number;

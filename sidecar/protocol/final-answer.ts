@@ -1,17 +1,17 @@
-// Reads the final answer out of a reply. It never sees the known answer, only whether that is a number or words.
-import { oneLine } from "../../../../../base/text.js";
-import { linesOf } from "../../../../protocol/fences.js";
-import { figuresIn } from "../../../../protocol/figures.js";
+// Reads the final answer out of a reply. It is told only whether that is a number or words.
+import { oneLine } from "../../base/text.js";
+import { linesOf } from "./fences.js";
+import { figuresIn } from "./figures.js";
 
 /** A number, or words with their case and punctuation folded away. */
 export type Final = number | string;
 export type FinalKind = "number" | "words";
 
-/** Follows every question, for the table and for a seat alone. */
-export const ASK_FOR_FINAL = 'Give the final answer on a line of its own, as "Answer: …", with nothing else on it.';
-
 const LONGEST_ANSWER = 80;
 const LONGEST_SENTENCE = 1000;
+/** In words. */
+const SHORT_SENTENCE = 10;
+const LONGEST_WORKING = 20_000;
 const SMALL = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, million: 1e6, billion: 1e9 };
 const LABEL = /^(?:#{1,6} |[-•] )?(?:the |my )?(final |correct )?answer(?: is\b:?| ?[:：=]| [–—-] |$)(.*)/i;
@@ -20,6 +20,7 @@ const CONCLUDES = /^(?:so|therefore|thus|hence|in (?:total|all|conclusion|summar
 const ASIDE = /\b(?:check|verif|confirm|note|would|alternativ)/i;
 const DOUBTS =
   /\b(?:not|or|if|unless|either|between|cannot|maybe|(?:more|less|fewer) than|at (?:least|most))\b|n[’']t\b|\?/i;
+const SUM = /\d[^=]{0,40}[=≈] ?\W{0,4}\d/;
 const LONE_NUMBER = /^[-−]?[$€£¥]? ?[-−]?\.?\d[\d.,'\u202f]*(?:\/\d+)? ?[%€]?(?: [\p{L} /]+)?\.?$/u;
 
 const folded = (text: string): string =>
@@ -84,7 +85,7 @@ function valueIn(said: string, kind: FinalKind, given: readonly number[]): Final
 function labelled(lines: readonly string[]): { said: string; rank: number }[] {
   return lines.flatMap((line, at) => {
     const bare = line.replace(/\*\*|__/g, "");
-    const label = LABEL.exec(bare);
+    const label = LABEL.exec(bare) ?? LABEL.exec(sentencesOf(bare).at(-1) ?? "");
     const [, final, rest] = label ?? STATED.exec(bare) ?? [];
     const boxed = /\\boxed\{([^{}]*)\}|^#### ?([-$\d.,/]+)$/.exec(line);
     if (boxed) return [{ said: boxed[1] ?? boxed[2] ?? "", rank: 1 }];
@@ -94,15 +95,35 @@ function labelled(lines: readonly string[]): { said: string; rank: number }[] {
   });
 }
 
-/** With no label, a reply gives its conclusion first or last. Where those two differ, either could be the working. */
-function concluded(lines: readonly string[], given: readonly number[]): Final | undefined {
-  const sentences = lines
-    .filter((line) => !/^(?:#|\|)/.test(line))
-    .flatMap((line) => sentencesOf(line.replace(/^\d+[.)] /, "")));
+/** "Answer:" can also head the whole working, which goes on for sentences, or begins with the question's own figures. */
+function beginsWorking(said: string, given: readonly number[]): boolean {
+  const [first = "", ...rest] = sentencesOf(said.trim());
+  if (first.split(" ").length <= SHORT_SENTENCE) return false;
+  return rest.some((sentence) => /\d/.test(sentence)) || numbersIn(first).every((number) => given.includes(number));
+}
+
+const proseOf = (reply: string): string[] =>
+  linesOf(withoutTex(reply)).flatMap(({ text, code }) =>
+    code || /^\s*(?:>|$)/.test(text) ? [] : text.trim().slice(0, LONGEST_SENTENCE),
+  );
+
+const sentencesIn = (lines: readonly string[]): string[] =>
+  lines.filter((line) => !/^(?:#|\|)/.test(line)).flatMap((line) => sentencesOf(line.replace(/^\d+[.)] /, "")));
+
+const isMarked = (sentence: string): boolean =>
+  CONCLUDES.test(sentence.replace(/\*/g, "")) || /\d/.test(boldIn(sentence));
+
+/** The first and the last sentence, where they read as a conclusion. A remark with no figure may follow the last. */
+function conclusionsIn(sentences: readonly string[]): string[] {
   const [first = "", last = ""] = [sentences[0], sentences.at(-1)];
-  const isMarked = (sentence: string): boolean =>
-    CONCLUDES.test(sentence.replace(/\*/g, "")) || /\d/.test(boldIn(sentence));
-  const marked = [first, last].filter(isMarked).map((sentence) => numberIn(sentence, given));
+  const closing = isMarked(last) || /\d/.test(last) ? last : (sentences.at(-2) ?? "");
+  return [first, closing].filter(isMarked);
+}
+
+/** With no label, a reply gives its conclusion first or last. Where those two differ, either could be the working. */
+function concluded(sentences: readonly string[], given: readonly number[]): Final | undefined {
+  const [first = "", last = ""] = [sentences[0], sentences.at(-1)];
+  const marked = conclusionsIn(sentences).map((sentence) => numberIn(sentence, given));
   if (marked.length > 0) return only(marked);
   if (sentences.length === 1) return valueIn(first, "number", given);
   const [opening, closing] = [first, last].map((sentence) => {
@@ -117,18 +138,31 @@ function concluded(lines: readonly string[], given: readonly number[]): Final | 
 
 /** Nothing unless the reply settles on one answer. */
 export function readFinal(reply: string, kind: FinalKind, question: string): Final | undefined {
-  const lines = linesOf(withoutTex(reply)).flatMap(({ text, code }) =>
-    code || /^\s*(?:>|$)/.test(text) ? [] : text.trim().slice(0, LONGEST_SENTENCE),
-  );
+  const lines = proseOf(reply);
   const given = numbersIn(question);
-  const labels = labelled(lines);
+  const labels = labelled(lines).filter(({ said }) => kind === "words" || !beginsWorking(said, given));
   const top = Math.max(...labels.map(({ rank }) => rank));
   const values = labels.filter(({ rank }) => rank === top).map(({ said }) => valueIn(said, kind, given));
   if (values.length > 0) return top === 2 ? values.at(-1) : only(values);
-  if (kind === "number") return concluded(lines, given);
+  if (kind === "number") return concluded(sentencesIn(lines), given);
   const [first = ""] = sentencesOf(lines[0] ?? "");
   const said = boldIn(first) || (first.split(" ").length <= 3 ? first : "");
   return DOUBTS.test(first) || /;|:\W*$/.test(said) ? undefined : valueIn(said, kind, given);
+}
+
+/**
+ * The one figure that a reply to any question arrives at, as it is written there. Advice is full of numbers, so the
+ * reply must call the figure its answer and say little else there, or conclude with it after showing a sum.
+ */
+export function readResult(reply: string, question: string): string | undefined {
+  if (reply.length > LONGEST_WORKING) return undefined;
+  const lines = proseOf(reply);
+  const isPlain = ({ said }: { said: string }): boolean => LONE_NUMBER.test(said.replace(/\*/g, "").trim());
+  const labels = labelled(lines);
+  const concludes = labels.length > 0 || conclusionsIn(sentencesIn(lines)).length > 0;
+  if (!labels.some(isPlain) && !(concludes && lines.some((line) => SUM.test(line)))) return undefined;
+  const final = readFinal(reply, "number", question);
+  return figuresIn(lines.join("\n")).findLast(({ value }) => value === final)?.text;
 }
 
 /** A file's answer: a number, a few words, or worked steps that end in "#### 18" or "Answer: 18". */
@@ -138,17 +172,4 @@ export function knownFinal(answer: string): Final | undefined {
   if (said.includes("\n") || said.length > LONGEST_ANSWER) return undefined;
   const isNumber = LONE_NUMBER.test(said.replace(/(?<=\d)\s(?=\d{3}\b)/g, ""));
   return (isNumber ? only(numbersIn(said)) : undefined) ?? (folded(said) || undefined);
-}
-
-export const kindOfFinal = (final: Final): FinalKind => (typeof final === "number" ? "number" : "words");
-
-/** "Paris, France" for "Paris" needs a judge, as does "2.400" for 2400, so neither is called right or wrong. */
-export function judge(final: Final | undefined, known: Final): "right" | "wrong" | "unreadable" {
-  if (final === undefined) return "unreadable";
-  if (final === known) return "right";
-  if (typeof final === "string" || typeof known === "string")
-    return ` ${final} `.includes(` ${known} `) || ` ${known} `.includes(` ${final} `) ? "unreadable" : "wrong";
-  const isGrouping = (small: number, large: number): boolean =>
-    !Number.isInteger(small) && Math.abs(small) >= 1 && Math.abs(small * 1000 - large) < 1e-6;
-  return isGrouping(final, known) || isGrouping(known, final) ? "unreadable" : "wrong";
 }

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
-import { judge, readFinal } from "../../../../sidecar/doors/cli/eval/open/final-answer.js";
+import { judge } from "../../../../sidecar/doors/cli/eval/open/marking.js";
 import { parseQuestions } from "../../../../sidecar/doors/cli/eval/questions.js";
+import { readFinal } from "../../../../sidecar/protocol/final-answer.js";
 
 const QUESTION = "Hens lay 16 eggs a day. Mia eats 3, bakes with 4 and sells the rest at $2. What does she earn?";
 
@@ -15,6 +16,10 @@ it.each([
   ["Hens lay 16 eggs. That leaves 9.\nTherefore, she earns $18 from the 16 eggs.", 18],
   ["She earns $18 a day. She has 9 eggs left, and 9 × 2 = 18. I hope that helps!", 18],
   ["The answer is 18, not 20.", 18],
+  ["She has 9 left.\n\nSo she earns at least $18 a day. Answer: 18", 18],
+  ["She has 9 left, at $2. Therefore, she earns $18. This assumes that every egg sells.", 18],
+  ["Answer: Mia has 9 eggs left each day after she has eaten and baked. So she earns $18.", 18],
+  ["Answer: The hens lay 16 eggs a day, and Mia sells what is left of them.\n\nSo she earns $18.", 18],
   ["Answer: -3/4", -0.75],
   ["Answer: $1.5 million", 1_500_000],
   ["Answer: 70 000", 70_000],

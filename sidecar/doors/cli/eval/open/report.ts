@@ -53,6 +53,17 @@ function gainsTable({ alone, over_majority, over_writer, over_draft, depths, riv
   );
 }
 
+function mendWords({ alone, best, over_writer: own }: OpenScore): string {
+  const [seat] = alone.filter(({ seat }) => seat === best);
+  return [
+    seat &&
+      `Of the answers of ${plain(seat.seat_name)}, its best seat, the table mended ${seat.table.mended} and spoiled ${seat.table.spoiled}.`,
+    `Of its writer's own, it mended ${own.mended} and spoiled ${own.spoiled}.`,
+    "Mended is from wrong to right, and spoiled from right to wrong; won and lost also count ties, and replies that",
+    "were missing or unreadable.",
+  ].join(" ");
+}
+
 function checkWords({ own_checks: own, planted }: OpenScore): string {
   return paragraphs(
     own &&
@@ -68,7 +79,6 @@ function checkWords({ own_checks: own, planted }: OpenScore): string {
 export function openMarkdown({ table: key, depth, questions, done, score, advice }: OpenEvaluation): string {
   const title = `## Table ${plain(key)} at depth ${depth}: ${count(done)} of ${count(questions)} questions`;
   if (!score) return paragraphs(title, "No question is done yet with the table as it is now set up.");
-  const { mended, spoiled } = score.over_writer;
   return paragraphs(
     title,
     score.thinned > 0 && `A seat failed on ${count(score.thinned)} of them, so that is not the full table's score.`,
@@ -76,8 +86,7 @@ export function openMarkdown({ table: key, depth, questions, done, score, advice
     "Tokens, seconds, calls and cost are for one question. A tie or an unreadable reply is not a right answer." +
       (score.unpriced.length > 0 ? plain(` No price is set for ${listed(score.unpriced)}.`) : ""),
     gainsTable(score),
-    `The table mended ${mended} of its writer's own answers and spoiled ${spoiled}. Mended is from wrong to right, ` +
-      "and spoiled from right to wrong; won and lost also count ties, and replies that were missing or unreadable.",
+    mendWords(score),
     checkWords(score),
     "### Advice",
     blockMarkdown({ type: "list", items: advice }),

@@ -27,7 +27,7 @@ test.each([
   expect(decodeText(Buffer.from(bytes, "latin1"))).toBe(text);
 });
 
-test.each(["", "BMW für Zoë", "a +AGE- b ~{ab~}", `${"x ".repeat(200_000)}é`])(
+test.each(["", "BMW für Zoë", "\x1b[31mred\x1b[0m", "a +AGE- b ~{ab~}", `${"x ".repeat(200_000)}é`])(
   "UTF-8 is taken for nothing else (%#)",
   (text) => {
     expect(decodeText(Buffer.from(text))).toBe(text);

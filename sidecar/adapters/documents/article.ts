@@ -1,10 +1,9 @@
 import { Readability } from "@mozilla/readability";
-import { getEncoding } from "encoding-sniffer/sniffer";
 import { parseHTML } from "linkedom";
-import { decode } from "../../../base/decode.js";
 import { Refusal } from "../../../base/refusal.js";
 import { oneLine } from "../../../base/text.js";
 import { readHtml } from "./html.js";
+import { decodePage } from "./page-text.js";
 import type { Reading } from "./reading.js";
 
 /** With less than this, what the library took for the article may be any one box of a short page. */
@@ -12,7 +11,7 @@ const SHORTEST_ARTICLE = 500;
 
 /** A web page without its menus, advertisements and footers. `charset` is the one that its server named. */
 export function readArticle(bytes: Buffer, charset?: string): Reading & { title: string } {
-  const html = decode(bytes, getEncoding(bytes, { transportLayerEncodingLabel: charset })).text;
+  const html = decodePage(bytes, charset).text;
   // A browser supplies the tags that a page leaves out, and this parser does not.
   const { document } = parseHTML(/<body[\s>]/i.test(html) ? html : `<html><body>${html}</body></html>`);
   const title = oneLine(document.querySelector("title")?.textContent ?? "");

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { unescape as unescapePath } from "node:querystring";
-import { getEncoding } from "encoding-sniffer/sniffer";
 import { DomUtils, parseDocument } from "htmlparser2";
-import { decode, decodeText } from "../../../base/decode.js";
+import { decodeText } from "../../../base/decode.js";
 import { Refusal } from "../../../base/refusal.js";
 import { oneLine } from "../../../base/text.js";
 import type { Archive } from "./archive.js";
 import { descendants, type Tree } from "./elements.js";
 import { readHtml } from "./html.js";
+import { decodePage } from "./page-text.js";
 import type { Reading } from "./reading.js";
 
 type Attributes = Record<string, string | undefined>;
@@ -35,7 +35,7 @@ export async function readEpub(archive: Archive): Promise<Reading> {
     (await archive.read(sheetPaths)).map((bytes, index) => [sheetPaths[index], decodeText(bytes)]),
   );
   const readings = (await archive.read(paths)).map((bytes, index) =>
-    readHtml(decode(bytes, getEncoding(bytes)).text, {
+    readHtml(decodePage(bytes).text, {
       isXml: true,
       linkedSheet: (href) => sheets.get(resolve(paths[index] ?? "", href)),
     }),

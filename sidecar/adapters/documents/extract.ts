@@ -1,14 +1,17 @@
-import { getEncoding } from "encoding-sniffer/sniffer";
+import { chardet } from "jschardet";
 import { decode, decodeText } from "../../../base/decode.js";
 import { withoutEmbeddedData } from "../../../base/passages.js";
 import { Refusal } from "../../../base/refusal.js";
 import { jsonOfChatPage, readChatExport } from "./chat-exports.js";
+import { decodePage } from "./page-text.js";
 import { damaged, encrypted, PICTURES_UNREAD, type Reading } from "./reading.js";
 
 export const HTML = ["html", "htm", "xhtml"];
 export const PACKED = ["pdf", "docx", "xlsx", "pptx", "epub"];
 export const OTHER_OFFICE = ["doc", "xls", "ppt", "odt", "ods", "odp", "rtf"];
 const OFFICE_FOLDERS = { docx: "word/", xlsx: "xl/workbook.xml", pptx: "ppt/" } as const;
+const WESTERN = "Windows-1252";
+const OTHER_ALPHABETS = ["cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "gb18030", "big5", "cp932", "cp949"];
 const SAMPLE_CHARACTERS = 65_536;
 
 /** The bytes decide the format where they can, and the name's extension otherwise. */
@@ -35,11 +38,11 @@ async function extractAs(format: ReturnType<typeof formatOf>, extension: string,
   if (format === "pdf") return (await import("./pdf/read.js")).readPdf(bytes);
   if (format === "zip") return extractArchive(extension, bytes);
   if (format === "office") return extractOtherOffice(extension, bytes);
-  if (PACKED.includes(extension) && bytes.length > 0)
+  if ((PACKED.includes(extension) && bytes.length > 0) || (extension === "rtf" && bytes.includes("\\par")))
     throw damaged(`it does not begin as ${extension.toUpperCase()} does`);
 
-  const { text, encoding } = decode(bytes, format === "page" ? getEncoding(bytes) : undefined);
-  if (/1252/.test(encoding) && !text.includes("\0") && (isGarbled(text) || isBinary(text))) {
+  const { text, encoding } = format === "page" ? decodePage(bytes) : decode(bytes);
+  if (encoding === WESTERN && !text.includes("\0") && isOtherAlphabet(bytes)) {
     throw new Refusal("invalid", "It is saved in an old encoding for another alphabet. Save it again as UTF-8.");
   }
   if (isBinary(text)) throw unsupported(extension);
@@ -47,7 +50,7 @@ async function extractAs(format: ReturnType<typeof formatOf>, extension: string,
     readChatExport(format === "page" ? (jsonOfChatPage(text) ?? "") : text) ??
     (format === "page" ? (await import("./html.js")).readHtml(text) : readPlain(extension, text));
   // The library names the byte order only where no mark gave it, and it had to guess.
-  if (!/^utf-(8|16)$/i.test(encoding)) {
+  if (encoding && !/^(ascii|utf-8|utf-16)$/i.test(encoding)) {
     reading.notices.push(
       `It is not saved as UTF-8, and was read as ${encoding}. If letters look wrong, save it as UTF-8.`,
     );
@@ -104,9 +107,10 @@ function isBinary(text: string): boolean {
   return controls.length > Math.max(1, sample.length / 50);
 }
 
-/** No Western language has many words made of accented letters alone, as Russian or Greek read as Western has. */
-function isGarbled(text: string): boolean {
-  return (text.slice(0, SAMPLE_CHARACTERS).match(/[À-ÿ]{4,}/g)?.length ?? 0) > 1;
+/** The library lists the encodings that it is sure enough of, or all that are possible if it is sure of none. */
+function isOtherAlphabet(bytes: Buffer): boolean {
+  const likely = chardet.detectAll(bytes, { includeEncodings: [WESTERN, ...OTHER_ALPHABETS], maxBytes: bytes.length });
+  return likely.every(({ encoding }) => encoding !== WESTERN);
 }
 
 function unsupported(extension: string): Refusal {

@@ -27,10 +27,19 @@ export const ODD_NUMERALS = "Some of its lists are numbered in words or in anoth
 
 const MOST_NAMED = 8;
 
-/** As "page 3" or "slides 1, 2". */
+/** As "page 3" or "slides 1, 4–6". The numbers rise. */
 export function placesNamed(noun: string, numbers: number[]): string {
-  const rest = numbers.length - MOST_NAMED;
-  return `${noun}${numbers.length === 1 ? "" : "s"} ${numbers.slice(0, MOST_NAMED).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
+  const firsts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
+  const lasts = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
+  const named = firsts
+    .slice(0, MOST_NAMED)
+    .map((first, index) => (first === lasts[index] ? first : `${first}–${lasts[index]}`));
+  const rest = numbers.filter((number) => number > (lasts[named.length - 1] ?? 0)).length;
+  return `${noun}${numbers.length === 1 ? "" : "s"} ${named.join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
 }
+
+/** The one notice for all that a reader cannot vouch for in `place`. */
+export const guessedAt = (place: string, causes: string[]): string =>
+  `The text of ${place} may be wrong, incomplete or out of order, because of ${causes.join(", ")}. Look at the text before you rely on it.`;
 
 export const PICTURES_UNREAD = "Its pictures and drawings are not read. To have one seen, attach it as a picture.";

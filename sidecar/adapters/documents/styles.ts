@@ -7,44 +7,43 @@ import { shownIn, symbolFont } from "./symbols.js";
 
 /** The properties that change what a text says. */
 const TELLING = /^(text-decoration(-line)?|vertical-align|list-style(-type)?|display|visibility|content)$/;
+const ADDS_WORDS = /content:[^;]*(counter|attr\(|["'][^"'\\;]*[\p{L}\p{N}\p{Sc}][^"';]*["'])/u;
 
-/** Copies such properties from the style sheets to the elements' own styles. The later rule wins, however specific. */
+/** Copies such properties from the style sheets to the elements' own styles. The more specific rule wins, and then the later. */
 export function applyStyles(tree: Tree, sheets: string[], notices: Set<string>): void {
-  for (const rule of sheets.flatMap(rulesOf).reverse()) {
-    const settings = rule.nodes.flatMap((node) =>
-      node.type === "decl" && TELLING.test(node.prop) ? [`${node.prop}:${node.value};`] : [],
-    );
-    if (settings.length === 0) continue;
-    const style = settings.join("");
-    for (const selector of rule.selectors) {
-      const host = selector.replace(/::?(before|after|marker)$/, "");
-      if (host === selector)
-        for (const { attribs } of matching(host, tree)) attribs.style = style + (attribs.style ?? "");
-      else if (
-        /content:[^;]*(counter|attr\(|["'][^"'\\;]*[\p{L}\p{N}\p{Sc}][^"';]*["'])/u.test(style) &&
-        matching(host, tree).length > 0
-      )
-        notices.add("Numbers or labels that its style sheet adds to the text are not read.");
-    }
+  const rules = sheets.flatMap(rulesOf).flatMap(({ nodes, selectors }) => {
+    const style = nodes
+      .flatMap((node) => (node.type === "decl" && TELLING.test(node.prop) ? [`${node.prop}:${node.value};`] : []))
+      .join("");
+    return style ? selectors.map((selector) => ({ selector, style })) : [];
+  });
+  const weight = (selector: string): number => selector.split("#").length * 100 + selector.split(/[.[]/).length;
+  for (const { selector, style } of rules
+    .sort((one, other) => weight(one.selector) - weight(other.selector))
+    .reverse()) {
+    const host = selector.replace(/::?(before|after|marker)$/, "");
+    if (host === selector)
+      for (const { attribs } of matching(host, tree)) attribs.style = style + (attribs.style ?? "");
+    else if (ADDS_WORDS.test(style) && matching(host, tree).length > 0)
+      notices.add("Numbers or labels that its style sheet adds to the text are not read.");
   }
 }
 
-/** The value that an element's style gives last to a property, or to one whose name begins so. */
-export function styleOf({ attribs }: Element, property: string): string {
-  const settings = attribs.style?.toLowerCase().split(";") ?? [];
-  return (
-    settings
-      .findLast((setting) => setting.trim().startsWith(property))
-      ?.split(":")[1]
-      ?.trim() ?? ""
-  );
+/** The value that an element's style gives last to any of these properties. */
+export function styleOf({ attribs }: Element, ...properties: string[]): string {
+  const settings = (attribs.style?.toLowerCase().split(";") ?? []).map((setting) => setting.split(":"));
+  return settings.findLast(([name = ""]) => properties.includes(name.trim()))?.[1]?.trim() ?? "";
 }
 
 /** What to do to the words of an element that is struck, raised, lowered or set in a symbol font. */
 export function markOf(element: Element): ((text: string) => string) | undefined {
   const name = localName(element);
   const place = /^t[dhr]$/.test(name) ? "" : styleOf(element, "vertical-align");
-  if (/^(s|del|strike)$/.test(name) || styleOf(element, "text-decoration").includes("line-through")) return struck;
+  if (
+    /^(s|del|strike)$/.test(name) ||
+    styleOf(element, "text-decoration", "text-decoration-line").includes("line-through")
+  )
+    return struck;
   if (name === "sup" || place.startsWith("super")) return raised;
   if (name === "sub" || place.startsWith("sub")) return lowered;
   const font = element.attribs.face ?? styleOf(element, "font-family").replace(/["']/g, "");
@@ -62,7 +61,7 @@ export function markOf(element: Element): ((text: string) => string) | undefined
 
 /** Empty for a list that is styled to have no numbers. */
 export function listStyle(element: Element): string | undefined {
-  const style = styleOf(element, "list-style-type") || styleOf(element, "list-style:");
+  const style = styleOf(element, "list-style", "list-style-type");
   const [, size, kind] = /(lower|upper)-(alpha|latin|roman)/.exec(style) ?? [];
   if (!kind) return /decimal/.test(style) ? "1" : /none|disc|circle|square/.test(style) ? "" : undefined;
   const letter = kind === "roman" ? "i" : "a";

@@ -123,39 +123,72 @@ const TABLE = [
   ...row(672, "Kale", "1", "2", "3"),
 ];
 
+const WRONG_GLYPH =
+  "/Type1 /BaseFont /Helvetica /FirstChar 1 /LastChar 1 /Widths [600] /FontDescriptor << /FontName /Helvetica /MissingWidth 250 >> /Encoding << /Differences [1 /i] >>";
+const column = (left: number, top: number): Page =>
+  [0, 1, 2, 3].map((line): PrintedLine => [LONG.slice(0, 40), top - line * 14, 11, left]);
+const noticesOf = async (pdf: Buffer) => (await readDocumentBytes("a.pdf", pdf)).notices;
+
 test.each<[string, Buffer]>([
-  ["text recognition", pdfOf([["3 Tr", [LONG, 700]]])],
-  ["What is drawn on page 1", pdfOf([[["Hens", 700], "50 700 9 9 re S"]])],
-  ["What is drawn on page 2", pdfOf([[["Hens", 700]], [["Bees", 700], "50 704 m 54 700 l 60 710 l S"]])],
-  ["A chart on page 1", pdfOf([[["Rain", 700], "72 500 20 40 re 102 500 20 90 re 132 500 20 60 re f"]])],
-  ["pictures", pdfOf([[["Hens", 700], "q 9 0 0 9 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"]])],
+  ["columns or tables", pdfOf([TABLE])],
+  ["columns or tables", pdfOf([[...column(72, 700), ...column(320, 693)]])],
+  ["columns or tables", pdfOf([[700, 600, 500, 400].flatMap((baseline) => row(baseline, "Hose", "2"))])],
+  ["turned text", pdfOf([[["Rent", 700], "BT /F1 11 Tf 0 1 -1 0 40 400 Tm (Draft) Tj ET"]])],
+  ["overlapping or cut-off text", pdfOf([[[LONG, 700, 11, 500]]])],
+  ["hidden or scanned text", pdfOf([["3 Tr", [LONG, 700]]])],
+  ["hidden or scanned text", pdfOf([["1 g", [LONG, 700]]])],
+  ["unusual fonts or signs", withFont(WRONG_GLYPH, [["It is \x01nal", 700]])],
+  ["unusual fonts or signs", withFont("/Type1 /BaseFont /Acme-Dingbats /Encoding /WinAnsiEncoding", [["*", 700]])],
   [
-    "out of order",
-    pdfOf([
-      [320, 72].flatMap((left) =>
-        [0, 1, 2, 3].map((line): PrintedLine => [LONG.slice(0, 40), 700 - line * 14, 11, left]),
-      ),
-    ]),
-  ],
-  [
-    "or may be wrong",
-    withFont(
-      "/Type1 /BaseFont /Helvetica /FirstChar 1 /LastChar 1 /Widths [600] /FontDescriptor << /FontName /Helvetica /MissingWidth 250 >> /Encoding << /Differences [1 /i] >>",
-      [["It is \x01nal", 700]],
-    ),
-  ],
-  ["several rows", pdfOf([[...TABLE, "160 660 m 160 720 l 60 682 m 160 682 l S"]])],
-  ["could not be read", withFont("/Type1 /BaseFont /Acme-Dingbats /Encoding /WinAnsiEncoding", [["*", 700]])],
-  ["signs on page 1", pdfOf([[["P", 700], [".25", 700, 11, 92], "87 706 m 83 704 l 87 702 l S"]])],
-  ["between their letters", pdfOf([[["T o t a l", 700]]])],
-  ["attached", annotated("/Subtype /FileAttachment /FS << /F (a.txt) >>")],
-  ["Equations", pdfOf([[["1", 708], ["2", 694], "71.5 704 m 78.6 704 l S"]])],
-  ["Some headings", pdfOf([[...row(714, "", "2025", "", "2026"), ...TABLE]])],
-  ["in parts", pdfOf([TABLE, [700, 686, 672].flatMap((baseline) => row(baseline, "Leek", "", "4", "5"))])],
-  [
-    "may be wrong",
+    "unusual fonts or signs",
     withFont("/Type1 /BaseFont /Helvetica /Encoding << /Differences [46 /space] >>", [["Total 11,062.6", 700]]),
   ],
-])("warns: %s", async (notice, pdf) => {
-  expect((await readDocumentBytes("a.pdf", pdf)).notices).toEqual([expect.stringContaining(notice)]);
+  ["unusual fonts or signs", pdfOf([[["T o t a l", 700]]])],
+  ["unusual fonts or signs", pdfOf([[["flightoPS", 700]]])],
+  [
+    "formulas",
+    pdfOf([
+      [
+        ["2", 700],
+        ["n+1", 704, 7, 78.5],
+      ],
+    ]),
+  ],
+  ["struck words", pdfOf([[["Pay ten nine", 700], "94 703 m 110 703 l S"]])],
+  ["form fields", annotated("/Subtype /Widget /FT /Tx /T (Name) /V (Ada)")],
+  ["charts or drawings (not read)", pdfOf([[["Hens", 700], "50 700 9 9 re S"]])],
+  ["charts or drawings (not read)", pdfOf([[["Rain", 700], "72 500 20 40 re 102 500 20 90 re f"]])],
+  ["charts or drawings (not read)", pdfOf([[["P", 700], "87 706 m 83 704 l 87 702 l S"]])],
+  ["charts or drawings (not read)", pdfOf([[["1", 708], ["2", 694], "71.5 704 m 78.6 704 l S"]])],
+])("a page with %s is not vouched for (%#)", async (cause, pdf) => {
+  expect(await noticesOf(pdf)).toEqual([expect.stringContaining(`because of ${cause}.`)]);
+});
+
+test("one notice names all such pages and causes", async () => {
+  const prose = column(72, 700);
+  expect(await noticesOf(pdfOf([TABLE, TABLE, TABLE, prose, ["3 Tr", ...prose]]))).toEqual([
+    "The text of pages 1–3, 5 may be wrong, incomplete or out of order, because of columns or tables, hidden or scanned text. Look at the text before you rely on it.",
+  ]);
+});
+
+test("a dateline, numbered headings, a bullet, an underline and a footer need no notice", async () => {
+  const headed = [1, 2, 3, 4].flatMap((number) => [
+    ...row(790 - number * 120, `${number}`, "Rent"),
+    ...column(72, 765 - number * 120),
+  ]);
+  const page = [
+    ...row(760, "Ref 12", "5 May"),
+    "72 757 m 104 757 l S",
+    "62 647 3 3 re f",
+    ...headed,
+    ...row(40, "Mill Lane", "1"),
+  ];
+  expect(await noticesOf(pdfOf([page]))).toBeUndefined();
+});
+
+test.each<[string, Buffer]>([
+  ["pictures", pdfOf([[["Hens", 700], "q 9 0 0 9 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"]])],
+  ["attached", annotated("/Subtype /FileAttachment /FS << /F (a.txt) >>")],
+])("names what is not read: %s", async (notice, pdf) => {
+  expect(await noticesOf(pdf)).toEqual([expect.stringContaining(notice)]);
 });

@@ -42,6 +42,9 @@ describe("HTML", () => {
       "<style>ol{list-style:lower-alpha} .bare{list-style:none}</style><ol><li>x</ol><ol class=bare><li>(7) y</ol>",
       "a. x\n\n- (7) y",
     ],
+    ['<b style="text-decoration:line-through;text-decoration-skip-ink:none">$9</b>', "~~$9~~"],
+    ["<style>.old{text-decoration:line-through} a{text-decoration:none}</style><a class=old>$9</a>", "~~$9~~"],
+    ['<meta charset="iso-2022-jp">\x1b$BCS\x1b(B', "池"],
     ['<a href="a">1</a><a href="b">2</a><button>3</button><ruby>池<rt>いけ</rt></ruby>', "1 2 3 池(いけ)"],
     ['Only <span aria-hidden="true">$12</span>, 5 <font face=Symbol>m</font>g', "Only $12, 5 μg"],
     [
@@ -109,17 +112,14 @@ describe("PDF", () => {
     );
   });
 
-  test.each<[string, PrintedLine[]]>([
-    ["A chart on page 1", [0, 1, 2, 3].map((step) => [`${step * 50}`, 600 + step * 30])],
-    [
-      "may be doubled",
+  test("warns of words that are printed over each other", async () => {
+    const pdf = pdfOf([
       [
         ["Code 3002", 700],
         ["3002 of", 700, 11.5, 101.6],
       ],
-    ],
-  ])("warns: %s", async (notice, lines) => {
-    expect((await readDocumentBytes("a.pdf", pdfOf([lines]))).notices).toEqual([expect.stringContaining(notice)]);
+    ]);
+    expect((await readDocumentBytes("a.pdf", pdf)).notices).toEqual([expect.stringContaining("overlapping")]);
   });
 
   test("keeps a hyphen at a line's end that belongs to the word", async () => {
@@ -213,6 +213,7 @@ describe("a refusal names the file and the cause", () => {
     ["locked.pdf", /encrypted/, pdfOf([[["Secret", 700]]], lock)],
     ["cut.pdf", /damaged/, pdfOf([[["Half", 700]]]).subarray(0, 200)],
     ["login-page.pdf", /damaged/, "<html>Please sign in</html>"],
+    ["piece.rtf", /damaged/, "{\\pard Rent\\par}"],
     ["locked.docx", /encrypted/, lockedWord],
     ["cut.docx", /damaged/, docxOf(word("Half")).subarray(0, 90)],
     ["flipped.docx", /checksum/, changedAt(docxOf(word("Rot")), 16, 1)],

@@ -30,7 +30,9 @@ test.each([
   ["conversations.json", GARDEN],
   ["chat.html", GARDEN],
 ])("%s is read as its reader sees it", async (name, text) => {
-  expect(await readDocument(sample(name))).toEqual({ name, text: `${text}\n` });
+  const cause = { "account.pdf": "tables", "rent.pdf": "right-to-left" }[name];
+  const notices = cause && [expect.stringContaining(cause)];
+  expect(await readDocument(sample(name))).toEqual({ name, text: `${text}\n`, notices });
 });
 
 test("text that is not Unicode is read as Western with a notice, or refused if it cannot be Western", async () => {
@@ -39,6 +41,8 @@ test("text that is not Unicode is read as Western with a notice, or refused if i
     notices: [expect.stringContaining("read as Windows-1252")],
   });
   await expect(readDocument(sample("note-cp1251.txt"))).rejects.toThrow(/old encoding for another alphabet.*UTF-8/);
+  const english = "The rent is £40 a year and is due in the month of May.\n".repeat(60);
+  expect((await readDocumentBytes("a.txt", Buffer.from(english, "latin1"))).text).toBe(english);
 });
 
 test.each([

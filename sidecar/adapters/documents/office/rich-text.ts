@@ -1,5 +1,5 @@
 import { lowered, raised } from "../marks.js";
-import { HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
+import { guessedAt, HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { listItem } from "./document.js";
 
@@ -9,14 +9,30 @@ const FONT = /\\f(\d+)[^;]{0,200}?[ }]((?:Symbol|Webdings|Wingdings)(?: [23])?)[
 /** Groups whose text is not the document's. */
 const APART =
   /^(fonttbl|colortbl|stylesheet|listtable|listoverridetable|info|pict|objdata|fldinst|pn|bkmkstart|bkmkend|sp|datafield)$/;
-const UNREAD: [word: RegExp, notice: string][] = [
-  [/^(pict|shp|do)$/, PICTURES_UNREAD],
-  [/^object$/, "The files and equations embedded in it are not read."],
-  [/^mmath$/, "Its equations are not read."],
-  [/^annotation$/, "Its comments are not read."],
-  [/^nestcell$/, "The cells of tables within its tables may be out of order."],
-  [/^formfield$/, "The tick boxes and menus of its form are not read."],
+/** The words that set out plain prose: its type, paragraphs, pages, links, footnotes and labelled lists. */
+const PLAIN = [
+  /^(a?(b|i|f|fs|lang|cf|expndtw)|ul\w*|strike|s?caps|super|sub|nosupersub|up|dn|v|plain|cs|cb|outl|shad|stroke\w+)$/,
+  /^((ch)?c[bf]pat|(ch)?shd\w*|highlight|expnd|kerning|charscalex|cgrid|lang\w+|noproof|uc|[lhd][oib]ch|fcs|ltr\w+|rtlch)$/,
+  /^(deleted|revised|\w*rev(auth|dttm)\w*|\w*rsid\w*|[lr](dbl)?quote|e[mn](dash|space)|bullet|line|lbr|tab|deftab)$/,
+  /^(par\w*|s|s[abl]\w*|q[lrcjn]\w*|[flr]in?|t[xql]\w*|keepn?|(no)?wid\w+|(no)?hyph\w+|(ch)?br[ds]\w+|box|outlinelevel)$/,
+  /^(itap|asp\w+|faauto|adjustright|wrapdefault|contextualspace|nooverflow|ss(par|char)a?aux|view\w+|cocoa\w+)$/,
+  /^(page\w*|sect\w*|sbk\w+|pg\w+|marg\w+|paper[wh]|titlepg|linex|endnhere|colsx|(header|footer)y|chpgn)$/,
+  /^(\w*ftn\w*|footnote|field|fld\w+|ls|ilvl|nonshppict)$/,
 ];
+/** What the other words stand for. */
+const CAUSES = Object.entries({
+  tables: /^(trowd|cell|nestcell)$/,
+  columns: /^(cols|column)$/,
+  "text boxes": /^(shptxt|dptxbx|pos[xy]|absw)$/,
+  "embedded files or equations": /^(object|mmath)$/i,
+  comments: /^annotation$/,
+  "form fields": /^formfield$/,
+  "right-to-left text": /^rtl(par|doc)$/,
+  "an old encoding": /^(mac|pca?)$/,
+});
+const OTHER = "unusual formatting";
+/** A field that Word works out as it shows it, so that the file holds no result. */
+const WORKED_OUT = /\\fldinst\b[^A-Z]{0,300}(EQ|SYMBOL|AUTONUM|LISTNUM|MACROBUTTON)/;
 const MARKS = {
   raised,
   lowered,
@@ -37,12 +53,14 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
   const source = bytes.toString("latin1");
   const fonts = new Map([...source.matchAll(FONT)].map(([, number, name]) => [number, name]));
   const notices = new Set<string>();
+  const causes = new Set(WORKED_OUT.test(source) ? [OTHER] : []);
   const pieces: { text: string; marks?: (keyof typeof MARKS)[] }[] = [];
   const outer: State[] = [];
   // The library miscounts some lists, but most files spell out each item's label.
   const hasLabels = /\\(listtext|pntext)\b/.test(source);
   const item = { label: "", level: 0, isListed: false, hasBegun: false };
   let state: State = {};
+  let isInBody = false;
   let last: (typeof pieces)[number] | undefined;
 
   function beginParagraph(): void {
@@ -51,7 +69,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
       pieces.push({
         text: escaped(listItem(item.level, "")).trimEnd() + (isNumber ? `{${item.label.trim()}} ` : "- "),
       });
-    else if (item.isListed && hasLabels) notices.add("Some paragraphs of its lists are given without their numbers.");
+    else if (item.isListed) causes.add("list numbers");
     Object.assign(item, { label: "", hasBegun: true });
   }
 
@@ -62,7 +80,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
       return;
     }
     if (!item.hasBegun && !state.within && raw.trim()) beginParagraph();
-    if (state.within === "margin" && /[a-z]{2}/i.test(raw)) notices.add("Its page headers and footers are not read.");
+    if (state.within === "margin" && /[a-z]{2}/i.test(raw)) causes.add("page headers or footers");
     if (state.within || /^[\r\n]+$/.test(raw)) pieces.push({ text: raw });
     else if (state.isHidden) notices.add(HIDDEN_LEFT_OUT);
     else {
@@ -100,8 +118,17 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     if (word === "par" || word === "cell") Object.assign(item, { label: "", hasBegun: false });
     else if (state.within === "label") item.label += /^(bullet|endash)$/.test(word) ? "-" : "";
     else if (word === "pard") Object.assign(item, { level: 0, isListed: false });
-    else if (word === "ls" && !state.within) item.isListed = true;
-    for (const [pattern, notice] of UNREAD) if (pattern.test(word)) notices.add(notice);
+    else if ((word === "ls" && !state.within) || word === "pn") item.isListed = true;
+  }
+
+  /** Before the body come the program's settings, which are many and say nothing. */
+  function judge(word: string, number: string | undefined): void {
+    isInBody ||= !state.within && /^(pard?|trowd)$/.test(word);
+    if (/^(pict|shp|do)$/.test(word)) notices.add(PICTURES_UNREAD);
+    if (word === "cols" && number === "1") return;
+    const [cause] = CAUSES.find(([, words]) => words.test(word)) ?? [];
+    if (cause && !(word === "trowd" && state.within)) causes.add(cause);
+    else if (isInBody && !state.within && !PLAIN.some((words) => words.test(word))) causes.add(OTHER);
   }
 
   const tokens = new RegExp(TOKEN);
@@ -118,6 +145,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     // A Mac ends a paragraph with a backslash and a new line, which the library does not know in a list.
     const isEnd = /^\\[\r\n]/.test(whole);
     if (word || isEnd) follow(word ?? "par", number);
+    if (word) judge(word, number);
     const isListWord = hasLabels && /^(ls|pn|pnlvl\w*)$/.test(word ?? "");
     if (isListWord) pieces.push({ text: "\\unlisted " });
     if (isListWord || (word && state.within === "label")) continue;
@@ -125,6 +153,8 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     const kept = word && word !== "bin" ? `${whole.trimEnd()} ` : source.slice(token.index, tokens.lastIndex);
     pieces.push({ text: isEnd ? "\\par " : kept });
   }
+  if (causes.size > 1) causes.delete(OTHER);
+  if (causes.size > 0) notices.add(guessedAt("this file", [...causes]));
   const marked = pieces.map(({ text, marks = [] }) => marks.reduce((inner, mark) => MARKS[mark](inner), text));
   return { bytes: Buffer.from(marked.join(""), "latin1"), notices: [...notices] };
 }

@@ -114,37 +114,3 @@ export function spaced(rows: Run[][]): string {
     (line && `${line}  `).padEnd(Math.min(400, Math.round((run.left - edge) / step))) + run.text;
   return rows.map((row) => row.reduce(place, "")).join("\n");
 }
-
-/** Whether one of two tables has only some of the other's columns: those that are empty leave no trace. */
-export function arePartsUnlike(one: Span[] = [], other: Span[] = []): boolean {
-  const [fewer, more] = one.length < other.length ? [one, other] : [other, one];
-  const matched = fewer.filter((column) => more.filter((each) => overlap(column, each)).length === 1);
-  return fewer.length > 2 && fewer.length < more.length && matched.length >= fewer.length * 0.8;
-}
-
-/** A row of fewer headings above a row of more, a column with none, or short or turned text just above the columns. */
-export function isHeadedLoosely(rows: Run[][], columns: Span[], runs: readonly Run[]): boolean {
-  const [first = [], ...rest] = rows;
-  const box = boxOf(rows.flat());
-  const edge = columns[0]?.right ?? 0;
-  const count = (row: Run[]): number => row.filter(({ left }) => left > edge).length;
-  const hasGaps = count(first) < columns.length - 1 && rest.slice(0, 3).some((row) => count(row) > count(first));
-  const isAbove = (run: Run): boolean => {
-    const { left, right, foot } = turned(boxOf([run]), (box.angle ?? 0) - run.angle);
-    const isNear = foot > box.top && foot - box.top < run.size * (run.angle === box.angle ? 1.5 : 5);
-    return isNear && left > edge && right < box.right && right - left < (box.right - box.left) * 0.3;
-  };
-  const isHeadless = (column: Span): boolean =>
-    !rows.slice(0, 3).some((row) => row.some((run) => overlap(run, column)));
-  return hasGaps || columns.slice(1).some(isHeadless) || runs.some(isAbove);
-}
-
-/** Whether a rule between two rows of a ruled table stops short of some columns. */
-export function hasMergedRows(rows: Run[][], columns: Span[], rules: Box[]): boolean {
-  return rulesAbove(rows, rules).some((between, index) => {
-    const isRuled = ({ left, right }: Span): boolean =>
-      between.some((rule) => rule.left <= left + 1 && rule.right >= (left + right) / 2);
-    // The rows of the header are judged apart.
-    return index > 1 && !!rows[index]?.[0]?.walls.length && columns.some(isRuled) && !columns.every(isRuled);
-  });
-}

@@ -27,8 +27,8 @@ export interface Drawing {
   /** Its letters in the order drawn, without spaces. */
   printed: string;
   hasPicture: boolean;
-  /** The number of letters that are not painted, as those that text recognition lays over a scan. */
-  unseen: number;
+  /** Some letters may not show: unpainted as over a scan, white on white, or in a layer that can be turned off. */
+  hasUnseen: boolean;
 }
 
 /** In points. */
@@ -39,19 +39,28 @@ const MOST_KEPT = 3000;
 const [MOVE, LINE, CLOSE] = [0, 1, 4];
 const NUMBERS = [2, 2, 6, 4, 0];
 
-// PDF.js needs this to load a font, and Node 20 lacks it.
-(ArrayBuffer.prototype as { transferToFixedLength?: unknown }).transferToFixedLength ??= function (
-  this: ArrayBuffer,
-  length: number,
-) {
-  return this.slice(0, length);
-};
+// PDF.js trims a font's data with this, which Node 20 lacks. PDFs are read in a process of their own.
+if (!("transferToFixedLength" in ArrayBuffer.prototype)) {
+  Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", {
+    value(this: ArrayBuffer, length: number) {
+      return this.slice(0, length);
+    },
+  });
+}
 
 export async function drawingOf(pdf: Pdf, number: number): Promise<Drawing> {
   const { OPS, Util, AnnotationMode } = await getResolvedPDFJS();
   const page = await pdf.getPage(number);
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
-  const drawing: Drawing = { rules: [], boxes: [], shapes: [], fonts: [], printed: "", hasPicture: false, unseen: 0 };
+  const drawing: Drawing = {
+    rules: [],
+    boxes: [],
+    shapes: [],
+    fonts: [],
+    printed: "",
+    hasPicture: false,
+    hasUnseen: false,
+  };
   const fonts = new Map<string, Pick<Font, "letters" | "widths">>();
   let state = { matrix: [1, 0, 0, 1, 0, 0], fill: "", stroke: "", font: "", isUnseen: false };
   const saved: (typeof state)[] = [];
@@ -64,18 +73,20 @@ export async function drawingOf(pdf: Pdf, number: number): Promise<Drawing> {
     else if (step === OPS.setFillRGBColor) state.fill = values[0];
     else if (step === OPS.setStrokeRGBColor) state.stroke = values[0];
     else if (step === OPS.setFont) state.font = values[0];
-    else if (step === OPS.setTextRenderingMode) state.isUnseen = values[0] === 3;
+    else if (step === OPS.setTextRenderingMode) state.isUnseen = values[0] % 4 === 3;
+    else if (step === OPS.beginMarkedContentProps) drawing.hasUnseen ||= values[0] === "OC";
     else if (step === OPS.paintInlineImageXObject || step === OPS.paintImageMaskXObject) drawing.hasPicture = true;
     else if (step === OPS.showText) {
       const { letters, widths } = fonts.get(state.font) ?? { letters: new Map(), widths: new Map() };
       fonts.set(state.font, { letters, widths });
+      const isUnseen = state.isUnseen || (state.fill === WHITE && !drawing.boxes.some(({ isFilled }) => isFilled));
       for (const glyph of values[0]) {
         if (glyph?.unicode === undefined) continue;
         letters.set(glyph.originalCharCode, glyph.unicode);
         widths.set(glyph.originalCharCode, glyph.width);
         if (glyph.width > 0) drawing.printed += glyph.unicode.trim();
+        drawing.hasUnseen ||= isUnseen && /\S/.test(glyph.unicode);
       }
-      if (state.isUnseen) drawing.unseen += values[0].length;
     } else if (step === OPS.constructPath && values[0] !== OPS.endPath) {
       const isStroked = values[0] !== OPS.fill && values[0] !== OPS.eoFill;
       const isFilled = values[0] !== OPS.stroke && values[0] !== OPS.closeStroke && state.fill !== WHITE;

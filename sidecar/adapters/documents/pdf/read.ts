@@ -2,14 +2,13 @@ import { getDocumentProxy } from "unpdf";
 import { Refusal } from "../../../../base/refusal.js";
 import { oneLine } from "../../../../base/text.js";
 import { comment, tickBox } from "../marks.js";
-import { encrypted, PICTURES_UNREAD, placesNamed, type Reading } from "../reading.js";
-import { arePartsUnlike } from "./columns.js";
-import { DOUBTS, doubtsOf } from "./doubts.js";
+import { encrypted, guessedAt, PICTURES_UNREAD, placesNamed, type Reading } from "../reading.js";
+import { DOUBTS, type Doubts, doubtsOf } from "./doubts.js";
 import { type Drawing, drawingOf, isTex, type Pdf } from "./drawing.js";
-import { layOut } from "./paragraphs.js";
+import { type Line, layOut } from "./paragraphs.js";
 import { type Item, piecesOf } from "./pieces.js";
 import { type Run, runsOf } from "./runs.js";
-import { type Layout, layoutOf } from "./tables.js";
+import { layoutOf } from "./tables.js";
 
 interface Annotation {
   subtype: string;
@@ -24,7 +23,7 @@ interface Annotation {
 
 /** PDF.js decodes every picture that it draws, but for those of more pixels than this. */
 const LARGEST_DECODED = 20_000;
-const DRAWN = /^(Ink|Stamp|Line|Square|Circle|Polygon|PolyLine|Redact)$/;
+const KNOWN_NOTES = /^(Link|Popup|Text|FreeText|Highlight|Underline|StrikeOut|Widget|FileAttachment)$/;
 
 export async function readPdf(bytes: Buffer): Promise<Reading> {
   let lacksCharacterMap = false;
@@ -45,18 +44,24 @@ export async function readPdf(bytes: Buffer): Promise<Reading> {
   try {
     const pages: Page[] = [];
     for (let number = 1; number <= pdf.numPages; number++)
-      pages.push(await readPage(pdf, number, await drawingOf(drawn, number), pages.at(-1)));
+      pages.push(await readPage(pdf, number, await drawingOf(drawn, number)));
     if (lacksCharacterMap) {
       const cause = "It uses a Chinese, Japanese or Korean font whose characters it does not spell out";
       throw new Refusal("invalid", `${cause}. Print it to a new PDF, or save it as DOCX or text.`);
     }
-    if (pages.every(({ doubts }) => doubts.blank)) {
+    const where = (holds: (page: Page) => unknown): number[] =>
+      pages.flatMap((page, index) => (holds(page) ? [index + 1] : []));
+    const blank = where(({ lines }) => lines.length === 0);
+    if (blank.length === pages.length) {
       throw new Refusal("invalid", "It has no text: it is scanned or blank. Run text recognition (OCR) on it first.");
     }
-    const notices = Object.entries(DOUBTS).flatMap(([doubt, sentence]) => {
-      const numbers = pages.flatMap(({ doubts }, index) => (doubts[doubt as keyof typeof DOUBTS] ? [index + 1] : []));
-      return numbers.length > 0 ? [sentence.replace("PAGES", placesNamed("page", numbers))] : [];
-    });
+    const doubted = where(({ doubts }) => Object.values(doubts).some(Boolean));
+    const causes = Object.entries(DOUBTS).flatMap(([doubt, cause]) =>
+      pages.some(({ doubts }) => doubts[doubt as keyof Doubts]) ? [cause] : [],
+    );
+    const notices = doubted.length > 0 ? [guessedAt(placesNamed("page", doubted), causes)] : [];
+    if (blank.length > 0)
+      notices.push(`No text was found on ${placesNamed("page", blank)}. A scan needs text recognition (OCR) first.`);
     if (pages.some(({ hasPicture }) => hasPicture) || /\/Subtype\s*\/Image/.test(bytes.toString("latin1")))
       notices.push(PICTURES_UNREAD);
     if (((await pdf.getMetadata()).info as { IsXFAPresent?: boolean }).IsXFAPresent)
@@ -78,33 +83,30 @@ async function open(bytes: Buffer, options: object): Promise<Pdf> {
   }
 }
 
-interface Page extends Layout {
+interface Page {
+  lines: Line[];
+  doubts: Doubts;
   hasPicture: boolean;
   hasFile: boolean;
 }
 
-async function readPage(pdf: Pdf, number: number, drawing: Drawing, before: Page | undefined): Promise<Page> {
+async function readPage(pdf: Pdf, number: number, drawing: Drawing): Promise<Page> {
   const page = await pdf.getPage(number);
   const items = (await page.getTextContent()).items.filter((item): item is typeof item & Item => "str" in item);
   const annotations: Annotation[] = await page.getAnnotations();
   page.cleanup();
   const runs = runsOf(piecesOf(items, drawing), drawing.fonts.some(isTex));
-  const layout = layoutOf(runs, drawing.rules);
+  const { lines, isOneColumn } = layoutOf(runs, drawing.rules);
   const added = new Set(annotations.flatMap((annotation) => addedBy(annotation, runs) ?? []));
-  for (const text of added) layout.lines.push({ text, left: 0, right: 0, baseline: 0, size: 0 });
-  const doubts = {
-    ...doubtsOf(runs, drawing),
-    blank: layout.lines.length === 0,
-    ...layout.doubts,
-    continued: layout.tables.some((table, index) =>
-      arePartsUnlike(layout.tables[index - 1] ?? before?.tables.at(-1), table),
-    ),
-    form: annotations.some(({ fieldName }) => fieldName),
-  };
-  doubts.drawn ||= annotations.some(({ subtype }) => DRAWN.test(subtype));
+  for (const text of added) lines.push({ text, left: 0, right: 0, baseline: 0, size: 0 });
+  const doubts = doubtsOf(runs, drawing);
+  doubts.layout = !isOneColumn;
+  doubts.form = annotations.some(({ fieldName }) => fieldName);
+  doubts.struck ||= annotations.some(({ subtype }) => subtype === "StrikeOut");
+  doubts.drawn ||= annotations.some(({ subtype }) => !KNOWN_NOTES.test(subtype));
   doubts.script ||= items.some(({ dir }) => dir === "ttb");
   return {
-    ...layout,
+    lines,
     doubts,
     hasPicture: drawing.hasPicture,
     hasFile: annotations.some(({ subtype }) => subtype === "FileAttachment"),

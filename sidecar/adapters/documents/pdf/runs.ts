@@ -5,6 +5,8 @@ import type { Piece } from "./pieces.js";
 export interface Run extends Piece {
   /** Some of its letters are printed over others. */
   isOverprinted?: boolean;
+  /** More is raised or lowered than a figure, an ordinal's ending or a footnote's sign. */
+  isFormula?: boolean;
 }
 
 /** TeX prints an accent, steps back, and prints the letter. */
@@ -53,7 +55,10 @@ export function runsOf(all: readonly Piece[], isFromTex: boolean): Run[] {
     pieces.push(piece);
   }
   const spelt = isFromTex ? withAccents : String;
-  return groups.map(({ box, pieces }) => ({ ...box, text: spelt(plainLetters(textOf(pieces, box))).trim() }));
+  return groups.map(({ box, pieces }) => {
+    const { text, isFormula } = textOf(pieces, box);
+    return { ...box, text: spelt(plainLetters(text)).trim(), isFormula };
+  });
 }
 
 function adjoins(box: Piece, last: Piece, piece: Piece): boolean {
@@ -80,7 +85,7 @@ function adjoins(box: Piece, last: Piece, piece: Piece): boolean {
   );
 }
 
-function textOf(drawn: Piece[], box: Piece): string {
+function textOf(drawn: Piece[], box: Piece): { text: string; isFormula: boolean } {
   const pieces = box.isRightToLeft ? inReadingOrder(drawn) : drawn;
   const spans: { text: string; shift: number }[] = [];
   for (const [index, piece] of pieces.entries()) {
@@ -105,7 +110,10 @@ function textOf(drawn: Piece[], box: Piece): string {
     const runsOn = /^[\p{L}\p{N}]/u.test(spans[index + 1]?.text ?? "");
     return (shift > 0 ? raised : lowered)(text) + (runsOn ? " " : "");
   });
-  return marked.join("").replace(/~~( ?)~~/g, "$1");
+  const isFormula = spans.some(
+    ({ text, shift }) => shift !== 0 && !/^\s*([\d,]+|st|nd|rd|th|[®™©*∗†‡]+)\s*$/.test(text),
+  );
+  return { text: marked.join("").replace(/~~( ?)~~/g, "$1"), isFormula };
 }
 
 /** PDF.js orders the letters within a piece, but not the pieces. Words of the other direction keep their own order. */

@@ -1,29 +1,22 @@
 import { tableOf } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
-import { boxOf, columnsOf, gridOf, hasMergedRows, isHeadedLoosely, overlap, type Span, spaced } from "./columns.js";
-import type { Doubts } from "./doubts.js";
+import { boxOf, columnsOf, gridOf, overlap, spaced } from "./columns.js";
 import type { Line } from "./paragraphs.js";
 import type { Run } from "./runs.js";
 
 export interface Layout {
   lines: Line[];
-  doubts: Doubts;
-  /** The columns of each table of some length, from the top. */
-  tables: Span[][];
+  /** Each line stands below the last, and few have gaps in them. */
+  isOneColumn: boolean;
 }
+
+/** A page header, a footer and a dateline may each have a wide gap. More such lines are a table, numbered headings aside. */
+const MOST_GAPPED = 3;
 
 /** A page's runs as lines, with each table as one. */
 export function layoutOf(runs: readonly Run[], rules: Box[]): Layout {
-  const flows = columnsOfProse(runs);
-  const prose = new Set(flows.flat());
-  const boxes = flows.filter((flow) => !flow.some((run) => run.isRightToLeft)).map(boxOf);
-  // A column is drawn after one that stands to its right.
-  const isBackward = boxes.some((box, index) =>
-    boxes.slice(index + 1).some((later) => later.right < box.left && later.top > box.foot && later.foot < box.top),
-  );
+  const prose = new Set(columnsOfProse(runs).flat());
   const blocks = new Map<Run, { line: Line; box: Box }>();
-  const tables: Span[][] = [];
-  const doubts: Doubts = { order: isBackward };
   const order = new Map(runs.map((run, index) => [run, index]));
   for (const run of runs) blocks.set(run, { line: run, box: boxOf([run]) });
   const rows = rowsOf(runs.filter((run) => !prose.has(run))).map((row) => {
@@ -34,7 +27,8 @@ export function layoutOf(runs: readonly Run[], rules: Box[]): Layout {
     for (const run of row) blocks.set(run, block);
     return [];
   });
-  for (const table of tablesOf(rows)) {
+  const tables = tablesOf(rows);
+  for (const table of tables) {
     const cells = table.flat();
     // Lines of two texts that stand side by side are level by chance.
     const places = cells.map((cell) => order.get(cell) ?? 0);
@@ -47,10 +41,6 @@ export function layoutOf(runs: readonly Run[], rules: Box[]): Layout {
     )
       continue;
     const columns = table.length > 1 ? columnsOf(table) : undefined;
-    doubts.table ||= table.length > 1 && !columns;
-    if (columns && (table.length > 2 || columns.length > 3)) tables.push(columns);
-    doubts.merged ||= !!columns && hasMergedRows(table, columns, rules);
-    doubts.headings ||= !!columns && columns.length > 2 && isHeadedLoosely(table, columns, runs);
     const text =
       table.length === 1
         ? cells.map((cell) => cell.text).join(" | ")
@@ -60,11 +50,15 @@ export function layoutOf(runs: readonly Run[], rules: Box[]): Layout {
     const block = { line: { text, left: 0, right: 0, baseline: 0, size: 0 }, box: boxOf(cells) };
     for (const cell of cells) blocks.set(cell, block);
   }
-  return {
-    lines: fromTheTop([...new Set(blocks.values())]).map(({ line }) => line),
-    doubts,
-    tables,
-  };
+  const ordered = fromTheTop([...new Set(blocks.values())]);
+  const goesDown = ordered.every(({ box, line }, index) => {
+    const above = ordered[index - 1]?.box;
+    return !above || above.angle !== box.angle || above.foot - box.top > line.size * 0.3;
+  });
+  const isNumbered = ([label, words]: Run[]): boolean => /^[\d.]+ \p{L}/u.test(`${label?.text} ${words?.text}`);
+  const gapped = tables.filter((table) => !isNumbered(table.flat()));
+  const hasTable = gapped.length > MOST_GAPPED || tables.some((table) => table.length > 1 || table.flat().length > 3);
+  return { lines: ordered.map(({ line }) => line), isOneColumn: goesDown && !hasTable };
 }
 
 /** As the next line of a paragraph does. */

@@ -10,7 +10,13 @@ const WORD = /[\p{L}\p{N}]+/gu;
 
 /** Code comes first, so that an index in it is passed over. A link's text and a link's definition are no citations. */
 const CODE_OR_CITATION = /`[^`]*`|\$\$[^$]*\$\$|(?:\[[1-9]\d?(?:, ?[1-9]\d?)*\])+(?!\(|: *http)/g;
-const QUOTATION_BEFORE = /(?:"([^"]+)"|[“„]([^“”]+)[”“]|«([^«»]+)»|»([^«»]+)«|「([^「」]+)」)[\s.,;:*_(]{0,4}$/;
+const QUOTATION = /(?:"([^"]+)"|[“„]([^“”]+)[”“]|«([^«»]+)»|»([^«»]+)«|「([^「」]+)」)/.source;
+const QUOTATION_BEFORE = new RegExp(`${QUOTATION}[\\s.,;:*_(]{0,4}$`);
+/** As in `[1] says: "…"`. A quotation with a citation of its own belongs to that one. */
+const QUOTATION_AFTER = new RegExp(
+  `^(?::|[\\p{L}, ]{0,30} (?:says|states|reads|words are)(?: that)?[:,]?) ${QUOTATION}(?![\\s.,;:*_(]{0,4}\\[\\d)`,
+  "u",
+);
 const QUOTED_LINE = /^\s*> ?(.+?)[\s—–(-]*$/;
 
 export interface Citation {
@@ -20,6 +26,8 @@ export interface Citation {
   /** The sentence that it ends. */
   claim: string;
   quotation?: string;
+  /** The quotation stands after the number. */
+  leads: boolean;
   /** Where the quotation stands, if one of those sources holds it. */
   found?: { source: number; at: number };
 }
@@ -37,7 +45,8 @@ function mapCitations(
     const rewritten = line.text.replace(CODE_OR_CITATION, (written, at: number) => {
       if (!written.startsWith("[") || ++count > MOST_CITATIONS) return written;
       const before = line.text.slice(Math.max(0, at - 1000), at);
-      const citation = citationOf(written, before, sources);
+      const after = line.text.slice(at + written.length, at + 1000);
+      const citation = citationOf(written, before, after, sources);
       const isIndex = citation.sources.length === 0 && /\w$/.test(before);
       return isIndex ? written : write(citation, written);
     });
@@ -46,11 +55,12 @@ function mapCitations(
   return joined(lines);
 }
 
-function citationOf(written: string, before: string, sources: readonly Source[]): Citation {
+function citationOf(written: string, before: string, after: string, sources: readonly Source[]): Citation {
   const numbers = [...new Set(written.match(/\d+/g)?.map(Number))];
   const cited = numbers.filter((number) => number <= sources.length);
   const texts = cited.filter((number) => !sources[number - 1]?.image);
-  const marked = QUOTATION_BEFORE.exec(before)?.slice(1).find(Boolean) ?? QUOTED_LINE.exec(before)?.[1];
+  const earlier = QUOTATION_BEFORE.exec(before) ?? QUOTED_LINE.exec(before);
+  const marked = (earlier ?? QUOTATION_AFTER.exec(after))?.slice(1).find(Boolean);
   // Code cannot read the words in a picture.
   const quotation = texts.length === cited.length ? marked : undefined;
   const places = texts.map((source) => ({
@@ -66,6 +76,7 @@ function citationOf(written: string, before: string, sources: readonly Source[])
         .split(/(?<=[.!?。]) /)
         .at(-1) ?? "",
     quotation,
+    leads: !earlier,
     found: places.find(({ at }) => at >= 0),
   };
 }
@@ -108,10 +119,11 @@ export function citationsIn(text: string, sources: readonly Source[]): Citation[
 
 /** The text with a warning at each citation of a source that does not exist, or of words that are not in it. */
 export function withCheckedCitations(text: string, sources: readonly Source[]): string {
-  return mapCitations(text, sources, ({ sources: cited, missing, quotation, found }, written) => {
+  return mapCitations(text, sources, ({ sources: cited, missing, quotation, leads, found }, written) => {
     const kept = missing.length > 0 ? cited.map((number) => `[${number}]`).join("") : written;
     const absent = missing.length > 0 && `(⚠️ there is no source ${missing.join(" or ")})`;
-    const unfound = cited.length > 0 && quotation && !found && "(⚠️ these words are not in that source)";
+    const words = leads ? "the words quoted next" : "these words";
+    const unfound = cited.length > 0 && quotation && !found && `(⚠️ ${words} are not in that source)`;
     return [kept, absent, unfound].filter(Boolean).join(" ");
   });
 }

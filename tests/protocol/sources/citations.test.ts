@@ -7,12 +7,17 @@ const SOURCES = [
   { name: "photo", text: "", image: { media_type: "image/png", data: "", sha256: "0" } },
 ];
 const UNFOUND = " (⚠️ these words are not in that source)";
+const UNFOUND_NEXT = " (⚠️ the words quoted next are not in that source)";
 
 test.each([
   'It says "the rent is 1,400 a year, and the tenant\'s hens" [1].',
   "It says “The rent … must be well kept.” [1]",
   'Both agree: "no fires" [1][2], «No fires» [1, 2].',
   "> No fires. [2]",
+  'Source [2] says: "No fires."',
+  'Source [1] says "no fires" [2].',
+  'Fires are barred [2]. Your sign says "Barbecue".',
+  'Fires are barred [2], so ask for a "stove permit".',
   'The sign reads "Keep out" [3].',
   "Use `a[7]` or items[9], see [7](https://garden.test), in [0, 9] or [2024].",
   '```\nprint("x" [7])\n```',
@@ -24,6 +29,8 @@ test.each([
   ['"The rent is 1" [1]', `"The rent is 1" [1]${UNFOUND}`],
   ['"hens … the rent" [1]', `"hens … the rent" [1]${UNFOUND}`],
   ["„No fires“ [1]", `„No fires“ [1]${UNFOUND}`],
+  ['[2] states that "fires are fine".', `[2]${UNFOUND_NEXT} states that "fires are fine".`],
+  ['Yes. [2] The exact words are: "Any fire."', `Yes. [2]${UNFOUND_NEXT} The exact words are: "Any fire."`],
   ["Fires are allowed [7].", "Fires are allowed (⚠️ there is no source 7)."],
   ["No fires [2, 4].", "No fires [2] (⚠️ there is no source 4)."],
 ])("%j is marked", (text, marked) => expect(withCheckedCitations(text, SOURCES)).toBe(marked));

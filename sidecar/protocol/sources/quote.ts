@@ -15,6 +15,11 @@ const HOW_TO_CITE =
   "Where you rely on a numbered source, cite it by its number, as in [1]. To quote one, put its exact words in " +
   'quotation marks directly before the number: "its words" [1].';
 
+/** Told only not to guess, a small model still makes up what a picture shows. It needs something else to say. */
+const NOT_SHOWN =
+  "[PICTURE NOT SHOWN]\nYou cannot see pictures, and this one was not sent to you. You know nothing of what it shows. " +
+  "Say so first in any answer of your own, and answer only what can be answered without it.";
+
 /** Every source that this view may read. A text longer than `cap` is given as the passages that matter most. */
 export function quoteSources(view: View, seat: Participant, cap = Number.POSITIVE_INFINITY): string {
   if (hasFirstRules(view.setup)) {
@@ -26,7 +31,19 @@ export function quoteSources(view: View, seat: Participant, cap = Number.POSITIV
   const quoted = titledSources(view).map((titled) =>
     quoteSource(titled, seat, Math.min(cap, seat.context_tokens * MOST_CHARACTERS_PER_TOKEN)),
   );
-  return paragraphs(...quoted, view.setup.files.length > 0 && HOW_TO_CITE);
+  return paragraphs(...quoted, view.setup.files.some(({ image }) => !image || seat.vision) && HOW_TO_CITE);
+}
+
+/** For the writer: which statements come from seats that could not see the round's pictures, if any other could. */
+export function unseenRule({ setup }: View, statements: readonly { letter: string; seat: string }[]): string | false {
+  const blind = statements.filter(({ seat }) => setup.seats.some(({ key, vision }) => key === seat && !vision));
+  return (
+    setup.files.some(({ image }) => image) &&
+    blind.length > 0 &&
+    blind.length < statements.length &&
+    `- On what a picture shows, take nothing from statement ${blind.map(({ letter }) => letter).join(" or ")}, ` +
+      "written without seeing it. Give what the others saw in it."
+  );
 }
 
 /** Under the first rules, a first prompt holds each file whole or is not sent. */
@@ -34,11 +51,7 @@ export const firstCap = (view: View, cap: number): number =>
   hasFirstRules(view.setup) ? Number.POSITIVE_INFINITY : cap;
 
 function quoteSource({ title, source }: Titled, seat: Participant, cap: number): string {
-  if (source.image) {
-    return seat.vision
-      ? `${title}: a picture, sent with this message.`
-      : `${title}: [PICTURE NOT SHOWN: you cannot see pictures. Do not guess at what it holds.]`;
-  }
+  if (source.image) return `${title}: ${seat.vision ? "a picture, sent with this message." : NOT_SHOWN}`;
   const lost = source.notices && `\n[Its reader notes: ${source.notices.join(" ")}]`;
   if (source.text.length <= cap) return quote(title, source.text) + (lost ?? "");
   const shown = excerptsOf(source, cap);

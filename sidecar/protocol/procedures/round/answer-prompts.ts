@@ -3,6 +3,7 @@ import type { Prompt } from "../../events.js";
 import { standingTurn } from "../../procedure.js";
 import type { Participant } from "../../setup.js";
 import { citedPassages } from "../../sources/citations.js";
+import { unseenRule } from "../../sources/quote.js";
 import { type PublicView, type Turn, turnsOf } from "../../state.js";
 import { checkForm, checkSchema } from "./check.js";
 import {
@@ -54,6 +55,7 @@ export function synthesisPrompt(view: PublicView, seat: Participant): Prompt {
       "- Put in the calculator's figure for each wrong sum, and work out again all that follows from it.",
     reviewed && "- Adopt an amendment if it is right, with its code and tests.",
     "- Add what the other statements rightly add, such as a step, a warning, a template or a test.",
+    unseenRule(view, statements),
     "- Follow any ruling or note from the operator.",
     !kept &&
       "- Change its conclusion only for an error that you can name. Where the statements truly disagree, give both sides.",

@@ -1,5 +1,6 @@
 // From a question to its preflight, and past that where the person has said not to be asked.
 import { Refusal } from "../../base/refusal.js";
+import { counted } from "../../base/text.js";
 import { isMarkedPrivate } from "../clerk/private-mark.js";
 import { listed } from "../present/labels.js";
 import { shortLine } from "../present/markup.js";
@@ -91,7 +92,9 @@ export async function fetchOffered(exchange: Exchange, view: RoundView): Promise
       "That answered an earlier state of the round, so nothing was fetched. This is how it stands now.",
     );
   const fetched = await exchange.convene({ ...(await requestWithOffer(view, message)), for_everyone: true });
-  exchange.note(view.offer?.search ? "The search has been sent." : "The pages have been asked for.");
+  const pages = fetched.files.length - view.files.length;
+  const read = pages > 0 ? `${counted(pages, "page")} ${pages > 1 ? "were" : "was"} read.` : "No new page was read.";
+  exchange.note(view.offer?.search ? `The search has been sent. ${read}` : read);
   if (fetched.notices.length === 0) await goUnasked(exchange, fetched, true);
 }
 

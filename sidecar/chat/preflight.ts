@@ -2,7 +2,7 @@ import { counted, countedWithCommas, paragraphs } from "../../base/text.js";
 import { listed, PRIVATE } from "../present/labels.js";
 import { shortLine } from "../present/markup.js";
 import { type Block, list } from "../present/sections.js";
-import { offerLines, sizeLine } from "../present/sources.js";
+import { offerLines, type SourceView, sizeLine } from "../present/sources.js";
 import { clipped, clock, count, foldBlocks, type Style, sentence, showSection } from "../present/style.js";
 import type { RoundView, SeatView, Upcoming } from "../present/view.js";
 import type { Prompt } from "../protocol/events.js";
@@ -57,15 +57,20 @@ function whatLeaves(view: RoundView): string {
     ([names, destination]) => `${names} (${destination})`,
   );
   const chair = view.seats.find((seat) => seat.chair);
-  const filesFor = (chairOnly: boolean): string[] =>
-    view.files.filter((file) => file.chair_only === chairOnly).map(({ name }) => name);
+  const namesOf = (holds: (file: SourceView) => unknown): string[] => view.files.filter(holds).map(({ name }) => name);
+  const confided = namesOf((file) => file.chair_only);
+  const pictures = namesOf((file) => !file.chair_only && file.picture);
   const go = (names: string[]): string => `${listed(names)} ${names.length > 1 ? "go" : "goes"}`;
   const earlier = view.thread.length > 0 ? [`${counted(view.thread.length, "earlier question")} with the answers`] : [];
-  const shared = [...filesFor(false), ...earlier];
+  const shared = [...namesOf((file) => !file.chair_only && !file.picture), ...earlier];
+  // A fetch or a search does leave it.
+  const usesWeb = view.offer || view.files.some(({ url }) => url);
+  const stays = usesWeb ? "Every seat is on this machine." : "Nothing leaves this machine.";
   return [
-    outside.length > 0 ? `It leaves this machine for ${listed(outside)}.` : "Nothing leaves this machine.",
+    outside.length > 0 ? `It leaves this machine for ${listed(outside)}.` : stays,
     shared.length > 0 && `Every seat also gets ${listed(shared)}.`,
-    filesFor(true).length > 0 && `${go(filesFor(true))} to ${chair?.name} only.`,
+    pictures.length > 0 && `${go(pictures)} to every seat that can see, without location or camera data.`,
+    confided.length > 0 && `${go(confided)} to ${chair?.name} only.`,
     view.withheld &&
       `What ${chair?.name} reads ${view.memory ? "from memory " : ""}and writes is kept from the others.`,
   ]

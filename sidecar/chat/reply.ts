@@ -61,7 +61,7 @@ function footer({ id, record, turns, version }: RoundView, { caller, style, read
   return [
     readsFooter && `Round \`${id}\` · ${counted(turns.length, "turn")}, ${counted(version, "event")}`,
     readsFooter && caller.role === "operator" && record && `record: \`${record}\``,
-    style.pageOf && `[open its page](${style.pageOf(id)})`,
+    style.pageOf && `[open this round's page](${style.pageOf(id)})`,
   ]
     .filter(Boolean)
     .join(" · ");

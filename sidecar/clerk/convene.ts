@@ -200,6 +200,7 @@ export async function openingEvents(
     budget: { ...table.budget, ...request.budget },
     files,
     offer: procedure === "review" ? undefined : offerOf(ports, request, files),
+    left_out: gathered.problems.length > 0 ? gathered.problems : undefined,
     thread,
     ...parley?.terms,
   };

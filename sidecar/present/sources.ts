@@ -101,6 +101,12 @@ function linkTo({ name, url }: Source): string {
   return url ? `[${words}](${url.replace(/[()]/g, (sign) => (sign === "(" ? "%28" : "%29"))})` : words;
 }
 
+/** Without these, an answer about a page that nobody read would pass for one drawn from it. */
+function unreadLines({ setup: { offer, left_out: failed = [] } }: View): string[] {
+  const declined = offer?.urls.length ? [`The seats were not given the text of ${listed(offer.urls)}.`] : [];
+  return [...failed.map((problem) => `⚠️ ${problem}`), ...declined];
+}
+
 function sourcesSections(view: View, answer: string): Section[] {
   const cited = new Set(citationsIn(answer, view.setup.files).flatMap(({ sources }) => sources));
   const links = view.setup.files.flatMap((source, index) =>
@@ -120,14 +126,16 @@ function sourcesSections(view: View, answer: string): Section[] {
         return text(`${whole || "No seat"} saw ${source.name}${whole && lacking ? `; ${lacking} could not` : ""}.`);
       });
   return [
-    ...section("Sources", [...list, ...reach(true)], { role: "sources" }),
+    ...section("Sources", [...list, ...reach(true), ...unreadLines(view).flatMap((line) => text(line))], {
+      role: "sources",
+    }),
     ...section("Sources", reach(false), { role: "sources", label: "private" }),
   ];
 }
 
 /** Marks each citation that does not hold, and says beneath the answer what it cites and who read what. */
 export function withSources(view: View, report: Report): Report {
-  if (!citesSources(view) || titledSources(view).length === 0) return report;
+  if (!citesSources(view) || titledSources(view).length + unreadLines(view).length === 0) return report;
   const checked = (words: string): string => withCheckedCitations(words, view.setup.files);
   const sections = report.sections.map((each) =>
     each.role === "answer"

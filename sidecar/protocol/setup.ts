@@ -125,6 +125,8 @@ export interface Setup {
   /** Its sources: files, pictures, web pages and search results. */
   files: Source[];
   offer?: Offer;
+  /** Each page or search that was asked for and could not be had, with the cause. */
+  left_out?: string[];
   thread: EarlierRound[];
   charter?: Charter;
   deliverable?: { text: string; seat: string };

@@ -50,6 +50,19 @@ test("a page is fetched once, all seats get it, citations are checked, and the r
   expect(ended.minutes).toContain(`Sources: 1. [Rents \\[2026\\]](${site.url}/rent)`);
 });
 
+test.each([
+  ["is missing", ["read the link", "go"], /gone is left out\. There is no such page/],
+  ["was not agreed to", ["go"], /The seats were not given the text of \S+gone/],
+])("the answer about a page that %s says that it was not read", async (_, words, notice) => {
+  const { site, table } = await tableWithSite({ table: { depth: "quick" } });
+  const chat = table.chat();
+  let reply = await chat.say(`What is the rent? ${site.url}/gone`);
+  expect(reply.text).not.toContain("Nothing leaves this machine");
+  for (const each of words) reply = await chat.say(each);
+  expect(reply.view!.status).toBe("ended");
+  expect(outsideFolds(reply.text)).toMatch(notice);
+});
+
 test("two memories give the same requests, to the web and to the other seats", async () => {
   const { site, table, convene, go, calls } = await tableWithSite({ table: { depth: "full", memory: true } });
   vi.spyOn(table.services.memory, "assertLocal").mockResolvedValue();
@@ -132,6 +145,16 @@ test("a picture goes stripped to the seats that see, is stored once, and one for
   expect(ended.minutes).toContain("chair and ann saw shed.jpg; bo and cy could not.");
   const outside = await table.services.clerk.view(ended.id, { ...OPERATOR, audience: "public" });
   expect(JSON.stringify([outside, calls.filter(({ model }) => model !== "chair")])).not.toContain("payslip");
+});
+
+test("a seat that cannot see is not asked to cite a picture, and the writer is told whose statements are blind", async () => {
+  const seats = { chair: { vision: true }, ann: { vision: true }, bo: { vision: false }, cy: { vision: false } };
+  const { convene, go, calls } = await tableWithSite({ seats, table: { depth: "quick" } });
+  const picture = sharp({ create: { width: 9, height: 9, channels: 3, background: "red" } }).png();
+  await go((await convene({ files: [{ name: "door.png", data: (await picture.toBuffer()).toString("base64") }] })).id);
+  const asked = calls.filter(({ prompt }) => prompt.includes("cite it by its number")).map(({ model }) => model);
+  expect(new Set(asked)).toEqual(new Set(["chair", "ann"]));
+  expect(calls.find((call) => kindOf(call) === "synthesis")!.prompt).toContain("take nothing from statement C or D,");
 });
 
 test("in a chat, a link is fetched only after its own consent, even where confirmation is skipped", async () => {

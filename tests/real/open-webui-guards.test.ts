@@ -249,7 +249,7 @@ it("goes on from the branch that is cloned or edited, and opens a round's page f
   await person.button("new topic").waitFor();
   expect(server.callsTo("ann")[0].prompt.match(/Which \w+\?/g)).toEqual(["Which pump?", "Which pipe?"]);
 
-  const link = person.reply.getByRole("link", { name: "open its page" });
+  const link = person.reply.getByRole("link", { name: "open this round's page" });
   const address = await link.getAttribute("href");
   const [opened] = await Promise.all([page.waitForEvent("popup"), link.click()]);
   await opened.getByText("Which pipe?").first().waitFor();

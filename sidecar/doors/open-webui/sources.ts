@@ -29,11 +29,14 @@ export interface Citation {
  */
 export function citationsOf(view: RoundView | undefined): Citation[] {
   if (!view?.report) return [];
-  return view.files.flatMap(({ number, name: title, url }) => {
+  return view.files.flatMap(({ number, name: title, url, picture }) => {
     if (number === undefined) return [];
     const [id, name] = [`source-${number}`, title.replace(/^https?:?\/*/i, "")];
     const cited = view.cited.filter(({ source }) => source === number).map(({ text }) => webuiMarkup.foreign(text));
-    const document = cited.length > 0 ? cited : ["The answer cites no passage of it."];
+    const none = picture
+      ? "A picture from this chat. Round Table cannot check what the answer says of it."
+      : "The answer cites no passage of it.";
+    const document = cited.length > 0 ? cited : [none];
     return { source: { id, name, url }, document, metadata: document.map(() => ({ source: id, name })) };
   });
 }

@@ -66,7 +66,7 @@ describe("the pipe's routes", () => {
     const statuses = events.filter(({ type }) => type === "status").map(({ text }) => text);
     expect(statuses.at(-1)).toBe("Minutes · chair speaking · ann, bo, cy done");
     expect(new Set(statuses).size).toBe(statuses.length);
-    expect(events.at(-1).text).toMatch(/\[open its page\]\(http:\/\/127\.0\.0\.1\/#\/rounds\/\w+\)$/);
+    expect(events.at(-1).text).toMatch(/\[open this round's page\]\(http:\/\/127\.0\.0\.1\/#\/rounds\/\w+\)$/);
   });
 
   it("take the operators from the config where it names them, and can keep to the public view", async () => {

@@ -1,6 +1,9 @@
 // How an answer reads in real Open WebUI, at desktop and phone widths. The seats are stand-ins.
+import { readFileSync } from "node:fs";
+import sharp from "sharp";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { speaking, tableHome } from "../stand-ins/table.js";
+import { articleOf, serveSite } from "../stand-ins/web.js";
 import { MORTGAGE, RESULTS } from "./support/results.js";
 import { startStack } from "./support/stack.js";
 import { launchBrowser, type Person, signInTo } from "./support/webui-page.js";
@@ -8,16 +11,19 @@ import { launchBrowser, type Person, signInTo } from "./support/webui-page.js";
 const SCREENS = { phone: { width: 390, height: 844 }, desktop: { width: 1200, height: 1100 } };
 
 const stops: (() => unknown)[] = [];
-let server, person: Person;
+let server, site, person: Person;
 
 beforeAll(async () => {
   const seats = {
     chair: { name: "Little Ougway" },
     ann: { name: "GPT" },
-    bo: { name: "Claude" },
+    bo: { name: "Claude", vision: true },
     cy: { name: "DeepSeek" },
   };
-  const table = await tableHome(speaking(), { seats, table: { depth: "full" } });
+  site = await serveSite({ "/rent": articleOf("Allotment rents", "The rent of a plot is 47 pounds a year.") });
+  stops.push(site.close);
+  const config = { web: { allow_hosts: [site.host] } };
+  const table = await tableHome(speaking(), { seats, table: { depth: "full" }, config });
   server = table.server;
   stops.push(table.close);
   const stack = await startStack({ home: table.home });
@@ -67,4 +73,40 @@ it("shows the draft as a draft while it is checked, and then the revision in its
   const text = await person.reads("then revised");
   expect(text).toMatch(/^Take the 15-year loan if you have three.*revised since, not checked again/s);
   expect(text).not.toMatch(/Draft by|The middle way/);
+});
+
+it("passes on a PDF, a picture and a page, and a citation opens the page", async () => {
+  const { page } = person;
+  server.script = speaking({ "*": { synthesis: 'It is "47 pounds a year" [3].\n\nCLAIMS TO CHECK\n1. It is 47.' } });
+  const photo = await sharp({ create: { width: 64, height: 48, channels: 3, background: "red" } })
+    .withExif({ IFD3: { GPSLatitudeRef: "N", GPSLatitude: "51/1 30/1 0/1" } })
+    .jpeg()
+    .toBuffer();
+  expect((await sharp(photo).metadata()).exif).toBeDefined();
+  await person.newChat("main");
+  await person.attach("fees.pdf", "application/pdf", readFileSync("tests/samples/files/fees.pdf"));
+  await person.attach("gate.jpg", "image/jpeg", photo);
+  await person.type(`quick: What is the rent? ${site.url}/rent`);
+  await person.press("read the link");
+  await person.reads("1 page was read.");
+  await person.press("go");
+  await person.reads("Claude saw gate.jpg; Little Ougway, GPT and DeepSeek could not.");
+
+  const { prompt, images } = server.callsTo("bo").at(-1);
+  // The caret is our reader's, so the original came through the pipe.
+  expect(prompt).toContain("$40^1");
+  const sent = await sharp(Buffer.from(images[0].data, "base64")).metadata();
+  expect([sent.width, sent.exif]).toEqual([64, undefined]);
+  expect(server.callsTo("cy").at(-1).images).toEqual([]);
+
+  await person.reply.getByRole("button", { name: "View source: Allotment rents" }).click();
+  const citation = page.locator(".modal");
+  await citation.getByText("The rent of a plot is 47 pounds a year.").waitFor();
+  await person.screenshot("citation");
+  const [opened] = await Promise.all([
+    page.waitForEvent("popup"),
+    citation.getByRole("link", { name: "Allotment rents" }).click(),
+  ]);
+  await opened.waitForURL(`${site.url}/rent`);
+  await opened.close();
 });

@@ -78,7 +78,9 @@ export async function signInTo(browser: Browser, url: string, login: Login) {
       return person.reply.innerText();
     },
     async attach(name: string, mimeType: string, buffer: Buffer) {
-      const processed = page.waitForResponse((response) => response.url().includes("/process/status"));
+      // A picture is only stored, and a document is read as well.
+      const last = mimeType.startsWith("image/") ? /\/api\/v1\/files\/(\?|$)/ : /\/process\/status/;
+      const processed = page.waitForResponse(last);
       await page.locator("input[type=file][multiple]").first().setInputFiles({ name, mimeType, buffer });
       await (await processed).finished();
     },

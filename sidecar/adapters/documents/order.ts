@@ -23,8 +23,15 @@ export function fromTheTop<Item extends { box?: Box }>(items: readonly Item[]): 
     one.angle === other.angle;
   // A footer that is given first would draw the column above it ahead of the others.
   const lowest = Math.min(...items.map(({ box }) => box?.top ?? Number.POSITIVE_INFINITY));
-  const isLast = (item: Item): boolean => item.box?.top === lowest && items.some((other) => isAbove(other, item));
-  const waiting = new Set([...items.filter((item) => !isLast(item)), ...items.filter(isLast)]);
+  const isLast = (item: Item, index: number): boolean => {
+    const { box } = item;
+    if (box?.top !== lowest) return false;
+    const before = items[index - 1] ?? item;
+    const endsColumn = isAbove(before, item) && (before.box?.foot ?? 0) - box.top < (box.top - box.foot) * 3;
+    const isUnderAll = items.every((other) => other === item || (other.box?.foot ?? Infinity) > box.top);
+    return !endsColumn && (isUnderAll || items.some((other) => isAbove(other, item)));
+  };
+  const waiting = new Set([...items.filter((item, index) => !isLast(item, index)), ...items.filter(isLast)]);
   const ordered: Item[] = [];
   function take(item: Item): void {
     waiting.delete(item);

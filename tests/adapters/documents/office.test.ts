@@ -89,10 +89,12 @@ test("slides come in their order, each under its number", async () => {
     `<p:sp><p:nvSpPr><p:nvPr>${placeholder}</p:nvPr></p:nvSpPr><p:txBody><a:p>${runs}</a:p></p:txBody></p:sp>`;
   const slides = [
     shape("<a:r><a:t>Dig it</a:t></a:r>") + shape("<a:r><a:t>Pond</a:t></a:r>", '<p:ph type="title"/>'),
-    shape('<a:r><a:t>10</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>6</a:t></a:r>'),
+    shape(
+      '<a:r><a:t>10</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>1</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>6</a:t></a:r>',
+    ) + shape("<a:r><a:t>Draft</a:t></a:r>", '<p:ph type="hdr"/>'),
   ];
   expect((await readDocumentBytes("a.pptx", pptxOf(slides))).text).toBe(
-    "## Slide 1: Pond\n\nDig it\n\n## Slide 2\n\n10^6\n",
+    "## Slide 1: Pond\n\nDig it\n\n## Slide 2\n\n10^16\n\nDraft\n",
   );
 });
 
@@ -196,6 +198,11 @@ test.each([
     undefined,
   ],
   ['<draw:frame><draw:object xlink:href="./Object 1"/></draw:frame>', "1/2", undefined],
+  [
+    '10<text:span text:style-name="Up">-</text:span><text:span text:style-name="Up">12</text:span>',
+    "10^(-12)",
+    undefined,
+  ],
   ['Seen<text:span text:style-name="Gone">Secret</text:span>', "Seen", noticeOf("hidden")],
   ["Shed<draw:frame><draw:image/></draw:frame>", "Shed", noticeOf("pictures")],
 ])("ODT: %s", async (paragraph, text, notices) => {

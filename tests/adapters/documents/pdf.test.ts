@@ -23,6 +23,14 @@ test.each<[string, Page, string]>([
     ],
     "Rent.\n\nPay in May.",
   ],
+  [
+    "a page number that is drawn first comes last",
+    [
+      ["1", 40, 11, 300],
+      ["Pay in May.", 700],
+    ],
+    "Pay in May.\n\n1",
+  ],
   ["a rule through words strikes them", [["Pay ten nine", 700], "94 703 m 110 703 l S"], "Pay ~~ten~~ nine"],
   ["a rule under words does not", [["Pay ten nine", 700], "94 698 m 110 698 l S"], "Pay ten nine"],
   ["an upright rule parts two cells", [["12 34", 700], "86 690 m 86 720 l S"], "12 | 34"],
@@ -162,6 +170,11 @@ test.each<[string, Buffer]>([
   ["charts or drawings (not read)", pdfOf([[["1", 708], ["2", 694], "71.5 704 m 78.6 704 l S"]])],
 ])("a page with %s is not vouched for (%#)", async (cause, pdf) => {
   expect(await noticesOf(pdf)).toEqual([expect.stringContaining(`because of ${cause}.`)]);
+});
+
+test("the last line of the longer column stays in it", async () => {
+  const pdf = pdfOf([[...column(72, 700), ["end", 644], ...column(320, 700)]]);
+  expect((await readDocumentBytes("a.pdf", pdf)).text).toMatch(/\send\s+For/);
 });
 
 test("one notice names all such pages and causes", async () => {

@@ -14,7 +14,7 @@ import { textOfMathMl } from "../equations.js";
 import { comment, lowered, margin, raised } from "../marks.js";
 import { encrypted, HIDDEN_LEFT_OUT, ODD_NUMERALS, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
-import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
+import { escaped, joinRuns, nodeOf, type Parts, type Prepared } from "./parts.js";
 
 const words = (text: string): Node => nodeOf(`<text:span>${escaped(text)}</text:span>`);
 const stringsOf = (node: Node): string[] => {
@@ -42,6 +42,11 @@ export function prepareOpenText(parts: Parts): Prepared {
       (attribute(childAt(style, "text-properties"), key) ??
         property(attribute(style, "parent-style-name"), key, depth + 1))
     );
+  }
+
+  function placeOf(span: Element): number {
+    const place = localName(span) === "span" && property(attribute(span, "style-name"), "text-position");
+    return place ? Math.sign(Number.parseFloat(place.replace("super", "1").replace("sub", "-1"))) : 0;
   }
 
   /** The words for an element that the library would drop or misread. */
@@ -79,12 +84,12 @@ export function prepareOpenText(parts: Parts): Prepared {
     if (name !== "span" || descendants(element, "note").length > 0) return undefined;
     const own = element.children.flatMap(stringsOf).join("");
     const text = shownIn(property(style, "font-name"), own);
-    const place = property(style, "text-position")?.replace("super", "1").replace("sub", "-1") ?? "";
-    const shift = Number.parseFloat(place);
+    const shift = placeOf(element);
     return shift ? (shift > 0 ? raised : lowered)(text) : text === own ? undefined : text;
   }
 
   function rewrite(parent: Element): Element {
+    joinRuns(parent, placeOf);
     parent.children = parent.children.map((node) => {
       if (!isElement(node)) return node;
       const text = wordsFor(node);

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import render from "dom-serializer";
 import { decodeBuffer } from "encoding-sniffer";
 import { DomUtils, parseDocument } from "htmlparser2";
-import { descendants, type Element, type Node, type Tree } from "../elements.js";
+import { descendants, type Element, isElement, type Node, type Tree } from "../elements.js";
 
 export const WORD_NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
 
@@ -52,6 +52,19 @@ export class Parts {
 
 export const textsOf = (root: Tree | Element | undefined): string[] =>
   root ? descendants(root, "t").map(DomUtils.textContent) : [];
+
+/** An editor may split one exponent into several runs. Each run that goes on from the last gives it its words. */
+export function joinRuns(parent: Element, placeOf: (run: Element) => number): void {
+  let first: Element | undefined;
+  for (const node of [...parent.children]) {
+    const run = isElement(node) && placeOf(node) ? node : undefined;
+    if (!first || !run || placeOf(first) !== placeOf(run)) first = run;
+    else {
+      for (const part of [...run.children]) DomUtils.appendChild(first, part);
+      DomUtils.removeElement(run);
+    }
+  }
+}
 
 export const escaped = (text: string): string => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 

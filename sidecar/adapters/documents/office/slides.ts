@@ -6,7 +6,7 @@ import { lowered, raised } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
 import { placesNamed } from "../reading.js";
 import { shownIn } from "../symbols.js";
-import { escaped, nodeOf, type Parts, type Prepared, textsOf } from "./parts.js";
+import { escaped, joinRuns, nodeOf, type Parts, type Prepared, textsOf } from "./parts.js";
 
 const run = (text: string): string => `<a:r><a:t>${escaped(text)}</a:t></a:r>`;
 
@@ -48,6 +48,7 @@ export function prepareSlides(parts: Parts): Prepared {
     const first = body && descendants(body, "r").find((each) => /\S/.test(textsOf(each).join("")));
     if (first) DomUtils.prepend(first, nodeOf(run("Speaker's notes: ")));
     parts.write(name, tree);
+    texts.push(descendants(tree, "r").flatMap(textsOf));
   }
   const notices = parts.named(/^ppt\/comments\//).length > 0 ? ["Its comments are not read."] : [];
   if (drawn.length > 0)
@@ -58,11 +59,15 @@ export function prepareSlides(parts: Parts): Prepared {
 const placeholderOf = (shape: Element): Element["attribs"] | undefined =>
   childAt(childrenOf(shape)[0], "nvPr", "ph")?.attribs;
 
+const placeOf = (each: Element): number =>
+  localName(each) === "r" ? Math.sign(Number.parseFloat(childAt(each, "rPr")?.attribs.baseline ?? "0")) : 0;
+
 function spellOut(tree: Tree): void {
   for (const paragraph of descendants(tree, "p")) {
     for (const math of childrenOf(paragraph, "m")) {
       DomUtils.replaceElement(math, nodeOf(run(childrenOf(math).map(textOfOfficeMath).join(""))));
     }
+    joinRuns(paragraph, placeOf);
     for (const each of childrenOf(paragraph, "r")) {
       const fontOf = (script: string) => childAt(each, "rPr", script)?.attribs.typeface;
       const own = textsOf(each).join("");
@@ -70,17 +75,16 @@ function spellOut(tree: Tree): void {
         fontOf("latin"),
         own.replace(/\p{Co}/gu, (sign) => shownIn(fontOf("sym"), sign)),
       );
-      const baseline = Number.parseFloat(childAt(each, "rPr")?.attribs.baseline ?? "0");
-      const placed = baseline ? (baseline > 0 ? raised : lowered)(text) : text;
+      const placed = placeOf(each) ? (placeOf(each) > 0 ? raised : lowered)(text) : text;
       if (placed === own && !own.includes("\n")) continue;
       const lines = nodeOf(`<a:p>${placed.split("\n").map(run).join("<a:br/>")}</a:p>`) as Element;
       for (const part of [...lines.children]) DomUtils.prepend(each, part);
       DomUtils.removeElement(each);
     }
   }
-  // The library leaves out a footer, which may hold a source or a condition.
+  // The library leaves out a header or footer, which may hold a source or a condition.
   for (const { attribs } of descendants(tree, "ph"))
-    if (attribs.type === "ftr" || attribs.type === "dt") attribs.type = "subTitle";
+    if (/^(ftr|hdr|dt)$/.test(attribs.type ?? "")) attribs.type = "subTitle";
 }
 
 /** A placeholder that was never moved stands where the slide's layout has it. */

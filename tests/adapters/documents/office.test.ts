@@ -98,6 +98,14 @@ test("slides come in their order, each under its number", async () => {
   );
 });
 
+test("words that a slide's layout prints are named as not read", async () => {
+  const file = pptxOf([""], {
+    "ppt/slides/_rels/slide1.xml.rels": relationsOf("slideLayout", ["../slideLayouts/a.xml"]),
+    "ppt/slideLayouts/a.xml": "<sldLayout><sp><r><t>Draft only</t></r></sp></sldLayout>",
+  });
+  expect((await readDocumentBytes("a.pptx", file)).notices).toEqual([expect.stringContaining('"Draft only"')]);
+});
+
 const WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
 const read = (name: string, bytes: Uint8Array | string) => readDocumentBytes(name, Buffer.from(bytes));
 const noticeOf = (words: string) => [expect.stringContaining(words)];

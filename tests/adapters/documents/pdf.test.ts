@@ -143,6 +143,15 @@ test.each<[string, Buffer]>([
   ["columns or tables", pdfOf([[700, 600, 500, 400].flatMap((baseline) => row(baseline, "Hose", "2"))])],
   ["turned text", pdfOf([[["Rent", 700], "BT /F1 11 Tf 0 1 -1 0 40 400 Tm (Draft) Tj ET"]])],
   ["overlapping or cut-off text", pdfOf([[[LONG, 700, 11, 500]]])],
+  [
+    "overlapping or cut-off text",
+    pdfOf([
+      [
+        ["W", 700],
+        ["e", 700, 11.5, 77],
+      ],
+    ]),
+  ],
   ["hidden or scanned text", pdfOf([["3 Tr", [LONG, 700]]])],
   ["hidden or scanned text", pdfOf([["1 g", [LONG, 700]]])],
   ["unusual fonts or signs", withFont(WRONG_GLYPH, [["It is \x01nal", 700]])],

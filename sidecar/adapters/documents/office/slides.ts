@@ -15,7 +15,10 @@ export function prepareSlides(parts: Parts): Prepared {
   const related = parts.related("ppt/presentation.xml");
   const slides = descendants(parts.tree("ppt/presentation.xml"), "sldId");
   if (slides.length === 0) throw new Refusal("invalid", "It is empty: it has no slides.");
-  const layouts = new Map(parts.named(/^ppt\/slideLayouts\/[^/]+\.xml$/).map((name) => [name, parts.tree(name)]));
+  const layouts = new Map(
+    parts.named(/^ppt\/slide(Layout|Master)s\/[^/]+\.xml$/).map((name) => [name, parts.tree(name)]),
+  );
+  const behind = new Set<string>();
   const texts: string[][] = [];
   const drawn: number[] = [];
   for (const [index, { attribs }] of slides.entries()) {
@@ -28,7 +31,9 @@ export function prepareSlides(parts: Parts): Prepared {
       if (shape && descendants(shape, "oMath").length > 0) DomUtils.replaceElement(choices, shape);
     }
     spellOut(tree);
-    const layout = [...parts.related(name).values()].map((part) => layouts.get(part)).find(Boolean);
+    const layoutName = [...parts.related(name).values()].find((part) => layouts.has(part)) ?? "";
+    const layout = layouts.get(layoutName);
+    behind.add(layoutName);
     for (const group of [...descendants(tree, "spTree"), ...descendants(tree, "grpSp")]) {
       const shapes = childrenOf(group).map((shape) => ({ shape, box: boxOf(shape, layout) }));
       group.children = fromTheTop(shapes).map(({ shape }) => shape);
@@ -49,6 +54,14 @@ export function prepareSlides(parts: Parts): Prepared {
     if (first) DomUtils.prepend(first, nodeOf(run("Speaker's notes: ")));
     parts.write(name, tree);
     texts.push(descendants(tree, "r").flatMap(textsOf));
+  }
+  // What a layout or its master prints on a slide is not read, and so is reported as missing.
+  for (const name of new Set([...behind].flatMap((layout) => [layout, ...parts.related(layout).values()]))) {
+    const tree = layouts.get(name);
+    const shapes = tree ? descendants(tree, "sp") : [];
+    texts.push(
+      shapes.filter((shape) => !placeholderOf(shape)).flatMap((shape) => descendants(shape, "r").flatMap(textsOf)),
+    );
   }
   const notices = parts.named(/^ppt\/comments\//).length > 0 ? ["Its comments are not read."] : [];
   if (drawn.length > 0)

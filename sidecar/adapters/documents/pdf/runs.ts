@@ -42,11 +42,7 @@ export function runsOf(all: readonly Piece[], isFromTex: boolean): Run[] {
       (piece.size > box.size || piece.size < box.size * 0.5 || piece.baseline === box.baseline);
     if (isMain || (piece.size > box.size && box.text.length < 3))
       Object.assign(box, { size: piece.size, baseline: piece.baseline });
-    box.isOverprinted ||=
-      !piece.isRightToLeft &&
-      piece.text.length > 1 &&
-      piece.left > box.left &&
-      box.right - piece.left > piece.size * 0.7;
+    box.isOverprinted ||= !piece.isRightToLeft && piece.left > box.left && box.right - piece.left > piece.size * 0.3;
     box.isCrossed ||= piece.isCrossed;
     box.text += piece.text;
     box.left = Math.min(box.left, piece.left);

@@ -46,6 +46,9 @@ async function extractAs(format: ReturnType<typeof formatOf>, extension: string,
     throw new Refusal("invalid", "It is saved in an old encoding for another alphabet. Save it again as UTF-8.");
   }
   if (isBinary(text)) throw unsupported(extension);
+  // A stray NUL or the wrong byte order turns Western text into East Asian signs.
+  if (/^utf-16-/i.test(encoding ?? "") && text.replace(/[\u2000-\u9fff]/g, "").length < text.length / 2)
+    throw new Refusal("invalid", "Its encoding is unclear. Save it again as UTF-8, without NUL characters.");
   const reading =
     readChatExport(format === "page" ? (jsonOfChatPage(text) ?? "") : text) ??
     (format === "page" ? (await import("./html.js")).readHtml(text) : readPlain(extension, text));

@@ -98,12 +98,45 @@ test("slides come in their order, each under its number", async () => {
   );
 });
 
-test("words that a slide's layout prints are named as not read", async () => {
-  const file = pptxOf([""], {
-    "ppt/slides/_rels/slide1.xml.rels": relationsOf("slideLayout", ["../slideLayouts/a.xml"]),
-    "ppt/slideLayouts/a.xml": "<sldLayout><sp><r><t>Draft only</t></r></sp></sldLayout>",
+const box = (text: string, placeholder = "") =>
+  `<p:sp><p:nvSpPr><p:nvPr>${placeholder}</p:nvPr></p:nvSpPr><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp>`;
+
+test.each([
+  ["", "Draft only", "Mill Lane"],
+  ['showMasterSp="0"', "Draft only"],
+])("what a layout and its master print is read once: %s", async (setting, ...printed) => {
+  const layout = relationsOf("slideLayout", ["../slideLayouts/a.xml"]);
+  const file = pptxOf([box("Page two", '<p:ph type="sldNum"/>'), ""], {
+    "ppt/slides/_rels/slide1.xml.rels": layout,
+    "ppt/slides/_rels/slide2.xml.rels": layout,
+    "ppt/slideLayouts/a.xml": `<p:sldLayout ${setting}>${box("Draft only")}${box("Click here", "<p:ph/>")}</p:sldLayout>`,
+    "ppt/slideLayouts/_rels/a.xml.rels": relationsOf("slideMaster", ["../slideMasters/a.xml"]),
+    "ppt/slideMasters/a.xml": `<p:sldMaster>${box("Mill Lane")}</p:sldMaster>`,
   });
-  expect((await readDocumentBytes("a.pptx", file)).notices).toEqual([expect.stringContaining('"Draft only"')]);
+  const behind = printed.map((words) => `\n[Background of slides 1–2: ${words}]\n`).join("");
+  expect(await readDocumentBytes("a.pptx", file)).toEqual({
+    name: "a.pptx",
+    text: `## Slide 1\n\nPage two\n\n## Slide 2\n${behind}`,
+  });
+});
+
+test("a hidden box on a slide is marked", async () => {
+  const file = pptxOf([box("Old price").replace("<p:nvPr>", '<p:cNvPr hidden="1"/><p:nvPr>')]);
+  expect((await readDocumentBytes("a.pptx", file)).text).toContain("(hidden) Old price");
+});
+
+test("lost words are named with their slide, even if another slide has them", async () => {
+  const file = pptxOf([box("Pay the rent in May and not later"), `<p:unknown>${box("not in May")}</p:unknown>`]);
+  expect((await readDocumentBytes("a.pptx", file)).notices).toEqual([
+    'Some of its words on slide 2 could not be read, such as "not in May".',
+  ]);
+});
+
+test("a cell that is lost is named with its sheet", async () => {
+  const cell = (text: string) => `<c r="A1" t="inlineStr"><is><t>${text}</t></is></c>`;
+  expect((await readDocumentBytes("a.xlsx", xlsxOf([cell("Hens") + cell("Bees")], []))).notices).toEqual([
+    'Some of its words on sheet 1 could not be read, such as "Hens".',
+  ]);
 });
 
 const WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
@@ -178,7 +211,7 @@ test("a line that ends within a slide's text ends there", async () => {
   expect((await read("a.pptx", file)).text).toContain("x = 1\ny = 2");
 });
 
-test("a chart's dates and gaps stay in their rows", async () => {
+test("a chart keeps its unit, and its dates and gaps stay in their rows", async () => {
   const schema = "http://schemas.openxmlformats.org/drawingml/2006/chart";
   const cache = (format: string, points: Record<number, number>) =>
     `<c:numRef><c:numCache><c:formatCode>${format}</c:formatCode><c:ptCount val="2"/>${Object.entries(points)
@@ -191,10 +224,12 @@ test("a chart's dates and gaps stay in their rows", async () => {
     ],
     {
       "ppt/slides/_rels/slide1.xml.rels": relationsOf("chart", ["../charts/chart1.xml"]),
-      "ppt/charts/chart1.xml": `<c:chartSpace xmlns:c="${schema}"><c:chart><c:plotArea><c:barChart>${series}</c:barChart></c:plotArea></c:chart></c:chartSpace>`,
+      "ppt/charts/chart1.xml": `<c:chartSpace xmlns:c="${schema}"><c:chart><c:plotArea><c:barChart>${series}</c:barChart><c:valAx><c:title><p><t>Of all plots</t></p></c:title></c:valAx></c:plotArea></c:chart></c:chartSpace>`,
     },
   );
-  expect((await read("a.pptx", file)).text).toContain("| 2023-03-15 | (none) |\n| --- | --- |\n| 2023-03-16 | 25% |");
+  expect((await read("a.pptx", file)).text).toContain(
+    "Of all plots\n\n| 2023-03-15 | (none) |\n| --- | --- |\n| 2023-03-16 | 25% |",
+  );
 });
 
 test.each([

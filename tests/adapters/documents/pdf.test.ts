@@ -162,6 +162,8 @@ test.each<[string, Buffer]>([
   ],
   ["unusual fonts or signs", pdfOf([[["T o t a l", 700]]])],
   ["unusual fonts or signs", pdfOf([[["flightoPS", 700]]])],
+  ["unusual fonts or signs", pdfOf([[["RenteRs and theiR neighbouRs", 700]]])],
+  ["unusual fonts or signs", pdfOf([[["Therentisdueonthefirstdayofeachmonth", 700]]])],
   [
     "formulas",
     pdfOf([
@@ -184,6 +186,15 @@ test.each<[string, Buffer]>([
 test("the last line of the longer column stays in it", async () => {
   const pdf = pdfOf([[...column(72, 700), ["end", 644], ...column(320, 700)]]);
   expect((await readDocumentBytes("a.pdf", pdf)).text).toMatch(/\send\s+For/);
+});
+
+test("names with a capital inside, long words and addresses need no notice", async () => {
+  const lines = [
+    "PowerPoint, JavaScript, TypeScript and SharePoint",
+    "Haftpflichtversicherungen",
+    "www.theoldmilllaneallotmentandgardensociety.org",
+  ];
+  expect(await noticesOf(pdfOf([lines.map((text, line): PrintedLine => [text, 700 - line * 14])]))).toBeUndefined();
 });
 
 test("one notice names all such pages and causes", async () => {

@@ -222,6 +222,12 @@ describe("a refusal names the file and the cause", () => {
     ["locked.epub", /DRM/, epubOf({ "a.xhtml": "x" }, drm)],
     ["photos.zip", /binary/, zipOf({ "a.txt": "x" })],
     ["photo.txt", /binary/, Buffer.from("89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489", "hex")],
+    ["nul.csv", /encoding is unclear/, "name,rent,day\nZoë\u0000,1200.5,2024-03-15\nAda,40,2024-04-20\n"],
+    [
+      "unmarked.csv",
+      /encoding is unclear/,
+      Buffer.from("name,rent,day\nZoë,1200.5,2024-03-15\nAda,40,2024-04-20", "utf16le"),
+    ],
     ["blank.md", /empty/, "\ufeff \r\n"],
     ["deep.html", /left open/, "<b>".repeat(20_000)],
   ])("%s", async (name, cause, content) => {

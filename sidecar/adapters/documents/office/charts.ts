@@ -1,9 +1,10 @@
 import { DomUtils } from "htmlparser2";
 import { childAt, childrenOf, descendants } from "../elements.js";
 import { shown } from "./numbers.js";
-import { escaped, nodeOf, type Parts } from "./parts.js";
+import { escaped, nodeOf, type Parts, paragraphsOf } from "./parts.js";
 
 const MOST_POINTS = 100_000;
+const DRAWING = "http://schemas.openxmlformats.org/drawingml/2006";
 
 /** The library gives a chart's data as a table. Writes its numbers as they are shown, and its gaps, so that rows stay level. */
 export function prepareCharts(parts: Parts): string[] {
@@ -31,6 +32,13 @@ export function prepareCharts(parts: Parts): string[] {
         return nodeOf(`<${prefix}pt idx="${index}"><${prefix}v>${escaped(text)}</${prefix}v></${prefix}pt>`);
       });
     }
+    // The library leaves out the title of the values' axis, which often gives their unit.
+    const [chart] = descendants(tree, "chart");
+    const titles = [chart, ...descendants(tree, "valAx")].flatMap((each) => childrenOf(each, "title"));
+    const words = titles.map((title) => paragraphsOf(title).join(" ") || DomUtils.textContent(descendants(title, "v")));
+    const rich = `<c:tx><c:rich><a:p><a:r><a:t>${escaped(words.filter(Boolean).join("; "))}</a:t></a:r></a:p></c:rich></c:tx>`;
+    titles.forEach(DomUtils.removeElement);
+    chart?.children.unshift(nodeOf(`<c:title xmlns:c="${DRAWING}/chart" xmlns:a="${DRAWING}/main">${rich}</c:title>`));
     parts.write(name, tree);
   }
   return isPartly ? ["The data of some of its charts, such as scatter charts, is not read in full."] : [];

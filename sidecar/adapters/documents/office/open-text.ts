@@ -21,7 +21,8 @@ const stringsOf = (node: Node): string[] => {
   if (!isElement(node)) return [DomUtils.textContent(node)];
   if (/^(title|desc|note-citation|.*-source|number|binary-data)$/.test(localName(node)) && node.name !== "text:title")
     return [];
-  return [...node.children.flatMap(stringsOf), /^(p|h|s|tab|line-break)$/.test(localName(node)) ? " " : ""];
+  const gap = /^[ph]$/.test(localName(node)) ? "\n" : "";
+  return [gap, ...node.children.flatMap(stringsOf), /^(s|tab|line-break|frame)$/.test(localName(node)) ? " " : gap];
 };
 const wordsOf = (nodes: Node[]): string => oneLine(nodes.flatMap(stringsOf).join(""));
 
@@ -102,7 +103,7 @@ export function prepareOpenText(parts: Parts): Prepared {
   }
 
   const body = childAt(descendants(content, "body")[0], "text");
-  if (!body) return { notices: [] };
+  if (!body) return { notices: [], passages: [] };
   rewrite(body);
   const margins = descendants(sheet, "master-page").flatMap((page) =>
     childrenOf(page).map((each) => wordsOf([rewrite(each)])),
@@ -116,5 +117,5 @@ export function prepareOpenText(parts: Parts): Prepared {
   )
     notices.add(ODD_NUMERALS);
   parts.write("content.xml", content);
-  return { notices: [...notices], texts: stringsOf(body) };
+  return { notices: [...notices], passages: [stringsOf(body).join("").split("\n")] };
 }

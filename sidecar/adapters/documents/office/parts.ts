@@ -2,17 +2,19 @@ import { posix } from "node:path";
 import render from "dom-serializer";
 import { decodeBuffer } from "encoding-sniffer";
 import { DomUtils, parseDocument } from "htmlparser2";
-import { descendants, type Element, isElement, type Node, type Tree } from "../elements.js";
+import { descendants, type Element, isElement, localName, type Node, type Tree } from "../elements.js";
 
 export const WORD_NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
 
 const XML = { xmlMode: true, encodeEntities: "utf8" } as const;
+const WORD_BREAK = /^(p?tab|[bc]r|textpath|drawing|pict|object|\w+noteReference)$/;
 
 /** What is known of a file once its parts are rewritten. */
 export interface Prepared {
   notices: string[];
-  /** Its pieces of text, about in order, to check that the library drops none. */
-  texts?: string[];
+  /** The paragraphs or cells that it shows, by slide or sheet, to check that the library drops none. */
+  passages: string[][];
+  noun?: "slide" | "sheet";
   /** A heading that the library leaves out. */
   title?: string;
 }
@@ -45,6 +47,12 @@ export class Parts {
     return new Map(links.map(({ attribs }) => [attribs.Id, posix.resolve("/", folder, attribs.Target ?? "").slice(1)]));
   }
 
+  /** The paragraphs of the charts and diagrams that this part shows. */
+  drawnIn(name: string): string[] {
+    const drawn = [...this.related(name).values()].filter((part) => /\/(charts\/chart|diagrams\/data)\d*\./.test(part));
+    return drawn.flatMap((part) => paragraphsOf(this.tree(part)));
+  }
+
   all(): Record<string, Buffer> {
     return Object.fromEntries(this.contents);
   }
@@ -52,6 +60,19 @@ export class Parts {
 
 export const textsOf = (root: Tree | Element | undefined): string[] =>
   root ? descendants(root, "t").map(DomUtils.textContent) : [];
+
+/** The paragraphs of a part of a DOCX or PPTX. */
+export function paragraphsOf(root: Tree | Element): string[] {
+  const spaced = (node: Node): string => {
+    if (!isElement(node)) return "";
+    const name = localName(node);
+    if (name === "t" && !node.children.some(isElement)) return DomUtils.textContent(node);
+    const gap = name === "p" ? "\n" : WORD_BREAK.test(name) ? " " : "";
+    const watermark = name === "textpath" ? (node.attribs.string ?? "") : "";
+    return gap + node.children.map(spaced).join("") + watermark + gap;
+  };
+  return root.children.map(spaced).join("").split("\n").filter(Boolean);
+}
 
 /** An editor may split one exponent into several runs. Each run that goes on from the last gives it its words. */
 export function joinRuns(parent: Element, placeOf: (run: Element) => number): void {

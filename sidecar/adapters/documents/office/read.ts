@@ -5,6 +5,7 @@ import type { Archive } from "../archive.js";
 import { encrypted, PICTURES_UNREAD, type Reading, swollen } from "../reading.js";
 import { prepareCharts } from "./charts.js";
 import { textOfDocument } from "./document.js";
+import { noticeOfMissing } from "./missing.js";
 import { prepareOpenText } from "./open-text.js";
 import { Parts } from "./parts.js";
 import { prepareRichText } from "./rich-text.js";
@@ -21,7 +22,7 @@ export async function readOffice(format: OfficeFormat, archive: Archive): Promis
   const names = archive.names.filter((name) => /\.(xml|rels)$/i.test(name));
   const contents = await archive.read(names);
   const parts = new Parts(new Map(contents.map((content, index) => [names[index] ?? "", content])));
-  const { notices, texts = [], title = "" } = PREPARATIONS[format](parts);
+  const { notices, passages, noun, title = "" } = PREPARATIONS[format](parts);
   if (format !== "xlsx") notices.push(...prepareCharts(parts));
   const hasPictures = notices.includes(PICTURES_UNREAD) || archive.names.some((name) => /(^|\/)media\/./.test(name));
   if (hasPictures) notices.push(PICTURES_UNREAD);
@@ -31,21 +32,8 @@ export async function readOffice(format: OfficeFormat, archive: Archive): Promis
   if (text === "" && hasPictures) {
     throw new Refusal("invalid", "It holds only pictures, such as scanned pages. Run text recognition (OCR) on it.");
   }
-  const missing = missingFrom(text, texts);
-  if (missing) notices.push(`Some of its words could not be read, such as "${missing.trim().slice(0, 60)}".`);
+  notices.push(...noticeOfMissing(text, passages, noun));
   return { text: text && title + text, notices: [...new Set(notices)] };
-}
-
-/** The first piece whose letters and figures are nowhere in the text. */
-function missingFrom(text: string, pieces: string[]): string | undefined {
-  const bare = (words: string): string => words.replace(/<br>|[^\p{L}\p{N}]/gu, "");
-  const whole = bare(text);
-  let from = 0;
-  return pieces.find((piece) => {
-    const ahead = whole.indexOf(bare(piece), from);
-    from = ahead < 0 ? whole.lastIndexOf(bare(piece), from) : ahead;
-    return from < 0;
-  });
 }
 
 /** RTF, and the formats that the library reads unaided: those of Office 97, ODS and ODP. */

@@ -21,8 +21,10 @@ export function prepareSheets(parts: Parts): Prepared {
   const is1904 = /^(1|true)$/.test(descendants(workbook, "workbookPr")[0]?.attribs.date1904 ?? "");
   const styles = stylesOf(parts);
   const strings = descendants(parts.tree("xl/sharedStrings.xml"), "si").map(richText);
+  const cells = new Map<string | undefined, string[]>();
 
   for (const name of parts.named(/^xl\/worksheets\/[^/]+\.xml$/)) {
+    cells.set(name, []);
     const comments = commentsOf(parts, name);
     const xml = parts.text(name);
     if (/<(\w+:)?(row|col) [^>]*hidden="(1|true)"/.test(xml)) notices.add("Its hidden rows and columns are read too.");
@@ -57,6 +59,7 @@ export function prepareSheets(parts: Parts): Prepared {
       if (text === undefined) return cell;
       const signs = shownIn(style?.font, text);
       const whole = (style?.isStruck ? struck(signs) : signs) + (said ? ` ${comment(said)}` : "");
+      cells.get(name)?.push(whole.replace(/_x\w{4}_/g, " "));
       const body = `<${prefix}is><${prefix}t>${escaped(whole)}</${prefix}t></${prefix}is>`;
       return `<${prefix}c${place ? ` r="${place}"` : ""} t="inlineStr">${body}</${prefix}c>`;
     });
@@ -72,7 +75,9 @@ export function prepareSheets(parts: Parts): Prepared {
   if (parts.named(/^xl\/(ctrlProps|activeX)\//).length > 0)
     notices.add("Its tick boxes and other controls are not read.");
   const only = sheets.length === 1 ? sheets[0]?.attribs.name : undefined;
-  return { notices: [...notices], title: only && only !== "Sheet1" ? `## ${only}\n\n` : "" };
+  const related = parts.related("xl/workbook.xml");
+  const passages = sheets.map((sheet) => cells.get(related.get(attribute(sheet, "id"))) ?? []);
+  return { notices: [...notices], passages, noun: "sheet", title: only && only !== "Sheet1" ? `## ${only}\n\n` : "" };
 }
 
 function stylesOf(parts: Parts): { format?: string; font?: string; isStruck: boolean }[] {

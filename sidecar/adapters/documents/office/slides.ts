@@ -1,14 +1,18 @@
 import { DomUtils } from "htmlparser2";
 import { Refusal } from "../../../../base/refusal.js";
-import { childAt, childrenOf, descendants, type Element, localName, type Tree } from "../elements.js";
+import { childAt, childrenOf, descendants, type Element, isElement, localName, type Tree } from "../elements.js";
 import { textOfOfficeMath } from "../equations.js";
 import { lowered, raised } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
 import { placesNamed } from "../reading.js";
 import { shownIn } from "../symbols.js";
-import { escaped, joinRuns, nodeOf, type Parts, type Prepared, textsOf } from "./parts.js";
+import { escaped, joinRuns, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf } from "./parts.js";
 
 const run = (text: string): string => `<a:r><a:t>${escaped(text)}</a:t></a:r>`;
+function shapeOf(text: string, placeholder = "") {
+  const kind = `<p:nvSpPr><p:cNvPr id="0" name=""/><p:nvPr>${placeholder}</p:nvPr></p:nvSpPr>`;
+  return nodeOf(`<p:sp>${kind}<p:txBody><a:p>${run(text)}</a:p></p:txBody></p:sp>`);
+}
 
 /** Puts each slide's shapes in order, and writes its number, equations and raised and lowered figures as words. */
 export function prepareSlides(parts: Parts): Prepared {
@@ -18,8 +22,9 @@ export function prepareSlides(parts: Parts): Prepared {
   const layouts = new Map(
     parts.named(/^ppt\/slide(Layout|Master)s\/[^/]+\.xml$/).map((name) => [name, parts.tree(name)]),
   );
-  const behind = new Set<string>();
-  const texts: string[][] = [];
+  for (const layout of layouts.values()) spellOut(layout);
+  const behind = new Map<string, number[]>();
+  const passages = slides.map((): string[] => []);
   const drawn: number[] = [];
   for (const [index, { attribs }] of slides.entries()) {
     const name = related.get(attribs["r:id"]);
@@ -33,7 +38,9 @@ export function prepareSlides(parts: Parts): Prepared {
     spellOut(tree);
     const layoutName = [...parts.related(name).values()].find((part) => layouts.has(part)) ?? "";
     const layout = layouts.get(layoutName);
-    behind.add(layoutName);
+    const master = [...parts.related(layoutName).values()].find((part) => layouts.has(part)) ?? "";
+    for (const words of printedBehind(tree, layout, layouts.get(master)))
+      behind.set(words, [...(behind.get(words) ?? []), index + 1]);
     for (const group of [...descendants(tree, "spTree"), ...descendants(tree, "grpSp")]) {
       const shapes = childrenOf(group).map((shape) => ({ shape, box: boxOf(shape, layout) }));
       group.children = fromTheTop(shapes).map(({ shape }) => shape);
@@ -41,33 +48,54 @@ export function prepareSlides(parts: Parts): Prepared {
         Object.assign(shape, { prev: group.children[at - 1] ?? null, next: group.children[at + 1] ?? null });
     }
     if (hasDrawing(tree)) drawn.push(index + 1);
-    const isHidden = /^(0|false)$/.test(descendants(tree, "sld")[0]?.attribs.show ?? "");
-    number(descendants(tree, "spTree")[0], `Slide ${index + 1}${isHidden ? " (hidden)" : ""}`);
+    const isHidden = isOff(descendants(tree, "sld")[0]?.attribs.show);
+    const [shapes] = descendants(tree, "spTree");
+    number(shapes, `Slide ${index + 1}${isHidden ? " (hidden)" : ""}`);
+    freeMargins(tree);
+    for (const [words, numbers] of index === slides.length - 1 ? behind : [])
+      shapes?.children.push(shapeOf(`[Background of ${placesNamed("slide", numbers)}: ${words}]`));
     parts.write(name, tree);
-    texts.push(descendants(tree, "r").flatMap(textsOf));
-  }
-  for (const name of parts.named(/^ppt\/notesSlides\/[^/]+\.xml$/)) {
-    const tree = parts.tree(name);
-    spellOut(tree);
-    const body = descendants(tree, "sp").find((shape) => placeholderOf(shape)?.type === "body");
-    const first = body && descendants(body, "r").find((each) => /\S/.test(textsOf(each).join("")));
-    if (first) DomUtils.prepend(first, nodeOf(run("Speaker's notes: ")));
-    parts.write(name, tree);
-    texts.push(descendants(tree, "r").flatMap(textsOf));
-  }
-  // What a layout or its master prints on a slide is not read, and so is reported as missing.
-  for (const name of new Set([...behind].flatMap((layout) => [layout, ...parts.related(layout).values()]))) {
-    const tree = layouts.get(name);
-    const shapes = tree ? descendants(tree, "sp") : [];
-    texts.push(
-      shapes.filter((shape) => !placeholderOf(shape)).flatMap((shape) => descendants(shape, "r").flatMap(textsOf)),
-    );
+    const notes = [...parts.related(name).values()].find((part) => part.startsWith("ppt/notesSlides/"));
+    passages[index] = [...paragraphsOf(tree), ...parts.drawnIn(name), ...(notes ? prepareNotes(parts, notes) : [])];
   }
   const notices = parts.named(/^ppt\/comments\//).length > 0 ? ["Its comments are not read."] : [];
   if (drawn.length > 0)
     notices.push(`The shapes and arrows on ${placesNamed("slide", drawn)} are not read, only the words in them.`);
-  return { notices, texts: texts.flat() };
+  return { notices, passages, noun: "slide" };
 }
+
+/** Gives the paragraphs of the notes. */
+function prepareNotes(parts: Parts, name: string): string[] {
+  const tree = parts.tree(name);
+  spellOut(tree);
+  freeMargins(tree);
+  const body = descendants(tree, "sp").find((shape) => placeholderOf(shape)?.type === "body");
+  const first = body && descendants(body, "r").find((each) => /\S/.test(textsOf(each).join("")));
+  if (first) DomUtils.prepend(first, nodeOf(run("Speaker's notes: ")));
+  parts.write(name, tree);
+  return paragraphsOf(tree);
+}
+
+/** What its layout and its master print on a slide. Each may hide those behind it. */
+function printedBehind(front: Tree, ...[back, ...rest]: (Tree | undefined)[]): string[] {
+  if (!back || isOff(front.children.find(isElement)?.attribs.showMasterSp)) return [];
+  const shapes = [...descendants(back, "sp"), ...descendants(back, "graphicFrame")].filter(hasWords);
+  const texts = shapes.filter((shape) => !placeholderOf(shape)).map((shape) => paragraphsOf(shape).join(" "));
+  return [...new Set([...texts, ...printedBehind(back, ...rest)])];
+}
+
+/** The library leaves out a header or footer, which may hold a source or a condition. A bare page number may go. */
+function freeMargins(tree: Tree): void {
+  for (const shape of descendants(tree, "sp")) {
+    const type = placeholderOf(shape)?.type ?? "";
+    if (type === "sldNum" && !hasWords(shape)) DomUtils.removeElement(shape);
+    else if (/^(ftr|hdr|dt|sldNum)$/.test(type)) descendants(shape, "ph").forEach(DomUtils.removeElement);
+  }
+}
+
+const hasWords = (shape: Element): boolean => /[\p{L}\p{N}]/u.test(descendants(shape, "r").flatMap(textsOf).join(""));
+
+const isOff = (value = ""): boolean => /^(0|false)$/.test(value);
 
 const placeholderOf = (shape: Element): Element["attribs"] | undefined =>
   childAt(childrenOf(shape)[0], "nvPr", "ph")?.attribs;
@@ -76,6 +104,9 @@ const placeOf = (each: Element): number =>
   localName(each) === "r" ? Math.sign(Number.parseFloat(childAt(each, "rPr")?.attribs.baseline ?? "0")) : 0;
 
 function spellOut(tree: Tree): void {
+  for (const shape of descendants(tree, "sp").filter(hasWords))
+    if (/^(1|true)$/.test(childAt(shape, "nvSpPr", "cNvPr")?.attribs.hidden ?? ""))
+      DomUtils.prepend(descendants(shape, "r")[0] as Element, nodeOf(run("(hidden) ")));
   for (const paragraph of descendants(tree, "p")) {
     for (const math of childrenOf(paragraph, "m")) {
       DomUtils.replaceElement(math, nodeOf(run(childrenOf(math).map(textOfOfficeMath).join(""))));
@@ -95,9 +126,6 @@ function spellOut(tree: Tree): void {
       DomUtils.removeElement(each);
     }
   }
-  // The library leaves out a header or footer, which may hold a source or a condition.
-  for (const { attribs } of descendants(tree, "ph"))
-    if (/^(ftr|hdr|dt)$/.test(attribs.type ?? "")) attribs.type = "subTitle";
 }
 
 /** A placeholder that was never moved stands where the slide's layout has it. */
@@ -136,7 +164,6 @@ function number(shapes: Element | undefined, label: string): void {
   );
   const first = title && descendants(title, "r")[0];
   if (first) DomUtils.prepend(first, nodeOf(run(`${label}: `)));
-  const placeholder = '<p:nvSpPr><p:cNvPr id="0" name=""/><p:nvPr><p:ph type="title"/></p:nvPr></p:nvSpPr>';
-  const lead = first ? title : nodeOf(`<p:sp>${placeholder}<p:txBody><a:p>${run(label)}</a:p></p:txBody></p:sp>`);
+  const lead = first ? title : shapeOf(label, '<p:ph type="title"/>');
   if (shapes) DomUtils.prependChild(shapes, lead);
 }

@@ -15,7 +15,7 @@ import { textOfOfficeMath } from "../equations.js";
 import { comment, lowered, margin, raised, struck, tickBox } from "../marks.js";
 import { HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
-import { escaped, nodeOf, type Parts, type Prepared, textsOf, WORD_NAMESPACE } from "./parts.js";
+import { escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf, WORD_NAMESPACE } from "./parts.js";
 import { WordLists } from "./word-lists.js";
 import { isOn, valueAt, WordStyles } from "./word-styles.js";
 
@@ -168,27 +168,17 @@ export function prepareWord(parts: Parts): Prepared {
     return parent;
   }
 
-  function wordsOf(root: Tree | Element): string {
-    const spaced = (node: Node): string => {
-      if (!isElement(node)) return "";
-      if (localName(node) === "t") return DomUtils.textContent(node);
-      const watermark = localName(node) === "textpath" ? (node.attribs.string ?? "") : "";
-      return (
-        node.children.map(spaced).join("") + watermark + (/^(p|p?tab|br|textpath)$/.test(localName(node)) ? " " : "")
-      );
-    };
-    return oneLine(
-      root.children
-        .map(spaced)
-        .join("")
+  const wordsOf = (root: Tree | Element): string =>
+    oneLine(
+      paragraphsOf(root)
+        .join(" ")
         .replace(/\p{Co}/gu, ""),
     );
-  }
 
   const margins = new Set(
     parts.named(/^word\/(header|footer)\w*\.xml$/).map((name) => wordsOf(rewrite(parts.tree(name)))),
   );
-  const texts = parts
+  const passages = parts
     .named(/^word\/(document\d*|footnotes|endnotes)\.xml$/)
     .sort()
     .flatMap((name) => {
@@ -198,11 +188,11 @@ export function prepareWord(parts: Parts): Prepared {
         .map((words) => paragraph(margin(words)));
       childAt(tree.children.find(isElement), "body")?.children.push(...lines);
       parts.write(name, tree);
-      return textsOf(tree);
+      return [...paragraphsOf(tree), ...parts.drawnIn(name)];
     });
   for (const numbering of descendants(styleSheet, "numPr")) DomUtils.removeElement(numbering);
   if (styleSheet.children.length > 0) parts.write("word/styles.xml", styleSheet);
-  return { notices: [...notices], texts };
+  return { notices: [...notices], passages: [passages] };
 }
 
 /** Word gives no number to a paragraph that is deleted or hidden, or that only ends a section. */

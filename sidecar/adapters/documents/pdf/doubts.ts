@@ -22,8 +22,9 @@ export type Doubts = Partial<Record<keyof typeof DOUBTS, boolean>>;
 /** The others are printed right to left, or print some vowels before the letter that they follow. */
 const OTHER_SCRIPT =
   /(?![\p{sc=Latn}\p{sc=Grek}\p{sc=Cyrl}\p{sc=Hani}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Zyyy}])\p{L}/u;
-/** No character, a loose accent, spaced letters, or the jumbled case that small capitals can give. */
-const ODD_LETTERS = /[\ufffd\p{Co}\p{Cc}\p{M}¨¯¸ˆˇ˘-˝]|(?<!\S)([A-Za-z] ){4}[A-Za-z](?!\S)|\b\p{Ll}{3,}\p{Lu}{2}/u;
+/** No character, a loose accent, spaced letters, fused words, or the jumbled case that small capitals can give. */
+const ODD_LETTERS =
+  /[\ufffd\p{Co}\p{Cc}\p{M}¨¯¸ˆˇ˘-˝]|(?<!\S)([A-Za-z] ){4}[A-Za-z](?!\S)|(?<!\S)[A-Z]?[a-z]{32}|\b\p{Ll}{3,}\p{Lu}{2}/u;
 const MATHS = /(?![+<=>|~±×÷−≤≥→∙∗◻◼])[\p{Sm}\u{1d400}-\u{1d7ff}]/u;
 const MATHS_FONT = /CM(EX|MI)|Math(?!Symbols)|MT-?Extra/i;
 const SIGN_FONT = /Dingbat|Ornament|Rupee|Icons|Awesome|Pi(Std|LT|-|$)/;
@@ -40,13 +41,20 @@ export function doubtsOf(runs: readonly Run[], drawing: Drawing): Doubts {
     // PDF.js passes over what is printed beyond the page's edge, and we over what is printed twice.
     overprinted: runs.some((run) => run.isOverprinted) || count(drawing.printed) > count(text),
     unseen: drawing.hasUnseen,
-    letters: ODD_LETTERS.test(text) || drawing.fonts.some(isUnsound),
+    letters: ODD_LETTERS.test(text) || runs.some(hasJumbledCase) || drawing.fonts.some(isUnsound),
     script: OTHER_SCRIPT.test(text),
     maths:
       MATHS.test(text) || runs.some((run) => run.isFormula) || drawing.fonts.some(({ name }) => MATHS_FONT.test(name)),
     struck: runs.some((run) => run.isCrossed),
     drawn: hasDrawing(drawing, runs),
   };
+}
+
+/** As "RangeRs in the ClassRoom": a letter that is a capital once in a line of small capitals is one throughout. */
+function hasJumbledCase({ text }: Run): boolean {
+  const within = text.match(/(?<=\p{Ll})\p{Lu}/gu) ?? [];
+  const isAlways = (capital: string) => !text.includes(capital.toLowerCase()) && ` ${text}`.includes(` ${capital}`);
+  return within.filter(isAlways).length > 2;
 }
 
 /** Whether some of a font's glyphs are likely to be taken for the wrong letters. */

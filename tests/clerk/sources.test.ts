@@ -157,6 +157,13 @@ test("a seat that cannot see is not asked to cite a picture, and the writer is t
   expect(calls.find((call) => kindOf(call) === "synthesis")!.prompt).toContain("take nothing from statement C or D,");
 });
 
+test("a seat that saw the picture writes, whatever the table's order", async () => {
+  const { convene, go } = await tableWithSite({ seats: { cy: { vision: true } }, table: { depth: "quick" } });
+  const picture = sharp({ create: { width: 9, height: 9, channels: 3, background: "red" } }).png();
+  const files = [{ name: "door.png", data: (await picture.toBuffer()).toString("base64") }];
+  expect((await go((await convene({ files })).id)).writer).toBe("cy");
+});
+
 test("in a chat, a link is fetched only after its own consent, even where confirmation is skipped", async () => {
   const { site, table, calls } = await tableWithSite();
   const chat = table.chat();

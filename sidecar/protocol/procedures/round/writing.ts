@@ -23,7 +23,8 @@ const lastVoiceOf = (view: PublicView, seat: string) =>
 
 /** Who may write, first choice first. A seat that has just failed comes last, so that it seldom costs a second wait. */
 function writersOf(view: PublicView): Participant[] {
-  const { writer, chair } = view.setup;
+  const { writer, chair, files } = view.setup;
+  const hasPictures = files.some(({ image }) => image);
   const { statements } = standingOf(view);
   const shared = sharedResult(view)?.statements ?? [];
   const ranks = publicSeats(view).flatMap((seat) => {
@@ -35,6 +36,7 @@ function writersOf(view: PublicView): Participant[] {
       Number(failure?.cause !== "timeout"),
       Number(seat.key === writer),
       Number(!failure),
+      Number(hasPictures && seat.vision === true),
       most((statement) => Number(shared.includes(statement))),
       most(({ supporters }) => supporters.length),
       most(({ bestBy }) => bestBy.length),

@@ -22,6 +22,9 @@ export const lowered = (text: string): string => around(text, (words) => `_${ter
 
 export const struck = (text: string): string => around(text, (words) => `~~${words.replaceAll("~~", "")}~~`);
 
+/** Underlining only stresses words, but typists make ±, ≤ and ≥ with it. */
+export const underlined = (text: string): string => text.replace(/^(\s*)([+<>])(?=\s*$)/, "$1[underlined: $2]");
+
 export const tickBox = (isTicked: boolean): string => (isTicked ? "☒" : "☐");
 
 export const comment = (words: string, author?: string): string =>

@@ -2,7 +2,7 @@ import { selectAll } from "css-select";
 import { DomUtils } from "htmlparser2";
 import { parse, type Rule } from "postcss";
 import { type Element, localName, type Node, type Tree } from "./elements.js";
-import { lowered, raised, struck } from "./marks.js";
+import { lowered, raised, struck, underlined } from "./marks.js";
 import { shownIn, symbolFont } from "./symbols.js";
 
 /** The properties that change what a text says. */
@@ -35,7 +35,7 @@ export function styleOf({ attribs }: Element, ...properties: string[]): string {
   return settings.findLast(([name = ""]) => properties.includes(name.trim()))?.[1]?.trim() ?? "";
 }
 
-/** What to do to the words of an element that is struck, raised, lowered or set in a symbol font. */
+/** What to do to the words of an element that is struck, raised, lowered, underlined or set in a symbol font. */
 export function markOf(element: Element): ((text: string) => string) | undefined {
   const name = localName(element);
   const place = /^t[dhr]$/.test(name) ? "" : styleOf(element, "vertical-align");
@@ -56,7 +56,9 @@ export function markOf(element: Element): ((text: string) => string) | undefined
     /^(span|font)$/.test(name) &&
     styleOf(element, "font-size") &&
     /^\(?\w{1,2}\)?$/.test(DomUtils.textContent(element));
-  return isFigure ? (shift > 0 ? raised : lowered) : undefined;
+  if (isFigure) return shift > 0 ? raised : lowered;
+  const isUnderlined = name === "u" || (name === "span" && styleOf(element, "text-decoration") === "underline");
+  return isUnderlined && DomUtils.textContent(element).trim().length === 1 ? underlined : undefined;
 }
 
 /** Empty for a list that is styled to have no numbers. */

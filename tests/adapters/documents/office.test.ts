@@ -1,6 +1,7 @@
+import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { readDocumentBytes } from "../../../sidecar/adapters/documents/read.js";
-import { docxOf, odtOf, pptxOf, relationsOf, xlsxOf } from "../../support/made-documents.js";
+import { docxOf, odtOf, pptxOf, relationsOf, xlsxOf, zipOf } from "../../support/made-documents.js";
 
 const run = (text: string, style = "") => `<w:r><w:rPr>${style}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
 const UP = '<w:vertAlign w:val="superscript"/>';
@@ -130,6 +131,44 @@ test("lost words are named with their slide, even if another slide has them", as
   expect((await readDocumentBytes("a.pptx", file)).notices).toEqual([
     'Some of its words on slide 2 could not be read, such as "not in May".',
   ]);
+});
+
+test.each([
+  ["docx", docxOf(`<w:p>${run("5")}${run(" + ", '<w:u w:val="single"/>')}${run("2")}</w:p>`)],
+  ["pptx", pptxOf([box('5</a:t></a:r><a:r><a:rPr u="sng"/><a:t> + </a:t></a:r><a:r><a:t>2')])],
+  [
+    "xlsx",
+    xlsxOf(['<c t="inlineStr"><is><r><t>5</t></r><r><rPr><u/></rPr><t> + </t></r><r><t>2</t></r></is></c>'], []),
+  ],
+  [
+    "odt",
+    odtOf(
+      '<text:p>5 <text:span text:style-name="U">+</text:span> 2</text:p>',
+      '<style:style style:name="U"><style:text-properties style:text-underline-style="solid"/></style:style>',
+    ),
+  ],
+  ["html", "<p>5 <u>+</u> 2"],
+])("a plus that is underlined to make ± is marked: %s", async (format, file) => {
+  expect((await read(`a.${format}`, file)).text).toContain("5 [underlined: +] 2");
+});
+
+test("RTF with an underlined plus is not vouched for", async () => {
+  expect((await read("a.rtf", "{\\rtf1 5 {\\ul\\b +} 2}")).notices).toEqual(noticeOf("unusual formatting"));
+});
+
+test("a comment on a cell that the file leaves out is read", async () => {
+  const file = zipOf({
+    ...unzipSync(xlsxOf(['<c r="A1"><v>7</v></c>'], [])),
+    "xl/worksheets/_rels/sheet1.xml.rels": relationsOf("comments", ["../comments1.xml"]),
+    "xl/comments1.xml": '<comments><comment ref="B4"><text><t>Owes $1</t></text></comment></comments>',
+  });
+  expect((await read("a.xlsx", file)).text).toContain("| 7 |\n| --- |\n| B4 [Comment: Owes $1] |");
+});
+
+test("page headers come in the order of their parts", async () => {
+  const header = (text: string) => `<w:hdr><w:p>${run(text)}</w:p></w:hdr>`;
+  const file = docxOf("", { "word/header2.xml": header("Annex"), "word/header1.xml": header("Lease") });
+  expect((await read("a.docx", file)).text).toMatch(/Lease.*Annex/s);
 });
 
 test("a cell that is lost is named with its sheet", async () => {

@@ -11,7 +11,7 @@ import {
   type Node,
 } from "../elements.js";
 import { textOfMathMl } from "../equations.js";
-import { comment, lowered, margin, raised } from "../marks.js";
+import { comment, lowered, margin, raised, underlined } from "../marks.js";
 import { encrypted, HIDDEN_LEFT_OUT, ODD_NUMERALS, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { escaped, joinRuns, nodeOf, type Parts, type Prepared } from "./parts.js";
@@ -84,7 +84,8 @@ export function prepareOpenText(parts: Parts): Prepared {
     if (/^fieldmark$/.test(name)) notices.add("Its form fields are not read.");
     if (name !== "span" || descendants(element, "note").length > 0) return undefined;
     const own = element.children.flatMap(stringsOf).join("");
-    const text = shownIn(property(style, "font-name"), own);
+    const mark = (property(style, "text-underline-style") ?? "none") === "none" ? String : underlined;
+    const text = mark(shownIn(property(style, "font-name"), own));
     const shift = placeOf(element);
     return shift ? (shift > 0 ? raised : lowered)(text) : text === own ? undefined : text;
   }

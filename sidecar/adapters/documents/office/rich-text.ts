@@ -33,6 +33,7 @@ const CAUSES = Object.entries({
 const OTHER = "unusual formatting";
 /** A field that Word works out as it shows it, so that the file holds no result. */
 const WORKED_OUT = /\\fldinst\b[^A-Z]{0,300}(EQ|SYMBOL|AUTONUM|LISTNUM|MACROBUTTON)/;
+const UNDERLINED_SIGN = /\\ul\b(\\\w+|\s){0,30}[+<>]\s*[\\}]/;
 const MARKS = {
   raised,
   lowered,
@@ -53,7 +54,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
   const source = bytes.toString("latin1");
   const fonts = new Map([...source.matchAll(FONT)].map(([, number, name]) => [number, name]));
   const notices = new Set<string>();
-  const causes = new Set(WORKED_OUT.test(source) ? [OTHER] : []);
+  const causes = new Set(WORKED_OUT.test(source) || UNDERLINED_SIGN.test(source) ? [OTHER] : []);
   const pieces: { text: string; marks?: (keyof typeof MARKS)[] }[] = [];
   const outer: State[] = [];
   // The library miscounts some lists, but most files spell out each item's label.

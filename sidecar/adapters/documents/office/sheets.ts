@@ -2,7 +2,7 @@ import { DomUtils } from "htmlparser2";
 import ssf from "ssf";
 import { oneLine } from "../../../../base/text.js";
 import { attribute, childAt, childrenOf, descendants, type Element } from "../elements.js";
-import { comment, lowered, raised, struck } from "../marks.js";
+import { comment, lowered, raised, struck, underlined } from "../marks.js";
 import { shownIn } from "../symbols.js";
 import { shown } from "./numbers.js";
 import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
@@ -57,13 +57,21 @@ export function prepareSheets(parts: Parts): Prepared {
         text = shown(Number(value), style?.format, is1904);
       else if (said || type === "e") text = (type === "b" ? ["FALSE", "TRUE"][Number(value)] : value) ?? "";
       if (text === undefined) return cell;
+      comments.delete(place);
       const signs = shownIn(style?.font, text);
       const whole = (style?.isStruck ? struck(signs) : signs) + (said ? ` ${comment(said)}` : "");
       cells.get(name)?.push(whole.replace(/_x\w{4}_/g, " "));
       const body = `<${prefix}is><${prefix}t>${escaped(whole)}</${prefix}t></${prefix}is>`;
       return `<${prefix}c${place ? ` r="${place}"` : ""} t="inlineStr">${body}</${prefix}c>`;
     });
-    parts.write(name, rewritten);
+    // A file may leave out an empty cell that has a comment.
+    const rest = [...comments].map(([place, said]) => `${place} ${comment(said)}`);
+    cells.get(name)?.push(...rest);
+    const rows = rest.map(
+      (text) =>
+        `<$1row><$1c t="inlineStr"><$1is><$1t>${escaped(text).replaceAll("$", "&#36;")}</$1t></$1is></$1c></$1row>`,
+    );
+    parts.write(name, rewritten.replace(/(?=<\/(\w+:)?sheetData>)/, rows.join("")));
   }
 
   const sheets = descendants(workbook, "sheet");
@@ -101,7 +109,8 @@ function richText(item: Element | undefined): string {
   const runs = childrenOf(item, "r").map((run) => {
     const text = shownIn(childAt(run, "rPr", "rFont")?.attribs.val, DomUtils.textContent(childrenOf(run, "t")));
     const place = attribute(childAt(run, "rPr", "vertAlign"), "val");
-    const placed = place === "superscript" ? raised(text) : place === "subscript" ? lowered(text) : text;
+    const mark = childAt(run, "rPr", "u") ? underlined : String;
+    const placed = (place === "superscript" ? raised : place === "subscript" ? lowered : mark)(text);
     return isStruck(childAt(run, "rPr")) ? struck(placed) : placed;
   });
   return DomUtils.textContent(childrenOf(item, "t")) + runs.join("");

@@ -2,7 +2,7 @@ import { DomUtils } from "htmlparser2";
 import { Refusal } from "../../../../base/refusal.js";
 import { childAt, childrenOf, descendants, type Element, isElement, localName, type Tree } from "../elements.js";
 import { textOfOfficeMath } from "../equations.js";
-import { lowered, raised } from "../marks.js";
+import { lowered, raised, underlined } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
 import { placesNamed } from "../reading.js";
 import { shownIn } from "../symbols.js";
@@ -119,7 +119,8 @@ function spellOut(tree: Tree): void {
         fontOf("latin"),
         own.replace(/\p{Co}/gu, (sign) => shownIn(fontOf("sym"), sign)),
       );
-      const placed = placeOf(each) ? (placeOf(each) > 0 ? raised : lowered)(text) : text;
+      const mark = (childAt(each, "rPr")?.attribs.u ?? "none") === "none" ? String : underlined;
+      const placed = (placeOf(each) ? (placeOf(each) > 0 ? raised : lowered) : mark)(text);
       if (placed === own && !own.includes("\n")) continue;
       const lines = nodeOf(`<a:p>${placed.split("\n").map(run).join("<a:br/>")}</a:p>`) as Element;
       for (const part of [...lines.children]) DomUtils.prepend(each, part);

@@ -12,7 +12,7 @@ import {
   type Tree,
 } from "../elements.js";
 import { textOfOfficeMath } from "../equations.js";
-import { comment, lowered, margin, raised, struck, tickBox } from "../marks.js";
+import { comment, lowered, margin, raised, struck, tickBox, underlined } from "../marks.js";
 import { HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf, WORD_NAMESPACE } from "./parts.js";
@@ -55,11 +55,11 @@ export function prepareWord(parts: Parts): Prepared {
   }
 
   /** The words for a part of a run that the library would drop or misread. */
-  function signOf(part: Element, font: string | undefined): string | undefined {
+  function signOf(part: Element, font: string | undefined, mark: (text: string) => string): string | undefined {
     switch (localName(part)) {
       case "t":
       case "delText":
-        return shownIn(font, DomUtils.textContent(part));
+        return mark(shownIn(font, DomUtils.textContent(part)));
       case "noBreakHyphen":
         return "-";
       case "br":
@@ -89,8 +89,9 @@ export function prepareWord(parts: Parts): Prepared {
       element.children = [];
     }
     const font = attribute(styles.property(element, "rFonts"), "ascii");
+    const mark = (valueAt(styles.property(element, "u")) ?? "none") === "none" ? String : underlined;
     element.children = element.children.map((part) => {
-      const sign = isElement(part) ? signOf(part, font) : undefined;
+      const sign = isElement(part) ? signOf(part, font, mark) : undefined;
       return sign === undefined || (sign === DomUtils.textContent(part) && localName(part as Element) === "t")
         ? part
         : nodeOf(letters(sign));
@@ -175,9 +176,8 @@ export function prepareWord(parts: Parts): Prepared {
         .replace(/\p{Co}/gu, ""),
     );
 
-  const margins = new Set(
-    parts.named(/^word\/(header|footer)\w*\.xml$/).map((name) => wordsOf(rewrite(parts.tree(name)))),
-  );
+  const marginParts = [/^word\/header\w*\.xml$/, /^word\/footer\w*\.xml$/].flatMap((kind) => parts.named(kind).sort());
+  const margins = new Set(marginParts.map((name) => wordsOf(rewrite(parts.tree(name)))));
   const passages = parts
     .named(/^word\/(document\d*|footnotes|endnotes)\.xml$/)
     .sort()

@@ -21,12 +21,19 @@ export async function openArchive(bytes: Buffer): Promise<Archive> {
     throw new Refusal("too_large", `It is an archive of more than ${MOST_ENTRIES} parts. Split it into smaller files.`);
   }
   const entries = new Map<string, Entry>();
-  for await (const entry of zip.eachEntry()) entries.set(keyOf(entry.fileName), entry);
+  // Programs differ on which part such a name means, so the user may see other words than the seats would.
+  const unclear = new Set<string>();
+  for await (const entry of zip.eachEntry()) {
+    const key = keyOf(entry.fileName);
+    if (isRenamed(entry) || (entries.get(key) ?? entry).crc32 !== entry.crc32) unclear.add(key);
+    entries.set(key, entry);
+  }
   let unpackedBytes = 0;
 
   function reserve(name: string): Entry {
     const entry = entries.get(keyOf(name));
     if (!entry) throw new Error(`its part ${name} is missing`);
+    if (unclear.has(keyOf(name))) throw new Error(`it is unclear which of its parts is ${name}`);
     if (entry.isEncrypted()) throw new Refusal("invalid", "It is encrypted. Save a copy without a password.");
     unpackedBytes += entry.uncompressedSize;
     if (unpackedBytes > LIMITS.fileBytes) throw swollen();
@@ -46,6 +53,11 @@ export async function openArchive(bytes: Buffer): Promise<Archive> {
       return parts;
     },
   };
+}
+
+/** An entry may give its name a second time, in Unicode. A name in ASCII has no reason to differ there. */
+function isRenamed({ fileName, fileNameRaw }: Entry): boolean {
+  return /^[ -~]*$/.test(fileName) && fileName !== fileNameRaw.toString("latin1").replaceAll("\\", "/");
 }
 
 /** Books made on Windows or macOS often spell a part's name in another case or normal form than their manifest. */

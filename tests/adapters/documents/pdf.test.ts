@@ -61,6 +61,15 @@ test.each<[string, Page, string]>([
     `${LONG} end.\n\nport 1\nno shutdown`,
   ],
   [
+    "a page number stays with its line of the contents",
+    [
+      [`Rent ${".".repeat(120)} 3`, 700],
+      [`Repairs ${". ".repeat(58)}5`, 687],
+      [`Notice ${".".repeat(117)} 9`, 674],
+    ],
+    `Rent ${".".repeat(120)} 3\nRepairs ${". ".repeat(58)}5\nNotice ${".".repeat(117)} 9`,
+  ],
+  [
     "stretched spaces make no table",
     ["all", "ill", "lil"].map((word, index) => [word, 700, 11, 72 + index * 27]),
     "all ill lil",

@@ -1,6 +1,8 @@
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { unzipSync, zipSync } from "fflate";
 import { afterAll, describe, expect, test } from "vitest";
 import { LIMITS } from "../../../base/limits.js";
 import { isReadable, readDocument, readDocumentBytes } from "../../../sidecar/adapters/documents/read.js";
@@ -193,6 +195,11 @@ describe("a refusal names the file and the cause", () => {
     copy.writeUInt32LE(value, copy.lastIndexOf("PK\x01\x02") + offset);
     return copy;
   };
+  const { "word/document.xml": body, ...otherParts } = unzipSync(docxOf(word("Rent")));
+  // ZIP's extra field 0x7075 (28789): a version, the checksum of the plain name, and the name in Unicode.
+  const unicodeName = Buffer.from("\x01....word/document.xml");
+  unicodeName.writeUInt32LE(crc32("spare"), 1);
+  const renamed = zipSync({ ...otherParts, spare: [body, { extra: { 28789: unicodeName } }] });
   const lock = `/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <${"ab".repeat(32)}> /U <${"cd".repeat(32)}> >> /ID [<01> <01>]`;
   const drm = { "META-INF/encryption.xml": '<encryption><enc:CipherReference URI="book/a.xhtml"/></encryption>' };
   const lockedWord = Buffer.concat([
@@ -217,6 +224,8 @@ describe("a refusal names the file and the cause", () => {
     ["locked.docx", /encrypted/, lockedWord],
     ["cut.docx", /damaged/, docxOf(word("Half")).subarray(0, 90)],
     ["flipped.docx", /checksum/, changedAt(docxOf(word("Rot")), 16, 1)],
+    ["twice.docx", /unclear which of its parts/, docxOf(word("Ten"), { "word/Document.xml": word("Nine") })],
+    ["renamed.docx", /unclear which of its parts/, renamed],
     ["bomb.docx", /swells past the limit of 50 MB/, bomb],
     ["lying-bomb.docx", /damaged \(too many bytes/, changedAt(bomb, 24, 1000)],
     ["locked.epub", /DRM/, epubOf({ "a.xhtml": "x" }, drm)],

@@ -21,6 +21,8 @@ const LONGEST_HEADING = 120;
 /** In type sizes. Shorter lines, as on a receipt, were ended on purpose. */
 const NARROWEST_COLUMN = 20;
 const SENTENCE_END = /[.!?:…。]["'”’)\]]*$/;
+/** The dots that lead to a page number or a price. Such a line fills the column, yet it was ended on purpose. */
+const LEADER = /([.·_] ?){5}|(… ?){2}/;
 const LIST_ITEM = /^([•◦◼◻–\p{So}-]|\(?\d{1,3}[.)]|\([a-z]\)|\^\d+)\s/u;
 
 /** A PDF holds only placed lines. Its paragraphs and headings are told from their spacing and size. */
@@ -98,6 +100,7 @@ function joint(above: Line, line: Line, margin: number, measures: Measures): str
     isFull(above, margin)
   )
     return "";
+  if (LEADER.test(above.text)) return "\n";
   if (headingMark(line, measures) !== "") return " ";
   const isWrapped =
     /^\p{Ll}/u.test(line.text) && above.right - above.left > Math.max(line.size * 10, (line.right - line.left) * 0.7);

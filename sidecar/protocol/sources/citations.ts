@@ -9,7 +9,8 @@ const MOST_QUOTED_WORDS = 120;
 const WORD = /[\p{L}\p{N}]+/gu;
 
 /** Code comes first, so that an index in it is passed over. A link's text and a link's definition are no citations. */
-const CODE_OR_CITATION = /`[^`]*`|\$\$[^$]*\$\$|(?:\[[1-9]\d?(?:, ?[1-9]\d?)*\])+(?!\(|: *http)/g;
+const CODE_OR_CITATION =
+  /`[^`]*`|\$\$[^$]*\$\$|(?:\[[1-9]\d?(?:, ?[1-9]\d?)*(?:, ?(?:pp?\.|page|§) ?[\d.–-]{1,9})?\])+(?!\(|: *http)/g;
 const QUOTATION = /(?:"([^"]+)"|[“„]([^“”]+)[”“]|«([^«»]+)»|»([^«»]+)«|「([^「」]+)」)/.source;
 const QUOTATION_BEFORE = new RegExp(`${QUOTATION}[\\s.,;:*_(]{0,4}$`);
 /** As in `[1] says: "…"`. A quotation with a citation of its own belongs to that one. */
@@ -38,7 +39,6 @@ function mapCitations(
   sources: readonly Source[],
   write: (citation: Citation, written: string) => string,
 ): string {
-  if (sources.length === 0) return text;
   let count = 0;
   const lines = linesOf(text).map((line) => {
     if (line.code) return line;
@@ -56,11 +56,19 @@ function mapCitations(
 }
 
 function citationOf(written: string, before: string, after: string, sources: readonly Source[]): Citation {
-  const numbers = [...new Set(written.match(/\d+/g)?.map(Number))];
+  const numbers = [
+    ...new Set(
+      written
+        .replace(/[p§][^\]]*/g, "")
+        .match(/\d+/g)
+        ?.map(Number),
+    ),
+  ];
   const cited = numbers.filter((number) => number <= sources.length);
   const texts = cited.filter((number) => !sources[number - 1]?.image);
   const earlier = QUOTATION_BEFORE.exec(before) ?? QUOTED_LINE.exec(before);
-  const marked = (earlier ?? QUOTATION_AFTER.exec(after))?.slice(1).find(Boolean);
+  const led = /\baccording to (?:source )?$/i.test(before) ? after.replace(/^,/, ":") : after;
+  const marked = (earlier ?? QUOTATION_AFTER.exec(led))?.slice(1).find(Boolean);
   // Code cannot read the words in a picture.
   const quotation = texts.length === cited.length ? marked : undefined;
   const places = texts.map((source) => ({
@@ -110,6 +118,7 @@ function placeOf(source: Source, quotation: string): number {
 
 export function citationsIn(text: string, sources: readonly Source[]): Citation[] {
   const citations: Citation[] = [];
+  if (sources.length === 0) return citations;
   mapCitations(text, sources, (citation, written) => {
     citations.push(citation);
     return written;

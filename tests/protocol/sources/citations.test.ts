@@ -14,6 +14,7 @@ test.each([
   "It says “The rent … must be well kept.” [1]",
   'Both agree: "no fires" [1][2], «No fires» [1, 2].',
   "> No fires. [2]",
+  '"No fires" [2, pp. 8–9]',
   'Source [2] says: "No fires."',
   'Source [1] says "no fires" [2].',
   'Fires are barred [2]. Your sign says "Barbecue".',
@@ -31,9 +32,15 @@ test.each([
   ["„No fires“ [1]", `„No fires“ [1]${UNFOUND}`],
   ['[2] states that "fires are fine".', `[2]${UNFOUND_NEXT} states that "fires are fine".`],
   ['Yes. [2] The exact words are: "Any fire."', `Yes. [2]${UNFOUND_NEXT} The exact words are: "Any fire."`],
+  ['"Any fire" [2, p. 9]', `"Any fire" [2, p. 9]${UNFOUND}`],
+  ['According to [2], "fires are fine".', `According to [2]${UNFOUND_NEXT}, "fires are fine".`],
   ["Fires are allowed [7].", "Fires are allowed (⚠️ there is no source 7)."],
   ["No fires [2, 4].", "No fires [2] (⚠️ there is no source 4)."],
 ])("%j is marked", (text, marked) => expect(withCheckedCitations(text, SOURCES)).toBe(marked));
+
+test("a citation is marked when no source could be had", () => {
+  expect(withCheckedCitations('"Scrub weekly" [1]', [])).toBe('"Scrub weekly" (⚠️ there is no source 1)');
+});
 
 test("a claim with no quotation gets the passage nearest to it", () => {
   const text = "Hens are barred. Rent falls due in October.";

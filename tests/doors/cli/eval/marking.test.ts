@@ -41,6 +41,12 @@ it.each([
 it.each([
   ["Answer: **The Hague**.", "hague", "right"],
   ["It is **Canberra**, by a compromise. Sydney is larger.", "canberra", "right"],
+  ["Answer: No", "false", "right"],
+  ["Answer: Yes", "false", "wrong"],
+  ["Answer: April 23, 2020", "4/23/2020", "right"],
+  ["Answer: 2020-04-23", "23 april 2020", "right"],
+  ["Answer: 24 April 2020", "2020-04-23", "wrong"],
+  ["Answer: 4 May 2020", "4/5/2020", "unreadable"],
   ["Answer: Sydney", "canberra", "wrong"],
   ["Answer: not Canberra", "canberra", "unreadable"],
   ["Some would say Sydney and some Canberra.", "canberra", "unreadable"],

@@ -55,7 +55,7 @@ it("scores each seat, the majority and the answer with the rounds' own calls, an
   expect(score.alone[1].table).toMatchObject({ spoiled: 1, shown: "neither" });
   expect(score.alone[1].cost).toBeCloseTo(score.alone[1].tokens / 1e6, 9);
   expect(advice.join(" ")).toMatch(/cannot tell the table from bo alone.*No seat is shown.*--depth quick/);
-  expect(await run({ yes: true, depth: "quick", limit: 1 })).toMatch(/Any seat was right.*Neither quick nor full/s);
+  expect(await run({ yes: true, depth: "quick", limit: 1 })).toMatch(/Neither quick nor full.*Any seat was right/s);
 });
 
 it("advises the one seat once the questions show that it is better", async () => {

@@ -18,7 +18,7 @@ function onTable({ alone }: OpenScore, { seat_name: name, table }: SeatScore): s
   if (table.shown === "loss") return `Ask ${name} alone: the table did worse (${range(table)}).`;
   if (table.interval[1] <= SLIGHT)
     return `${name} alone is as good, for one call: the table gains ${points(table.interval[1])} points at most.`;
-  return `These questions cannot tell the table from ${name} alone, its best seat (${range(table)}). Put more to find out.`;
+  return `These questions cannot tell the table from ${name} alone, its best seat (${range(table)}). Four times as many would halve that range.`;
 }
 
 function onWriter({ seat, seat_name: name, leads, wrote, questions, right }: SeatScore): string | false {
@@ -65,7 +65,7 @@ function onCheck({ planted }: OpenScore): string | undefined {
   if (!planted) return undefined;
   return planted.caught.interval[0] > planted.right_faulted.interval[1]
     ? "The check is worth heeding: it faults wrong answers more often than right ones."
-    : "The check is not shown to fault wrong answers more often than right ones.";
+    : "These questions do not show that the check faults wrong answers more often than right ones.";
 }
 
 export function adviceOf(score: OpenScore, depth: Depth): string[] {
@@ -76,7 +76,7 @@ export function adviceOf(score: OpenScore, depth: Depth): string[] {
   );
   const caution =
     unsure.length > 0 &&
-    `Take care with ${listed(unsure.map(({ name }) => `"${name}"`))}: many replies were missing or had no final ` +
+    `Take care with ${listed(unsure.map(({ name }) => `"${name}"`))}: over one reply in ten was missing or had no final ` +
       "answer that could be read, and those do not count as right.";
   return [
     caution,

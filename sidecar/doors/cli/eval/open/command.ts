@@ -42,7 +42,8 @@ function roundsAt(depth: Depth, { table, setup, records }: Subject, questions: r
       request: { agenda: agendaOf(question), procedure: "round", depth },
       read: (view) => openResultOf(question, view),
       tell: ({ file, place, alone, answer }) =>
-        `${file}, ${place}: ${answer.mark}; ${alone.filter(({ mark }) => mark === "right").length} of ${alone.length} seats were right alone`,
+        `${file}, ${place}: ${answer.mark}${answer.mark === "right" ? "" : ` (read: ${answer.final ?? "nothing"}; known: ${question.answer})`}; ` +
+        `${alone.filter(({ mark }) => mark === "right").length} of ${alone.length} seats were right alone`,
     }),
   );
   return standingsOf(tasks, records);

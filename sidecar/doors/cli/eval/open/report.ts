@@ -82,13 +82,16 @@ export function openMarkdown({ table: key, depth, questions, done, score, advice
   return paragraphs(
     title,
     score.thinned > 0 && `A seat failed on ${count(score.thinned)} of them, so that is not the full table's score.`,
+    "### Advice",
+    blockMarkdown({ type: "list", items: advice }),
+    "### Scores",
     sharesTable(score),
     "Tokens, seconds, calls and cost are for one question. A tie or an unreadable reply is not a right answer." +
       (score.unpriced.length > 0 ? plain(` No price is set for ${listed(score.unpriced)}.`) : ""),
     gainsTable(score),
+    "Points are questions in 100. An interval is where the true figure probably lies, and a gain or a loss is shown " +
+      "only if its interval leaves out zero.",
     mendWords(score),
     checkWords(score),
-    "### Advice",
-    blockMarkdown({ type: "list", items: advice }),
   );
 }

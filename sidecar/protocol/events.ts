@@ -87,7 +87,7 @@ export interface Reading {
   corrections?: Correction[];
   /** The motion as an amendment would have it. */
   wording?: string;
-  /** The one figure that an opening arrives at, as written. */
+  /** The one figure that an opening or an answer arrives at, as written, with its unit. */
   result?: string;
   /** The sums that an opening or an answer gets wrong. */
   slips?: Slip[];

@@ -1,7 +1,7 @@
 // Reads the final answer out of a reply. It is told only whether that is a number or words.
 import { oneLine } from "../../base/text.js";
 import { linesOf } from "./fences.js";
-import { figuresIn } from "./figures.js";
+import { figuresIn, unitAt } from "./figures.js";
 
 /** A number, or words with their case and punctuation folded away. */
 export type Final = number | string;
@@ -20,7 +20,8 @@ const CONCLUDES = /^(?:so|therefore|thus|hence|in (?:total|all|conclusion|summar
 const ASIDE = /\b(?:check|verif|confirm|note|would|alternativ)/i;
 const DOUBTS =
   /\b(?:not|or|if|unless|either|between|cannot|maybe|(?:more|less|fewer) than|at (?:least|most))\b|n[’']t\b|\?/i;
-const SUM = /\d[^=]{0,40}[=≈] ?\W{0,4}\d/;
+const ASKS_FOR_FIGURE =
+  /\bhow (?:many|much|long|far|old|big|large|tall|high|heavy|fast|often)\b|\b(?:calculate|total|average|percent\w*|number of|amount|costs?)\b/i;
 const LONE_NUMBER = /^[-−]?[$€£¥]? ?[-−]?\.?\d[\d.,'\u202f]*(?:\/\d+)? ?[%€]?(?: [\p{L} /]+)?\.?$/u;
 
 const folded = (text: string): string =>
@@ -151,8 +152,8 @@ export function readFinal(reply: string, kind: FinalKind, question: string): Fin
 }
 
 /**
- * The one figure that a reply to any question arrives at, as it is written there. Advice is full of numbers, so the
- * reply must call the figure its answer and say little else there, or conclude with it after showing a sum.
+ * The one figure that a reply to any question arrives at, as it is written there, with its unit. Advice is full of
+ * numbers, so the reply must give a bare figure as its answer, or conclude with one where the question asks for one.
  */
 export function readResult(reply: string, question: string): string | undefined {
   if (reply.length > LONGEST_WORKING) return undefined;
@@ -160,9 +161,12 @@ export function readResult(reply: string, question: string): string | undefined 
   const isPlain = ({ said }: { said: string }): boolean => LONE_NUMBER.test(said.replace(/\*/g, "").trim());
   const labels = labelled(lines);
   const concludes = labels.length > 0 || conclusionsIn(sentencesIn(lines)).length > 0;
-  if (!labels.some(isPlain) && !(concludes && lines.some((line) => SUM.test(line)))) return undefined;
+  if (!labels.some(isPlain) && !(concludes && ASKS_FOR_FIGURE.test(question))) return undefined;
   const final = readFinal(reply, "number", question);
-  return figuresIn(lines.join("\n")).findLast(({ value }) => value === final)?.text;
+  const prose = lines.join("\n");
+  const mentions = figuresIn(prose).filter(({ value }) => value === final);
+  const unit = mentions.map(({ text, index }) => unitAt(prose, index + text.length)).findLast(Boolean);
+  return mentions.at(-1)?.text.concat(unit ? ` ${unit}` : "");
 }
 
 /** A file's answer: a number, a few words, or worked steps that end in "#### 18" or "Answer: 18". */

@@ -55,7 +55,7 @@ function rightFor(expression: string, stated: string): string | undefined {
 
 /** Code and quoted lines are left alone. */
 export function slipsIn(text: string): Slip[] {
-  return linesOf(text)
+  const slips = linesOf(text.replaceAll("{,}", ","))
     .filter(({ text, code }) => !code && text.length <= LONGEST_LINE && text.includes("=") && !/^\s*>|`/.test(text))
     .flatMap(({ text }) => [...text.matchAll(SUM)])
     .flatMap(([sum, expression = "", stated = ""]) => {
@@ -69,6 +69,7 @@ export function slipsIn(text: string): Slip[] {
             right,
           }
         : [];
-    })
-    .slice(0, MOST_SLIPS);
+    });
+  const distinct = new Map(slips.map((slip) => [slip.sum.replace(/\D/g, ""), slip]));
+  return [...distinct.values()].slice(0, MOST_SLIPS);
 }

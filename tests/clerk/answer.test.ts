@@ -78,6 +78,13 @@ describe("the writer", () => {
     expect(shown(view)).toMatch(/chair could not write the answer|A draft by chair .* was set aside/);
   });
 
+  it("has a fence taken off its whole reply, unless the statements hold code", async () => {
+    const synthesis = `\`\`\`markdown\n${DRAFT}\n\`\`\``;
+    expect(await table({ "*": { synthesis } }).convene()).toMatchObject({ answer: "Use RAIDZ2.", points: [{}, {}] });
+    const code = "```\nzpool status\n```";
+    expect((await table({ "*": { opening: code, synthesis: code } }).convene()).answer).toBe(code);
+  });
+
   it("is said to be cut short when the next is too", async () => {
     const world = table({ "*": { synthesis: { ok: true, text: "Use RAID", cut: true } } });
     expect(shown(await world.convene())).toMatch(/^⚠️ This answer was cut short by a length cap.\n\nUse RAID/);

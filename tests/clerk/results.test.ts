@@ -26,13 +26,21 @@ const promptOf = (world: World, kind: string) => world.calls.find((call) => kind
 it.each([
   ["Answer: $1,250", "$1,250"],
   ["It is 9 × 2 = 18.\n\nTherefore, she earns **$18** a day.", "$18"],
-  ["**Use RAID 6.** It survives two failed disks.", undefined],
-  ["Keep backups.\n\nSo follow the **3-2-1** rule.", undefined],
-  ["Answer: use Postgres 16", undefined],
+  ["**About 43 minutes.** The battery holds 108 Wh.", "43 minutes"],
+  ["It takes 9000 / 60 = 150 minutes.\n\nAnswer: 150", "150 minutes"],
   ["Answer: 2.400 €", undefined],
   ["Answer: 18 or 20", undefined],
 ])("takes the result of %j to be %s", (reply, result) => {
-  expect(readResult(reply, "")).toBe(result);
+  expect(readResult(reply, "How much is it?")).toBe(result);
+});
+
+it.each([
+  "That leaves 32 - 16 = 16 GB.\n\nSo choose Proxmox, with 16 GB for storage.",
+  "**Use RAID 6.** It survives two failed disks.",
+  "Keep backups.\n\nSo follow the **3-2-1** rule.",
+  "Answer: use Postgres 16",
+])("finds no result in the advice %j", (reply) => {
+  expect(readResult(reply, "What should I use?")).toBeUndefined();
 });
 
 describe("a result that most seats reached alone", () => {
@@ -40,8 +48,8 @@ describe("a result that most seats reached alone", () => {
     const world = table();
     const view = await world.convene({ agenda });
     expect(view).toMatchObject({ writer: "bo", answer: NINE });
-    expect(promptOf(world, "synthesis")).toContain("result must be 9");
-    expect(shown(view)).toContain("Alone, bo and cy got 9; ann got 12.");
+    expect(promptOf(world, "synthesis")).toContain("result must be 9 days");
+    expect(shown(view)).toContain("Alone, bo and cy got 9 days; ann got 12.");
   });
 
   it("is one result with its rounding", async () => {
@@ -61,6 +69,13 @@ describe("a result that most seats reached alone", () => {
       expect(shown(await table({ "*": { synthesis } }).convene({ agenda }))).toMatch(/9 days.*bo's own answer/s);
   });
 
+  it.each([
+    ["So it takes **216 hours**.", "bo"],
+    ["So it takes **12 days**.", "cy"],
+  ])("may be given in another unit: %s leaves the writing to %s", async (synthesis, writer) => {
+    expect((await table({ bo: { synthesis } }).convene({ agenda })).writer).toBe(writer);
+  });
+
   it("outlasts a revision that drops it, with the dispute beside it", async () => {
     const lines = { ann: { check: 'ERROR: "9 days" It takes 12.' }, bo: { revision: TWELVE } };
     const view = await table(lines).convene({ agenda });
@@ -74,7 +89,9 @@ describe("a result that most seats reached alone", () => {
     ["its authors all leave it", { "*": { review: "SUPPORT A" } }],
     ["a sum under it is wrong", { bo: { opening: "The trip is 6 + 4 = 9 days.\n\nAnswer: 9" } }],
   ])("gives way to the review's choice when %s", async (_, lines) => {
-    expect(await table(lines).convene({ agenda })).toMatchObject({ writer: "ann", answer: TWELVE });
+    const view = await table(lines).convene({ agenda });
+    expect(view).toMatchObject({ writer: "ann", answer: TWELVE });
+    expect(shown(view)).toContain("The answer follows ann.");
   });
 
   it("binds neither a writer that the table names, nor one at quick", async () => {

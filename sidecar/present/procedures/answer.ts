@@ -4,7 +4,7 @@ import type { Answer, Checking } from "../../protocol/procedures/round/answer.js
 import { holdsToDraft } from "../../protocol/procedures/round/draft.js";
 import { attemptsAt, draftOf, editionOf, hasWriter } from "../../protocol/procedures/round/editions.js";
 import { fateOf, type Mend } from "../../protocol/procedures/round/mends.js";
-import { resultsOf } from "../../protocol/procedures/round/results.js";
+import { isSameResult, resultsOf } from "../../protocol/procedures/round/results.js";
 import type { Point } from "../../protocol/procedures/round/stances.js";
 import type { PublicView, Turn } from "../../protocol/state.js";
 import { listed, nameOf, namesOf, STANCE_WORDS } from "../labels.js";
@@ -80,12 +80,17 @@ function failedWriters(view: PublicView): string[] {
 }
 
 /** A review can back two statements whose results differ, so a difference is read from the openings themselves. */
-function whoReached(view: PublicView): string[] {
+function whoReached(view: PublicView, { result }: Answer): string[] {
   const results = resultsOf(view).map(({ figure, statements }) => {
     const seats = statements.map(({ seat }) => seat);
-    return `${namesOf(view.setup, seats)} got ${figure}`;
+    return { figure, names: namesOf(view.setup, seats) };
   });
-  return results.length > 1 ? [`Alone, ${results.join("; ")}.`] : [];
+  if (results.length < 2) return [];
+  const followed = results.slice(1).find(({ figure }) => result && isSameResult(figure, result));
+  return [
+    `Alone, ${results.map(({ names, figure }) => `${names} got ${figure}`).join("; ")}.`,
+    ...(followed ? [`The answer follows ${followed.names}.`] : []),
+  ];
 }
 
 /** The line under the answer. It always says how many checked it. */
@@ -100,7 +105,7 @@ export function bylineWords(view: PublicView, answer: Answer): string {
   return [
     lead,
     ...(answer.slips ?? []).map(({ sum, right }) => `⚠️ The sum “${sum}” is wrong: it comes to ${right}.`),
-    ...whoReached(view),
+    ...whoReached(view, answer),
     ...whoDisputes(view, answer),
     ...whyUnrevised(view, checking?.unrevised),
     ...whyUnchecked(view, checking?.lacking ?? []),

@@ -39,6 +39,8 @@ export interface Answer {
   corrections: StatementCorrection[];
   points: Point[];
   errors: NamedError[];
+  /** The one figure that a writer's text arrives at. */
+  result?: string;
   /** The sums that it gets wrong. */
   slips?: Slip[];
   checking?: Checking;
@@ -60,6 +62,7 @@ function synthesised(view: PublicView, written: Written, corrections: StatementC
     corrections,
     points: pointsOf(view, written, checks, corrections),
     errors: errorsOf(written, checks),
+    result: turn.reply?.reading?.result,
     slips: turn.reply?.reading?.slips,
     checking: {
       seats: checkersOf(view, turn.seat).map(({ key }) => key),

@@ -2,6 +2,7 @@
 import { paragraphs } from "../../../../base/text.js";
 import { readDisposition } from "../../disposition.js";
 import { linesOf } from "../../fences.js";
+import { differInUnit } from "../../figures.js";
 import { readResult } from "../../final-answer.js";
 import type { Procedure } from "../../procedure.js";
 import { holds } from "../../quotation.js";
@@ -56,16 +57,22 @@ function readOpening(view: View, _turn: Turn, raw: string): Read {
 
 const hasCode = (markdown: string): boolean => linesOf(markdown).some(({ code }) => code);
 
+/** A small writer copies the fence in which it was shown its text. Where no statement has code, that is all it is. */
+const unfenced = (reply: string): string =>
+  /^```(?:markdown|md)?\n((?:(?!```)[\s\S])*)\n```$/.exec(reply.trim())?.[1] ?? reply;
+
 function readAnswer(view: View, turn: Turn, raw: string): Read {
-  const { text, points } = splitDraft(raw);
-  const lostCode = !hasCode(text) && statementsOf(view).every((statement) => hasCode(statement.text));
+  const withCode = statementsOf(view).map((statement) => hasCode(statement.text));
+  const { text, points } = splitDraft(withCode.includes(true) ? raw : unfenced(raw));
+  const lostCode = !hasCode(text) && !withCode.includes(false);
   const result = readResult(text, view.setup.agenda);
   const kept = view.audience === "public" ? resultToKeep(view, turn.seat) : undefined;
-  const lostResult = kept && result && !isSameResult(kept, result);
+  const lostResult = kept && result && !isSameResult(kept, result) && !differInUnit(kept, result);
   return {
     text,
     reading: {
       points,
+      result,
       slips: slipsOf(view, text),
       lost_code: lostCode || undefined,
       lost_result: lostResult || undefined,

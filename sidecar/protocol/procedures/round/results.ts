@@ -1,6 +1,6 @@
 // The figures that the seats reached alone. Two seats seldom make the same mistake unprompted, but a reviewer or a
 // writer is easily talked into another's. So a shared result counts for more than a bare vote.
-import { figureValue } from "../../figures.js";
+import { differInUnit, figureValue } from "../../figures.js";
 import type { Statement } from "../../ledger.js";
 import { actsOf, type PublicView } from "../../state.js";
 import { ranked, standingOf } from "./standing.js";
@@ -22,7 +22,7 @@ function isRounded(round: number, exact: number): boolean {
 
 export function isSameResult(one: string, other: string): boolean {
   const [a, b] = [figureValue(one), figureValue(other)];
-  return isRounded(a, b) || isRounded(b, a);
+  return !differInUnit(one, other) && (isRounded(a, b) || isRounded(b, a));
 }
 
 /** The openings by their results, the commonest first. Empty unless most of the seats reached the same one. */

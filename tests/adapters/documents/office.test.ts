@@ -31,6 +31,8 @@ test.each([
   ],
   [`${run("Rent")}<w:r><w:commentReference w:id="1"/></w:r>`, "Rent [Comment by Ada: Too high]"],
   [run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "5 μg"],
+  ["<w:r><w:tab/><w:t>Ada</w:t><w:tab/><w:tab/><w:t>5</w:t></w:r>", "\tAda\t\t5"],
+  [run("    return"), "    return"],
   [run("$40") + run("1", '<w:position w:val="8"/>'), "$40^1"],
   ['<w:r><w:t>4</w:t><w:br w:type="page"/><w:t>5</w:t></w:r>', "4 5"],
   [`<w:r><w:ruby><w:rt>${run("いけ")}</w:rt><w:rubyBase>${run("池")}</w:rubyBase></w:ruby></w:r>`, "池(いけ)"],
@@ -324,4 +326,32 @@ test.each([
 test("a format that the library reads unaided comes with a warning of what it may lose", async () => {
   const file = odtOf("<text:p>Dear Ada</text:p>", "", { mimetype: "application/vnd.oasis.opendocument.presentation" });
   expect(await read("a.odp", file)).toMatchObject({ text: "Dear Ada\n", notices: noticeOf("may be lost") });
+});
+
+test.each([
+  ["0.00;[Red]0.00", -5, "-5.00"],
+  ["0_);[Red](0)", -5, "(5)"],
+  ["0.00", 1.005, "1.01"],
+  ["0.00\\ zł", 5, "5 [format: 0.00 zł]"],
+  ["General&quot; kg&quot;", 5, "5 [format: General kg]"],
+])("the format %s keeps the sign and unit of %d", async (format, value, text) => {
+  const file = xlsxOf([`<c r="A1" s="1"><v>${value}</v></c>`], [format]);
+  expect((await readDocumentBytes("a.xlsx", file)).text).toMatch(text);
+});
+
+test("a slide keeps its title's lines, its ticks and a struck figure, and names a list that starts anew", async () => {
+  const words = (text: string, style = "") => `<a:r><a:rPr ${style}/><a:t>${text}</a:t></a:r>`;
+  const item = (bullet: string, runs: string) => `<a:p><a:pPr>${bullet}</a:pPr>${runs}</a:p>`;
+  const box = (kind: string, body: string) =>
+    `<p:sp><p:nvSpPr><p:nvPr>${kind}</p:nvPr></p:nvSpPr><p:txBody>${body}</p:txBody></p:sp>`;
+  const items = [
+    item('<a:buFont typeface="Wingdings"/><a:buChar char="û"/>', words("Paid")),
+    item('<a:buAutoNum type="arabicPeriod"/>', words("m") + words("2", 'baseline="30000" strike="sngStrike"')),
+    item('<a:buAutoNum type="arabicPeriod" startAt="7"/>', words("Keys")),
+  ];
+  const title = box('<p:ph type="title"/>', item("", `${words("Plan 2024")}<a:br/>${words("5 goals")}`));
+  expect(await readDocumentBytes("a.pptx", pptxOf([title + box("", items.join(""))]))).toMatchObject({
+    text: expect.stringMatching(/Plan 2024<br>5 goals.*✗ Paid.*m~~\^2~~/s),
+    notices: ["The list numbers on slide 1 may be wrong."],
+  });
 });

@@ -93,6 +93,22 @@ test("the lines of a receipt stay apart", async () => {
   expect((await readDocumentBytes("a.pdf", pdf)).text).toBe("Hose 2\n40 Seeds\n");
 });
 
+test.each([
+  ["contents", [`${LONG} rent 3`, `${LONG} keys 12`, "4 ways to leave 15"]],
+  ["labels and values", [`tenant: ${LONG}`, `agent: ${LONG}`, "rent: 40"]],
+  ["verse", [`${LONG} rain`, `And ${LONG}`, "As before"]],
+  ["a list with no bullets", [`${LONG} hose`, "gloves and boots for the wet ground", "no dogs"]],
+])("long lines stay apart in %s", async (_, lines) => {
+  const pdf = pdfOf([lines.map((text, line): PrintedLine => [text, 700 - line * 14])]);
+  expect(await readDocumentBytes("a.pdf", pdf)).toEqual({ name: "a.pdf", text: `${lines.join("\n")}\n` });
+});
+
+test("code is named, but typewritten prose is not", async () => {
+  const typed = (text: string) => withFont("/Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding", [[text, 700]]);
+  expect(await noticesOf(typed("if weekly: amount = price(hours)"))).toEqual([expect.stringContaining("program code")]);
+  expect(await noticesOf(typed(LONG))).toBeUndefined();
+});
+
 test("a cell that wraps between two rules stays in its row", async () => {
   const rules = ["160 650 m 160 720 l S", ...[696, 682].map((level) => `60 ${level} m 300 ${level} l S`)];
   const page = [

@@ -72,9 +72,13 @@ export function textOfDocument({ blocks, notes }: Document): string {
     if (each.table) return table(each.table);
     if (each.blocks) return all(each.blocks).replace(/^(?=.)/gm, "> ");
     if (each.kind === "codeBlock") return fence(each.text ?? "", each.lang);
-    const text = line(each.content).trim();
-    if (each.kind === "heading" && text) return `${"#".repeat(each.level ?? 1)} ${oneLine(text.replaceAll(ITEM, ""))}`;
-    return text.startsWith(ITEM) ? text.replaceAll("\n", "\n  ") : text;
+    const whole = line(each.content);
+    const text = whole.trim();
+    if (each.kind === "heading" && text)
+      return `${"#".repeat(each.level ?? 1)} ${oneLine(text.replaceAll(ITEM, "").replace(/\s*\n\s*/g, "<br>"))}`;
+    if (text.startsWith(ITEM)) return text.replaceAll("\n", "\n  ");
+    // A typed indent may place a line of code, or a figure under its heading.
+    return text && (/^[ \t]{2,}|^\t/.exec(whole)?.[0] ?? "") + text;
   }
 
   function all(some: Block[], gap = "\n\n"): string {

@@ -1,14 +1,24 @@
 import ssf from "ssf";
 
-/** A number as Office shows it in this format, but a date year first, whatever the file's country. */
+/** A number as Office shows it in this format, but a date year first, whatever the file's country. A format that fails may hold a unit, and is quoted. */
 export function shown(value: number, format: string | undefined, date1904: boolean): string {
   const plain = String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
   if (!format || /^(General|@)$/i.test(format)) return plain;
+  const unformatted = `${plain} [format: ${format.replace(/["\\]/g, "")}]`;
+  if (/^General/i.test(format)) return /["\\]/.test(format) ? unformatted : plain;
   try {
-    return ssf.format(ssf.is_date(format) ? yearFirst(format, value) : format, value, { date1904 }).trim();
+    if (ssf.is_date(format)) return ssf.format(yearFirst(format, value), value, { date1904 }).trim();
+    // Office rounds 1.005 up, though in binary it is a little less.
+    return ssf.format(withMinus(format), Number.isInteger(value) ? value : value * (1 + Number.EPSILON)).trim();
   } catch {
-    return plain;
+    return unformatted;
   }
+}
+
+/** Some formats tell a number below zero only by its colour. */
+function withMinus(format: string): string {
+  const [above, below] = format.replace(/\[(\p{L}+|Color ?\d+)\]|_.|\\? /giu, "").split(";");
+  return above && above === below ? format.replace(";", ";-") : format;
 }
 
 function yearFirst(format: string, value: number): string {

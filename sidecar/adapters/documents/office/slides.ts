@@ -2,7 +2,7 @@ import { DomUtils } from "htmlparser2";
 import { Refusal } from "../../../../base/refusal.js";
 import { childAt, childrenOf, descendants, type Element, isElement, localName, type Tree } from "../elements.js";
 import { textOfOfficeMath } from "../equations.js";
-import { lowered, raised, underlined } from "../marks.js";
+import { lowered, raised, struck, underlined } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
 import { placesNamed } from "../reading.js";
 import { shownIn } from "../symbols.js";
@@ -26,6 +26,7 @@ export function prepareSlides(parts: Parts): Prepared {
   const behind = new Map<string, number[]>();
   const passages = slides.map((): string[] => []);
   const drawn: number[] = [];
+  const renumbered: number[] = [];
   for (const [index, { attribs }] of slides.entries()) {
     const name = related.get(attribs["r:id"]);
     if (!name) continue;
@@ -48,6 +49,7 @@ export function prepareSlides(parts: Parts): Prepared {
         Object.assign(shape, { prev: group.children[at - 1] ?? null, next: group.children[at + 1] ?? null });
     }
     if (hasDrawing(tree)) drawn.push(index + 1);
+    if (descendants(tree, "txBody").some(hasRestart)) renumbered.push(index + 1);
     const isHidden = isOff(descendants(tree, "sld")[0]?.attribs.show);
     const [shapes] = descendants(tree, "spTree");
     number(shapes, `Slide ${index + 1}${isHidden ? " (hidden)" : ""}`);
@@ -61,6 +63,7 @@ export function prepareSlides(parts: Parts): Prepared {
   const notices = parts.named(/^ppt\/comments\//).length > 0 ? ["Its comments are not read."] : [];
   if (drawn.length > 0)
     notices.push(`The shapes and arrows on ${placesNamed("slide", drawn)} are not read, only the words in them.`);
+  if (renumbered.length > 0) notices.push(`The list numbers on ${placesNamed("slide", renumbered)} may be wrong.`);
   return { notices, passages, noun: "slide" };
 }
 
@@ -112,6 +115,10 @@ function spellOut(tree: Tree): void {
       DomUtils.replaceElement(math, nodeOf(run(childrenOf(math).map(textOfOfficeMath).join(""))));
     }
     joinRuns(paragraph, placeOf);
+    const [face, sign] = ["buFont", "buChar"].map((name) => childAt(paragraph, "pPr", name)?.attribs);
+    const bullet = shownIn(face?.typeface, sign?.char ?? "");
+    const first = /^[☐☑☒✓✔✗✘+]$/.test(bullet) && childAt(paragraph, "r");
+    if (first) DomUtils.prepend(first, nodeOf(run(`${bullet} `)));
     for (const each of childrenOf(paragraph, "r")) {
       const fontOf = (script: string) => childAt(each, "rPr", script)?.attribs.typeface;
       const own = textsOf(each).join("");
@@ -122,7 +129,8 @@ function spellOut(tree: Tree): void {
       const mark = (childAt(each, "rPr")?.attribs.u ?? "none") === "none" ? String : underlined;
       const placed = (placeOf(each) ? (placeOf(each) > 0 ? raised : lowered) : mark)(text);
       if (placed === own && !own.includes("\n")) continue;
-      const lines = nodeOf(`<a:p>${placed.split("\n").map(run).join("<a:br/>")}</a:p>`) as Element;
+      const said = /^(sng|dbl)/.test(childAt(each, "rPr")?.attribs.strike ?? "") ? struck(placed) : placed;
+      const lines = nodeOf(`<a:p>${said.split("\n").map(run).join("<a:br/>")}</a:p>`) as Element;
       for (const part of [...lines.children]) DomUtils.prepend(each, part);
       DomUtils.removeElement(each);
     }
@@ -151,6 +159,14 @@ function boxOf(shape: Element, layout: Tree | undefined): Box | undefined {
     top: -Number(y) - Number(cy) * 0.2,
     foot: -Number(y) - Number(cy) * 0.8,
   };
+}
+
+/** The library miscounts where one level of a box's list changes its style or its start. */
+function hasRestart(body: Element): boolean {
+  const items = descendants(body, "buAutoNum");
+  const levels = items.map(({ parent }) => (parent as Element).attribs.lvl ?? "0");
+  const kinds = items.map(({ attribs }, index) => [levels[index], attribs.type, attribs.startAt ?? 1].join());
+  return new Set(kinds).size > new Set(levels).size;
 }
 
 function hasDrawing(slide: Tree): boolean {

@@ -62,6 +62,8 @@ export function prepareWord(parts: Parts): Prepared {
         return mark(shownIn(font, DomUtils.textContent(part)));
       case "noBreakHyphen":
         return "-";
+      case "tab":
+        return "\t";
       case "br":
         return /page|column/.test(attribute(part, "type") ?? "") ? " " : undefined;
       case "ruby":

@@ -12,6 +12,7 @@ export const DOUBTS = {
   letters: "unusual fonts or signs",
   script: "right-to-left or Asian scripts",
   maths: "formulas",
+  code: "program code (its indents are lost)",
   struck: "struck words",
   form: "form fields",
   drawn: "charts or drawings (not read)",
@@ -28,6 +29,7 @@ const ODD_LETTERS =
 const MATHS = /(?![+<=>|~±×÷−≤≥→∙∗◻◼])[\p{Sm}\u{1d400}-\u{1d7ff}]/u;
 const MATHS_FONT = /CM(EX|MI)|Math(?!Symbols)|MT-?Extra/i;
 const SIGN_FONT = /Dingbat|Ornament|Rupee|Icons|Awesome|Pi(Std|LT|-|$)/;
+const CODE = /[{}]|\w\(\S|\w ?= ?\S|^[a-z_]+:$/;
 /** In points. */
 const LARGEST_BULLET = 5.5;
 const SHORTEST_UNDERLINE = 15;
@@ -36,6 +38,7 @@ const NARROWEST_BAND = 400;
 export function doubtsOf(runs: readonly Run[], drawing: Drawing): Doubts {
   const text = runs.map((run) => run.text.replace(/^\p{Co} /u, "")).join(" ");
   const count = (words: string): number => words.normalize("NFKC").match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+  const isTyped = drawing.fonts.some(({ widths }) => widths.size > 12 && new Set(widths.values()).size === 1);
   return {
     turned: runs.some(({ angle }) => angle !== runs[0]?.angle),
     // PDF.js passes over what is printed beyond the page's edge, and we over what is printed twice.
@@ -45,6 +48,7 @@ export function doubtsOf(runs: readonly Run[], drawing: Drawing): Doubts {
     script: OTHER_SCRIPT.test(text),
     maths:
       MATHS.test(text) || runs.some((run) => run.isFormula) || drawing.fonts.some(({ name }) => MATHS_FONT.test(name)),
+    code: isTyped && runs.some((run) => CODE.test(run.text)),
     struck: runs.some((run) => run.isCrossed),
     drawn: hasDrawing(drawing, runs),
   };

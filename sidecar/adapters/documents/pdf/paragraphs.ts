@@ -23,7 +23,6 @@ const NARROWEST_COLUMN = 20;
 const SENTENCE_END = /[.!?:…。]["'”’)\]]*$/;
 /** The dots that lead to a page number or a price. Such a line fills the column, yet it was ended on purpose. */
 const LEADER = /([.·_] ?){5}|(… ?){2}/;
-const LIST_ITEM = /^([•◦◼◻–\p{So}-]|\(?\d{1,3}[.)]|\([a-z]\)|\^\d+)\s/u;
 
 /** A PDF holds only placed lines. Its paragraphs and headings are told from their spacing and size. */
 export function layOut(printed: Line[][]): string {
@@ -36,9 +35,12 @@ export function layOut(printed: Line[][]): string {
       previous = undefined;
     }
     const margin = lines.reduce((widest, line) => Math.max(widest, line.right), 0);
-    for (const line of lines) {
+    for (const [at, line] of lines.entries()) {
       if (previous && continues(previous, line, margin, measures)) {
-        pieces.push(joint(previous, line, margin, measures), line.text);
+        pieces.push(
+          joint(previous, line, margin, isWrapped([lines[at - 2], previous, line, lines[at + 1]], margin)),
+          line.text,
+        );
       } else {
         pieces.push("\n\n", headingMark(line, measures), line.text);
       }
@@ -89,9 +91,23 @@ function continues(above: Line, line: Line, margin: number, measures: Measures):
   return !(hasEnded && (isIndented || !isFull(above, margin)));
 }
 
-/** A line that stops short was ended on purpose, as in a table or an address. */
-function joint(above: Line, line: Line, margin: number, measures: Measures): string {
-  const isUnspaced = /[\u3000-\u9fff]$/.test(above.text) && above.right - above.left > above.size * 10;
+/** The longest line of a list has no room for the next word either, so the lines around it must be as full. */
+function isWrapped([before, above, line, after]: [Line | undefined, Line, Line, Line | undefined], margin: number) {
+  const lead = (text: string): number => (/^([\u3000-\u9fff]|\S*)/.exec(text)?.[0].length ?? 0) + 3;
+  const isTight = (one: Line, { text, left, right }: Line): boolean =>
+    isFull(one, margin) && one.right + (lead(text) * (right - left)) / text.length > margin;
+  const isClose = (one: Line, next: Line): boolean =>
+    one.size === next.size && Math.abs(one.baseline - next.baseline) < above.baseline - line.baseline + 1;
+  const isLoose = (one?: Line, next?: Line): boolean =>
+    !!one && !!next && isClose(one, next) && !SENTENCE_END.test(one.text) && !isTight(one, next);
+  const isJustified = [before, line].some((other) => other && Math.abs(other.right - above.right) < 0.1);
+  if (isJustified && above.right - above.left > above.size * 10) return true;
+  return isTight(above, line) && !isLoose(before, above) && !isLoose(line, after);
+}
+
+/** A break that is kept does prose no harm, but a lost one mixes the entries of a list. So a capital or a figure starts a line. */
+function joint(above: Line, line: Line, margin: number, wraps: boolean): string {
+  const isUnspaced = /[\u3000-\u9fff]$/.test(above.text) && wraps;
   if ((isUnspaced || /\p{L}-$/u.test(above.text)) && /^\p{L}/u.test(line.text)) return BREAK;
   if (
     /\d[-–]$/.test(above.text) &&
@@ -100,11 +116,8 @@ function joint(above: Line, line: Line, margin: number, measures: Measures): str
     isFull(above, margin)
   )
     return "";
-  if (LEADER.test(above.text)) return "\n";
-  if (headingMark(line, measures) !== "") return " ";
-  const isWrapped =
-    /^\p{Ll}/u.test(line.text) && above.right - above.left > Math.max(line.size * 10, (line.right - line.left) * 0.7);
-  return LIST_ITEM.test(line.text) || !(isFull(above, margin) || isWrapped) ? "\n" : " ";
+  const goesOn = /^(?!\S+[:)](\s|$))[\p{Ll}\p{Lo}]/u.test(line.text);
+  return wraps && goesOn && !LEADER.test(above.text) ? " " : "\n";
 }
 
 function isFull(line: Line, margin: number): boolean {

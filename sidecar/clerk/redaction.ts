@@ -7,10 +7,12 @@ const REDACTED_AT_ONCE = 2 ** 18;
 
 /** Redacts every string in a JSON value, and counts the secrets removed. */
 export function redacted<T>(redactor: Pick<Redactor, "redact">, value: T): { value: T; count: number } {
+  // A redactor that follows the settings looks at their files each time that it is read.
+  const redact = redactor.redact.bind(redactor);
   let count = 0;
   const walk = (part: unknown): unknown => {
     if (typeof part === "string") {
-      const result = redactor.redact(part);
+      const result = redact(part);
       count += result.count;
       return result.text;
     }

@@ -48,7 +48,8 @@ export interface Action {
 }
 
 function capitalisesNouns(text: string): boolean {
-  const initials = text.slice(0, 20_000).match(/(?<=[\p{Ll},] )\p{L}(?=\p{Ll})/gu) ?? [];
+  // Led by the space, the pattern is tried once a word and not once a letter.
+  const initials = text.slice(0, 20_000).match(/ (?<=[\p{Ll},] )\p{L}(?=\p{Ll})/gu) ?? [];
   const capitals = initials.filter((initial) => /\p{Lu}/u.test(initial));
   return initials.length >= 20 && capitals.length > initials.length * NOUN_CAPITALS;
 }
@@ -58,9 +59,10 @@ export interface Evidence {
   holds(words: string): boolean;
   said(name: string, words: string): boolean;
   /** In the round's language, a capital inside a sentence marks a name. */
-  capitalsAreNames: boolean;
+  capitalsAreNames(): boolean;
 }
 
+/** It goes through the round's texts only when first asked, since a round's end waits for it. */
 export function evidenceOf(view: View): Evidence {
   const { setup } = view;
   const turns = turnsOf(
@@ -79,10 +81,16 @@ export function evidenceOf(view: View): Evidence {
     ...turns.map((turn) => turn.reply?.text ?? ""),
   ];
   const key = (words: string): string => ` ${folded(words.replace(/(?<=\d),(?=\d{3})/g, ""))} `;
-  const all = texts.map(key).join("|");
+  const keys: string[] = [];
   return {
-    capitalsAreNames: !capitalisesNouns([setup.agenda, ...turns.map(({ reply }) => reply?.text)].join("\n")),
-    holds: (words) => all.includes(key(words)),
+    capitalsAreNames: () => !capitalisesNouns([setup.agenda, ...turns.map(({ reply }) => reply?.text)].join("\n")),
+    holds(words) {
+      const sought = key(words);
+      return texts.some((text, at) => {
+        keys[at] ??= key(text);
+        return keys[at].includes(sought);
+      });
+    },
     said: (name, words) =>
       turns.some(
         (turn) =>
@@ -123,7 +131,8 @@ export function inventionsIn(draft: ChairDraft, evidence: Evidence, outcome: Out
     ["figure", FIGURE],
     ["name", NAME],
   ];
-  for (const [kind, pattern] of patterns.filter(([kind]) => kind !== "name" || evidence.capitalsAreNames)) {
+  for (const [kind, pattern] of patterns) {
+    if (kind === "name" && (words.search(pattern) < 0 || !evidence.capitalsAreNames())) continue;
     // What one pattern finds is taken out, so that a date is not flagged again as two figures and a name.
     words = words.replace(pattern, (found) => {
       if (finds.size < MOST_CHECKS) finds.set(found.replace(/,$/, ""), kind);

@@ -53,14 +53,15 @@ test("a page is fetched once, all seats get it, citations are checked, and the r
 test.each([
   ["is missing", ["read the link", "go"], /gone is left out\. There is no such page/],
   ["was not agreed to", ["go"], /The seats were not given the text of \S+gone/],
-])("the answer about a page that %s says that it was not read", async (_, words, notice) => {
-  const { site, table } = await tableWithSite({ table: { depth: "quick" } });
+])("the answer about a page that %s says that it was not read, as do the prompts", async (_, words, notice) => {
+  const { site, table, calls } = await tableWithSite({ table: { depth: "quick" } });
   const chat = table.chat();
   let reply = await chat.say(`What is the rent? ${site.url}/gone`);
   expect(reply.text).not.toContain("Nothing leaves this machine");
   for (const each of words) reply = await chat.say(each);
   expect(reply.view!.status).toBe("ended");
   expect(outsideFolds(reply.text)).toMatch(notice);
+  expect(calls[0]!.prompt).toContain("Not every link was opened for you.");
 });
 
 test("two memories give the same requests, to the web and to the other seats", async () => {

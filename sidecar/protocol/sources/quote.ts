@@ -20,6 +20,8 @@ const NOT_SHOWN =
   "[PICTURE NOT SHOWN]\nYou cannot see pictures, and this one was not sent to you. You know nothing of what it shows. " +
   "Say so first in any answer of your own, and answer only what can be answered without it.";
 
+const NOT_OPENED = "Not every link was opened for you. Do not guess what a page says if you have not read it.";
+
 /** Every source that this view may read. A text longer than `cap` is given as the passages that matter most. */
 export function quoteSources(view: View, seat: Participant, cap = Number.POSITIVE_INFINITY): string {
   if (hasFirstRules(view.setup)) {
@@ -31,7 +33,12 @@ export function quoteSources(view: View, seat: Participant, cap = Number.POSITIV
   const quoted = titledSources(view).map((titled) =>
     quoteSource(titled, seat, Math.min(cap, seat.context_tokens * MOST_CHARACTERS_PER_TOKEN)),
   );
-  return paragraphs(...quoted, view.setup.files.some(({ image }) => !image || seat.vision) && HOW_TO_CITE);
+  const { files, offer, left_out } = view.setup;
+  return paragraphs(
+    ...quoted,
+    files.some(({ image }) => !image || seat.vision) && HOW_TO_CITE,
+    Boolean(offer?.urls.length || left_out) && NOT_OPENED,
+  );
 }
 
 /** For the writer: which statements come from seats that could not see the round's pictures, if any other could. */

@@ -5,8 +5,8 @@ import { childrenOf, descendants, type Element, isElement, localName, type Node 
 import { textOfMathMl } from "./equations.js";
 import { dataOf, gridOf, type HtmlTable } from "./html-tables.js";
 import { numeral, picture, tableOf, tickBox } from "./marks.js";
-import { PICTURES_UNREAD, type Reading } from "./reading.js";
-import { applyStyles, listStyle, markOf, styleOf } from "./styles.js";
+import { ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
+import { applyStyles, hasOddNumerals, listStyle, markOf, styleOf } from "./styles.js";
 
 const UNSEEN = new Set([
   "title",
@@ -25,7 +25,7 @@ const BLOCKS = new Set(
   `p div section article aside header footer main nav blockquote pre hr table caption figure figcaption address
   ul ol dl menu dialog legend hgroup form fieldset details summary center td th h1 h2 h3 h4 h5 h6`.split(/\s+/),
 );
-const LINES = new Set(["li", "tr", "dt", "dd", "option"]);
+const LINES = new Set(["li", "tr", "dt", "dd", "option", "optgroup"]);
 const MOST_OPEN_TAGS = 1000;
 /** These stand apart from their neighbours even with no space between the tags. */
 const CONTROLS = new Set(["button", "select", "textarea", "label"]);
@@ -62,7 +62,7 @@ export function readHtml(html: string, { isXml = /^\s*<\?xml/.test(html), linked
 class Page {
   private readonly pieces: string[] = [];
   private readonly lists: { next: number; step: number; style?: string }[] = [];
-  private readonly inside = { pre: 0, heading: 0 };
+  private readonly inside = { pre: 0, heading: 0, item: 0 };
   private owed = { lineEnds: 0, marker: "", space: false };
 
   constructor(private readonly notices: Set<string>) {}
@@ -97,7 +97,8 @@ class Page {
     const mark = markOf(element);
     const isApart = isHidden || CONTROLS.has(name) || /^(block|flex|grid|table|list-item)/.test(display);
     const table = name === "table" ? dataOf(element) : undefined;
-    this.separate(name);
+    const kind = display === "table-row" ? "tr" : name;
+    this.separate(kind);
     if (isApart || this.wouldFuse(element)) this.owed.space = true;
     if (name === "math") this.addMaths(textOfMathMl(element));
     else if (table) this.addTable(table, depth);
@@ -109,10 +110,10 @@ class Page {
     else {
       this.open(element, name);
       this.add(children, depth);
-      this.close(name);
+      this.close(element, name);
     }
     if (isApart) this.owed.space = true;
-    this.separate(name);
+    this.separate(kind);
   }
 
   /** What only a style sheet holds apart, as 12 and 99 in a price or the links of a menu, must not read as one. */
@@ -155,9 +156,11 @@ class Page {
   private open(element: Element, name: string): void {
     const { start, type, reversed } = element.attribs;
     this.put(AROUND[name]?.[0] ?? "");
-    if (name === "pre") this.inside.pre++;
+    if (keepsLines(element)) this.inside.pre++;
+    if (name === "li") this.inside.item++;
+    if (name === "optgroup") this.write(element.attribs.label ?? "");
     else if (name === "ul") this.lists.push({ next: 1, step: 1, style: listStyle(element) });
-    else if (name === "li") this.owed.marker = this.nextListMarker(element);
+    else if (name === "li") this.owed.marker = this.owed.marker.replace(/ $/, "\n") + this.nextListMarker(element);
     else if (name === "option" && "selected" in element.attribs) this.owed.marker = `${tickBox(true)} `;
     else if (name === "ol") {
       const first = reversed === undefined ? 1 : childrenOf(element, "li").length;
@@ -165,13 +168,14 @@ class Page {
       this.lists.push({ next, step: reversed === undefined ? 1 : -1, style: listStyle(element) ?? type ?? "1" });
     } else if (isHeading(name)) {
       this.inside.heading++;
-      this.owed.marker = `${"#".repeat(Number(name[1]))} `;
+      this.owed.marker += `${"#".repeat(Number(name[1]))} `;
     }
   }
 
-  private close(name: string): void {
+  private close(element: Element, name: string): void {
     this.put(AROUND[name]?.[1] ?? "");
-    if (name === "pre") this.inside.pre--;
+    if (keepsLines(element)) this.inside.pre--;
+    if (name === "li") this.inside.item--;
     if (isHeading(name)) this.inside.heading--;
     if (name === "ul" || name === "ol") this.lists.pop();
     if (isHeading(name) || name === "li") this.owed.marker = "";
@@ -198,7 +202,10 @@ class Page {
     if (words === "") return;
     const { lineEnds, marker, space } = this.owed;
     if (this.pieces.length > 0) this.pieces.push(lineEnds > 0 ? "\n".repeat(lineEnds) : space ? " " : "");
-    this.pieces.push(marker, words);
+    // The later lines of a list's item stay under it.
+    const indent = "  ".repeat(Math.min(8, this.inside.item));
+    const begins = !marker && (lineEnds > 0 || this.pieces.at(-2)?.endsWith("\n"));
+    this.pieces.push(marker || (begins ? indent : ""), indent ? words.replace(/\n(?=.)/g, `\n${indent}`) : words);
     this.owed = { lineEnds: 0, marker: "", space: false };
   }
 
@@ -213,6 +220,8 @@ class Page {
     const list = this.lists.at(-1);
     const style = listStyle(item) ?? (list?.style && (attribs.type ?? list.style));
     const indent = "  ".repeat(Math.min(8, Math.max(0, this.lists.length - 1)));
+    if ([item, item.parent].some((each) => each && isElement(each) && hasOddNumerals(each)))
+      this.notices.add(ODD_NUMERALS);
     if (!list || !style) return `${indent}- `;
     const number = /^-?\d+$/.test(attribs.value ?? "") ? Number(attribs.value) : list.next;
     list.next = number + list.step;
@@ -221,6 +230,10 @@ class Page {
 }
 
 const isHeading = (name: string): boolean => /^h[1-6]$/.test(name);
+
+const keepsLines = (element: Element): boolean =>
+  /^(pre|textarea|xmp|listing)$/.test(localName(element)) ||
+  /^(pre|break-spaces)/.test(styleOf(element, "white-space"));
 
 const isBesideMaths = (element: Element): boolean =>
   [DomUtils.prevElementSibling(element), DomUtils.nextElementSibling(element)].some(

@@ -6,7 +6,7 @@ import { lowered, raised, struck, underlined } from "./marks.js";
 import { shownIn, symbolFont } from "./symbols.js";
 
 /** The properties that change what a text says. */
-const TELLING = /^(text-decoration(-line)?|vertical-align|list-style(-type)?|display|visibility|content)$/;
+const TELLING = /^(text-decoration(-line)?|vertical-align|list-style(-type)?|display|visibility|white-space|content)$/;
 const ADDS_WORDS = /content:[^;]*(counter|attr\(|["'][^"'\\;]*[\p{L}\p{N}\p{Sc}][^"';]*["'])/u;
 
 /** Copies such properties from the style sheets to the elements' own styles. The more specific rule wins, and then the later. */
@@ -69,6 +69,11 @@ export function listStyle(element: Element): string | undefined {
   const letter = kind === "roman" ? "i" : "a";
   return size === "upper" ? letter.toUpperCase() : letter;
 }
+
+export const hasOddNumerals = (element: Element): boolean =>
+  /greek|armenian|georgian|hebrew|cjk|kana|gana|indic|persian|thai|chinese|japanese|korean|devanagari/.test(
+    styleOf(element, "list-style", "list-style-type"),
+  );
 
 // A browser, too, passes over what it cannot parse.
 function rulesOf(sheet: string): Rule[] {

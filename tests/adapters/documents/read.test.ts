@@ -25,8 +25,21 @@ describe("HTML", () => {
     );
   });
 
+  test("names a list that is numbered in another script", async () => {
+    const page = Buffer.from('<ol style="list-style:lower-greek"><li>x</ol>');
+    expect((await readDocumentBytes("a.html", page)).notices).toEqual([expect.stringContaining("another script")]);
+  });
+
   test.each([
     ["<ol type=a start=2><li>x<li value=9>y</ol><ol type=I reversed><li>p<li>q</ol>", "b. x\ni. y\n\nII. p\nI. q"],
+    [
+      "<ul><li>Hens<ul><li>red</ul>all laying<li><pre>if x:\n  y</pre></ul>",
+      "- Hens\n  - red\n  all laying\n- if x:\n    y",
+    ],
+    ["<ol><li><ol><li>x</ol><li><h3>y</h3></ol>", "1.\n  1. x\n2. ### y"],
+    ['<div style="white-space:pre-wrap">a  1\nb  2</div>', "a  1\nb  2"],
+    ['<b style="display:table-row">1 2</b><b style="display:table-row">3 4</b>', "1 2\n3 4"],
+    ["<select><optgroup label=Birds><option>Hen</select>", "Birds\nHen"],
     ["<input type=checkbox checked>hens <input type=checkbox>bees", "☒ hens ☐ bees"],
     ['<span class="whole">12</span><span class="cents">99</span>, <b>1</b>0', "12 99, 10"],
     ["H<sub>2</sub>O, 1<sup>st</sup>, x<sup>n+1</sup>", "H_2O, 1st, x^(n+1)"],

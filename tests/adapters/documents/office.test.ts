@@ -44,7 +44,10 @@ test.each([
   ],
 ])("Word's marks survive (%#)", async (paragraph, text) => {
   const comments = `<w:comments><w:comment w:id="1" w:author="Ada"><w:p>${run("Too high")}</w:p></w:comment></w:comments>`;
-  const file = docxOf(`<w:p>${paragraph}</w:p>`, { "word/comments.xml": comments });
+  const file = docxOf(
+    `<w:p>${paragraph}</w:p>`,
+    paragraph.includes("comment") ? { "word/comments.xml": comments } : {},
+  );
   expect(await readDocumentBytes("a.Docx", file)).toEqual({ name: "a.Docx", text: `${text}\n` });
 });
 
@@ -252,7 +255,7 @@ test("a line that ends within a slide's text ends there", async () => {
   expect((await read("a.pptx", file)).text).toContain("x = 1\ny = 2");
 });
 
-test("a chart keeps its unit, and its dates and gaps stay in their rows", async () => {
+test("a chart keeps its unit and its text boxes, and its dates and gaps stay in their rows", async () => {
   const schema = "http://schemas.openxmlformats.org/drawingml/2006/chart";
   const cache = (format: string, points: Record<number, number>) =>
     `<c:numRef><c:numCache><c:formatCode>${format}</c:formatCode><c:ptCount val="2"/>${Object.entries(points)
@@ -265,11 +268,13 @@ test("a chart keeps its unit, and its dates and gaps stay in their rows", async 
     ],
     {
       "ppt/slides/_rels/slide1.xml.rels": relationsOf("chart", ["../charts/chart1.xml"]),
+      "ppt/charts/_rels/chart1.xml.rels": relationsOf("chartUserShapes", ["../drawings/drawing1.xml"]),
+      "ppt/drawings/drawing1.xml": "<userShapes><p><t>Estimated</t></p></userShapes>",
       "ppt/charts/chart1.xml": `<c:chartSpace xmlns:c="${schema}"><c:chart><c:plotArea><c:barChart>${series}</c:barChart><c:valAx><c:title><p><t>Of all plots</t></p></c:title></c:valAx></c:plotArea></c:chart></c:chartSpace>`,
     },
   );
   expect((await read("a.pptx", file)).text).toContain(
-    "Of all plots\n\n| 2023-03-15 | (none) |\n| --- | --- |\n| 2023-03-16 | 25% |",
+    "Of all plots; [On the chart: Estimated]\n\n| 2023-03-15 | (none) |\n| --- | --- |\n| 2023-03-16 | 25% |",
   );
 });
 
@@ -353,5 +358,67 @@ test("a slide keeps its title's lines, its ticks and a struck figure, and names 
   expect(await readDocumentBytes("a.pptx", pptxOf([title + box("", items.join(""))]))).toMatchObject({
     text: expect.stringMatching(/Plan 2024<br>5 goals.*✗ Paid.*m~~\^2~~/s),
     notices: ["The list numbers on slide 1 may be wrong."],
+  });
+});
+
+test.each(["<ser><errBars/></ser>", "<ser><cat><v>May</v></cat></ser><ser><cat><v>June</v></cat></ser>"])(
+  "a chart that one table cannot hold is named: %s",
+  async (series) => {
+    const file = pptxOf([box("Eggs")], { "ppt/charts/chart1.xml": `<chart>${series}</chart>` });
+    expect((await read("a.pptx", file)).notices).toEqual(noticeOf("not read in full"));
+  },
+);
+
+test.each([
+  [[0, 1, 2, 3], undefined],
+  [[1, 0], noticeOf("side by side on slide 1")],
+  [[0, 2, 1, 3], noticeOf("side by side on slide 1")],
+])("a grid of text boxes given in the order %j", async (order, notices) => {
+  const boxes = order.map((at) => {
+    const frame = `<a:xfrm><a:off x="${(at % 2) * 200}" y="${at < 2 ? 0 : 200}"/><a:ext cx="100" cy="100"/></a:xfrm>`;
+    return box(`Box ${at}`).replace("<p:txBody>", `<p:spPr>${frame}</p:spPr><p:txBody>`);
+  });
+  expect((await read("a.pptx", pptxOf([boxes.join("")]))).notices).toEqual(notices);
+});
+
+test.each([
+  [0, noticeOf("list numbers")],
+  [1, undefined],
+])("a slide's list that resumes after text of level %d", async (level, notices) => {
+  const item = '<a:p><a:pPr><a:buAutoNum type="arabicPeriod"/></a:pPr><a:r><a:t>Dig</a:t></a:r></a:p>';
+  const between = `<a:p><a:pPr lvl="${level}"/><a:r><a:t>Then</a:t></a:r></a:p>`;
+  const file = pptxOf([`<p:sp><p:txBody>${item}${between}${item}</p:txBody></p:sp>`]);
+  expect((await read("a.pptx", file)).notices).toEqual(notices);
+});
+
+test("Word's comments, headers and tracked rows keep their marks, and a stray comment is named", async () => {
+  const said = (id: number) => `<w:comment w:id="${id}"><w:p>${run("10") + run("6", UP)}</w:p></w:comment>`;
+  const row = `<w:tr><w:trPr><w:del/></w:trPr><w:tc><w:p>${run("Keys")}</w:p></w:tc><w:tc><w:p>${run("5")}</w:p></w:tc></w:tr>`;
+  const file = docxOf(`<w:p><w:r><w:commentReference w:id="1"/></w:r></w:p><w:tbl>${row}</w:tbl>`, {
+    "word/comments.xml": `<w:comments>${said(1)}${said(2)}</w:comments>`,
+    "word/header1.xml": `<w:hdr><w:p>${run("$40", "<w:dstrike/>") + run(" $50")}</w:p></w:hdr>`,
+  });
+  expect(await read("a.docx", file)).toMatchObject({
+    text: expect.stringMatching(/10\^6.*Keys \[row deleted\].*~~\$40~~ \$50/s),
+    notices: noticeOf("tied to no place"),
+  });
+});
+
+test("a cell keeps what its style says, and a rule that strikes cells is named", async () => {
+  const cells = '<c s="1"><v>9</v></c><c s="2" t="str"><v>a&amp;b</v></c><c s="3"><v>2</v></c>';
+  const fonts = '<fonts><font/><font><vertAlign val="superscript"/></font></fonts>';
+  const styles = '<cellXfs><xf/><xf numFmtId="7"/><xf numFmtId="170"/><xf fontId="1"/></cellXfs>';
+  const format = '<numFmts><numFmt numFmtId="170" formatCode="@&quot; kg&quot;"/></numFmts>';
+  const parts = unzipSync(xlsxOf([cells], []));
+  const file = zipOf({
+    ...parts,
+    "xl/styles.xml": `<styleSheet>${format}${fonts}${styles}<dxfs><dxf><font><strike/></font></dxf></dxfs></styleSheet>`,
+    "xl/worksheets/sheet1.xml": Buffer.from(parts["xl/worksheets/sheet1.xml"] ?? [])
+      .toString()
+      .replace("</sheetData>", '$&<conditionalFormatting><cfRule dxfId="0"/></conditionalFormatting>'),
+  });
+  expect(await read("a.xlsx", file)).toMatchObject({
+    text: expect.stringContaining("| 9 [format: General in local currency] | a&b kg | ^2 |"),
+    notices: noticeOf("rules that strike"),
   });
 });

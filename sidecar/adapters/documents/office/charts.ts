@@ -1,19 +1,18 @@
 import { DomUtils } from "htmlparser2";
-import { childAt, childrenOf, descendants } from "../elements.js";
+import { childAt, childrenOf, descendants, type Tree } from "../elements.js";
 import { shown } from "./numbers.js";
 import { escaped, nodeOf, type Parts, paragraphsOf } from "./parts.js";
 
 const MOST_POINTS = 100_000;
+const UNREAD = ["xVal", "yVal", "multiLvlStrRef", "numLit", "strLit", "errBars", "trendline", "datalabelsRange"];
 const DRAWING = "http://schemas.openxmlformats.org/drawingml/2006";
 
 /** The library gives a chart's data as a table. Writes its numbers as they are shown, and its gaps, so that rows stay level. */
 export function prepareCharts(parts: Parts): string[] {
   let isPartly = parts.named(/\/charts\/chartEx/).length > 0;
-  for (const name of parts.named(/\/charts\/chart\d*\.xml$/)) {
+  for (const name of parts.named(/\/charts\/chart(?!Ex)[^/]*\.xml$/)) {
     const tree = parts.tree(name);
-    isPartly ||= ["xVal", "yVal", "multiLvlStrRef", "numLit", "strLit"].some(
-      (kind) => descendants(tree, kind).length > 0,
-    );
+    isPartly ||= UNREAD.some((kind) => descendants(tree, kind).length > 0) || hasOwnCategories(tree);
     const is1904 = /^(1|true)$/.test(descendants(tree, "date1904")[0]?.attribs.val ?? "");
     for (const cache of [...descendants(tree, "numCache"), ...descendants(tree, "strCache")]) {
       const format = childAt(cache, "formatCode");
@@ -36,10 +35,19 @@ export function prepareCharts(parts: Parts): string[] {
     const [chart] = descendants(tree, "chart");
     const titles = [chart, ...descendants(tree, "valAx")].flatMap((each) => childrenOf(each, "title"));
     const words = titles.map((title) => paragraphsOf(title).join(" ") || DomUtils.textContent(descendants(title, "v")));
+    // It also leaves out the text boxes on a chart, which are a part of their own.
+    const boxes = [...parts.related(name).values()].filter((part) => part.includes("/drawings/"));
+    words.push(...boxes.flatMap((part) => paragraphsOf(parts.tree(part))).map((text) => `[On the chart: ${text}]`));
     const rich = `<c:tx><c:rich><a:p><a:r><a:t>${escaped(words.filter(Boolean).join("; "))}</a:t></a:r></a:p></c:rich></c:tx>`;
     titles.forEach(DomUtils.removeElement);
     chart?.children.unshift(nodeOf(`<c:title xmlns:c="${DRAWING}/chart" xmlns:a="${DRAWING}/main">${rich}</c:title>`));
     parts.write(name, tree);
   }
   return isPartly ? ["The data of some of its charts, such as scatter charts, is not read in full."] : [];
+}
+
+/** One table has one set of row headings, so a series with others would stand beside the wrong ones. */
+function hasOwnCategories(chart: Tree): boolean {
+  const sets = descendants(chart, "cat").map((each) => descendants(each, "v").map(DomUtils.textContent).join("\n"));
+  return new Set(sets).size > 1;
 }

@@ -15,6 +15,15 @@ export function shown(value: number, format: string | undefined, date1904: boole
   }
 }
 
+/** A format may put words around a cell's text too, such as a unit. */
+export function shownText(text: string, format = ""): string {
+  const section = format.split(";").at(-1) ?? "";
+  if (!section.replace(/"[^"]*"|\\./g, "").includes("@")) return text;
+  return section.replace(/"([^"]*)"|\\(.)|[_*].|\[[^\]]*\]|@/g, (code, words?: string, sign?: string) =>
+    code === "@" ? text : (words ?? sign ?? ""),
+  );
+}
+
 /** Some formats tell a number below zero only by its colour. */
 function withMinus(format: string): string {
   const [above, below] = format.replace(/\[(\p{L}+|Color ?\d+)\]|_.|\\? /giu, "").split(";");

@@ -4,13 +4,18 @@ import { oneLine } from "../../../../base/text.js";
 import { attribute, childAt, childrenOf, descendants, type Element } from "../elements.js";
 import { comment, lowered, raised, struck, underlined } from "../marks.js";
 import { shownIn } from "../symbols.js";
-import { shown } from "./numbers.js";
+import { shown, shownText } from "./numbers.js";
 import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
 
 // A sheet may hold a million cells, too many for a tree. A cell's XML is flat and short.
 const CELL = /<((?:\w+:)?)c( [^>]*?)?(?:\/>|>([\s\S]*?)<\/\1c>)/g;
 /** Formats that a file may use without spelling them out, and that the library does not list. */
-const ASIAN_DATE = /^(2[7-9]|3[016]|5[0-8])$/;
+const LOCAL_FORMATS: [ids: RegExp, format: string][] = [
+  [/^(2[7-9]|3[016]|5[0-8])$/, "yyyy-mm-dd"],
+  [/^3[2-5]$/, "h:mm:ss"],
+  [/^([5-8]|4[24])$/, 'General" in local currency"'],
+];
+const PLACES: Record<string, (text: string) => string> = { superscript: raised, subscript: lowered };
 const valueIn = (xml: string, tag: string): string | undefined =>
   new RegExp(`<(?:\\w+:)?${tag}(?: [^>]*)?>([^<]+)<`).exec(xml)?.[1];
 
@@ -19,7 +24,11 @@ export function prepareSheets(parts: Parts): Prepared {
   const notices = new Set<string>();
   const workbook = parts.tree("xl/workbook.xml");
   const is1904 = /^(1|true)$/.test(descendants(workbook, "workbookPr")[0]?.attribs.date1904 ?? "");
-  const styles = stylesOf(parts);
+  const styleSheet = descendants(parts.tree("xl/styles.xml"), "styleSheet")[0];
+  const styles = stylesOf(styleSheet);
+  const isTelling = childrenOf(childAt(styleSheet, "dxfs")).map(
+    (rule) => isStruck(childAt(rule, "font")) || !!childAt(rule, "numFmt"),
+  );
   const strings = descendants(parts.tree("xl/sharedStrings.xml"), "si").map(richText);
   const cells = new Map<string | undefined, string[]>();
 
@@ -30,7 +39,8 @@ export function prepareSheets(parts: Parts): Prepared {
     if (/<(\w+:)?(row|col) [^>]*hidden="(1|true)"/.test(xml)) notices.add("Its hidden rows and columns are read too.");
     if (
       /\p{L}{2}/u.test(
-        ["oddHeader", "oddFooter"]
+        ["odd", "even", "first"]
+          .flatMap((pages) => [`${pages}Header`, `${pages}Footer`])
           .map((tag) => valueIn(xml, tag) ?? "")
           .join()
           .replace(/&amp;("[^"]*"|&quot;.*?&quot;|K\w{6}|.)|Page/g, ""),
@@ -38,6 +48,8 @@ export function prepareSheets(parts: Parts): Prepared {
     )
       notices.add("Its page headers and footers are not read.");
     if (/<(\w+:)?(iconSet|sparkline) /.test(xml)) notices.add("The icons and small charts in its cells are not read.");
+    if ([...xml.matchAll(/<(?:\w+:)?cfRule [^>]*dxfId="(\d+)"/g)].some(([, id]) => isTelling[Number(id)]))
+      notices.add("The rules that strike its cells or change their number format are not applied.");
     const rewritten = xml.replace(CELL, (cell, prefix: string, attributes = "", inner = "") => {
       const [place, type = "n", styleId = 0] = ["r", "t", "s"].map(
         (key) => new RegExp(` ${key}="([^"]*)"`).exec(attributes)?.[1],
@@ -55,10 +67,12 @@ export function prepareSheets(parts: Parts): Prepared {
       else if (type === "inlineStr") text = richText(childAt(nodeOf(`<c>${inner}</c>`) as Element, "is"));
       else if (type === "n" && value !== undefined && Number.isFinite(Number(value)))
         text = shown(Number(value), style?.format, is1904);
+      else if (type === "str" && value !== undefined) text = DomUtils.textContent(nodeOf(`<v>${value}</v>`));
       else if (said || type === "e") text = (type === "b" ? ["FALSE", "TRUE"][Number(value)] : value) ?? "";
       if (text === undefined) return cell;
       comments.delete(place);
-      const signs = shownIn(style?.font, text);
+      if (text && /^(s|str|inlineStr)$/.test(type)) text = shownText(text, style?.format);
+      const signs = (PLACES[style?.place ?? ""] ?? String)(shownIn(style?.font, text));
       const whole = (style?.isStruck ? struck(signs) : signs) + (said ? ` ${comment(said)}` : "");
       cells.get(name)?.push(whole.replace(/_x\w{4}_/g, " "));
       const body = `<${prefix}is><${prefix}t>${escaped(whole)}</${prefix}t></${prefix}is>`;
@@ -88,13 +102,13 @@ export function prepareSheets(parts: Parts): Prepared {
   return { notices: [...notices], passages, noun: "sheet", title: only && only !== "Sheet1" ? `## ${only}\n\n` : "" };
 }
 
-function stylesOf(parts: Parts): { format?: string; font?: string; isStruck: boolean }[] {
-  const sheet = descendants(parts.tree("xl/styles.xml"), "styleSheet")[0];
+function stylesOf(sheet: Element | undefined): { format?: string; font?: string; place?: string; isStruck: boolean }[] {
   const custom = childrenOf(childAt(sheet, "numFmts")).map(({ attribs }) => [attribs.numFmtId, attribs.formatCode]);
   const formats: Record<string, string> = { ...ssf.get_table(), ...Object.fromEntries(custom) };
   const fonts = childrenOf(childAt(sheet, "fonts"));
   return childrenOf(childAt(sheet, "cellXfs")).map(({ attribs }) => ({
-    format: formats[attribs.numFmtId ?? 0] ?? (ASIAN_DATE.test(attribs.numFmtId ?? "") ? "yyyy-mm-dd" : undefined),
+    format: formats[attribs.numFmtId ?? 0] ?? LOCAL_FORMATS.find(([ids]) => ids.test(attribs.numFmtId ?? ""))?.[1],
+    place: childAt(fonts[Number(attribs.fontId)], "vertAlign")?.attribs.val,
     font: childAt(fonts[Number(attribs.fontId)], "name")?.attribs.val,
     isStruck: isStruck(fonts[Number(attribs.fontId)]),
   }));
@@ -110,7 +124,7 @@ function richText(item: Element | undefined): string {
     const text = shownIn(childAt(run, "rPr", "rFont")?.attribs.val, DomUtils.textContent(childrenOf(run, "t")));
     const place = attribute(childAt(run, "rPr", "vertAlign"), "val");
     const mark = childAt(run, "rPr", "u") ? underlined : String;
-    const placed = (place === "superscript" ? raised : place === "subscript" ? lowered : mark)(text);
+    const placed = (PLACES[place ?? ""] ?? mark)(text);
     return isStruck(childAt(run, "rPr")) ? struck(placed) : placed;
   });
   return DomUtils.textContent(childrenOf(item, "t")) + runs.join("");

@@ -27,6 +27,7 @@ export function prepareSlides(parts: Parts): Prepared {
   const passages = slides.map((): string[] => []);
   const drawn: number[] = [];
   const renumbered: number[] = [];
+  const scattered = new Set<number>();
   for (const [index, { attribs }] of slides.entries()) {
     const name = related.get(attribs["r:id"]);
     if (!name) continue;
@@ -44,7 +45,9 @@ export function prepareSlides(parts: Parts): Prepared {
       behind.set(words, [...(behind.get(words) ?? []), index + 1]);
     for (const group of [...descendants(tree, "spTree"), ...descendants(tree, "grpSp")]) {
       const shapes = childrenOf(group).map((shape) => ({ shape, box: boxOf(shape, layout) }));
-      group.children = fromTheTop(shapes).map(({ shape }) => shape);
+      const ordered = fromTheTop(shapes);
+      if (partsNeighbours(ordered)) scattered.add(index + 1);
+      group.children = ordered.map(({ shape }) => shape);
       for (const [at, shape] of group.children.entries())
         Object.assign(shape, { prev: group.children[at - 1] ?? null, next: group.children[at + 1] ?? null });
     }
@@ -64,6 +67,8 @@ export function prepareSlides(parts: Parts): Prepared {
   if (drawn.length > 0)
     notices.push(`The shapes and arrows on ${placesNamed("slide", drawn)} are not read, only the words in them.`);
   if (renumbered.length > 0) notices.push(`The list numbers on ${placesNamed("slide", renumbered)} may be wrong.`);
+  if (scattered.size > 0)
+    notices.push(`Text boxes that stand side by side on ${placesNamed("slide", [...scattered])} may be out of order.`);
   return { notices, passages, noun: "slide" };
 }
 
@@ -161,8 +166,32 @@ function boxOf(shape: Element, layout: Tree | undefined): Box | undefined {
   };
 }
 
-/** The library miscounts where one level of a box's list changes its style or its start. */
+/** Whether a box is followed by none of those to its right, as a label is by its figure. A layout's columns are known. */
+function partsNeighbours(shapes: { shape: Element; box?: Box }[]): boolean {
+  const worded = shapes.flatMap(({ shape, box }) =>
+    box && hasWords(shape) ? [{ ...box, isFree: !placeholderOf(shape) }] : [],
+  );
+  const isLeftOf = (one: Box, other: Box | undefined): boolean =>
+    !!other && one.right <= (other.left + other.right) / 2 && one.foot < other.top && other.foot < one.top;
+  return worded.some(
+    (one, at) =>
+      !isLeftOf(one, worded[at + 1]) &&
+      worded.some((other) => (one.isFree || other.isFree) && other !== one && isLeftOf(one, other)),
+  );
+}
+
+/** The library miscounts where one level of a box's list changes its style or its start, or resumes after other text. */
 function hasRestart(body: Element): boolean {
+  const isOpen: boolean[] = [];
+  for (const paragraph of childrenOf(body, "p").filter(hasWords)) {
+    const level = Math.min(8, Math.abs(Number.parseInt(childAt(paragraph, "pPr")?.attribs.lvl ?? "", 10) || 0));
+    const isNumbered = !!childAt(paragraph, "pPr", "buAutoNum");
+    if (isNumbered && isOpen[level] === false) return true;
+    if (isNumbered) {
+      isOpen.length = level;
+      isOpen.push(true);
+    } else isOpen.fill(false, level);
+  }
   const items = descendants(body, "buAutoNum");
   const levels = items.map(({ parent }) => (parent as Element).attribs.lvl ?? "0");
   const kinds = items.map(({ attribs }, index) => [levels[index], attribs.type, attribs.startAt ?? 1].join());

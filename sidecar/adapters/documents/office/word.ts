@@ -70,7 +70,8 @@ export function prepareWord(parts: Parts): Prepared {
         return `${textsOf(childAt(part, "rubyBase")).join("")}(${textsOf(childAt(part, "rt")).join("")})`;
       case "commentReference": {
         const said = comments.get(attribute(part, "id"));
-        return said && ` ${comment(wordsOf(said), attribute(said, "author") || "a reader")}`;
+        comments.delete(attribute(part, "id"));
+        return said && ` ${commentOf(said)}`;
       }
       case "sym": {
         const code = String.fromCharCode(Number.parseInt(attribute(part, "char") ?? "", 16));
@@ -125,7 +126,7 @@ export function prepareWord(parts: Parts): Prepared {
         .slice(index, end)
         .filter((each) => childrenOf(each as Element).some(({ name }) => /noteReference$/.test(name)));
       for (const note of notes as Element[]) note.children = childrenOf(note).filter((part) => localName(part) !== "t");
-      return [run(isOn(styles.property(node as Element, "strike")) ? struck(text) : text), ...notes];
+      return [run(isStruck(node as Element) ? struck(text) : text), ...notes];
     });
   }
 
@@ -159,6 +160,8 @@ export function prepareWord(parts: Parts): Prepared {
         0,
         run(label),
       );
+    const change = name === "tr" ? rowChange(node) : undefined;
+    if (change) descendants(node, "p")[0]?.children.push(run(` [row ${change}]`));
     // The library drops rows that stand in a content control.
     if (name === "sdt" && childAt(node, "sdtContent", "tr")) return childrenOf(childAt(node, "sdtContent"));
     if (name === "customXml" && childAt(node, "tr")) return childrenOf(node, "tr");
@@ -171,30 +174,47 @@ export function prepareWord(parts: Parts): Prepared {
     return parent;
   }
 
-  const wordsOf = (root: Tree | Element): string =>
-    oneLine(
+  const isStruck = (each: Element): boolean => ["strike", "dstrike"].some((name) => isOn(styles.property(each, name)));
+
+  /** A header or a comment on one line. The library never sees these, so their struck words are marked here. */
+  function wordsOf(root: Tree | Element): string {
+    for (const each of descendants(rewrite(root), "r").filter(isStruck))
+      each.children = [nodeOf(letters(struck(textsOf(each).join(""))))];
+    return oneLine(
       paragraphsOf(root)
         .join(" ")
-        .replace(/\p{Co}/gu, ""),
+        .replace(/\p{Co}|~~~~/gu, ""),
     );
+  }
+
+  const commentOf = (said: Element): string => comment(wordsOf(said), attribute(said, "author") || "a reader");
 
   const marginParts = [/^word\/header\w*\.xml$/, /^word\/footer\w*\.xml$/].flatMap((kind) => parts.named(kind).sort());
-  const margins = new Set(marginParts.map((name) => wordsOf(rewrite(parts.tree(name)))));
+  const margins = new Set(marginParts.map((name) => wordsOf(parts.tree(name))));
   const passages = parts
     .named(/^word\/(document\d*|footnotes|endnotes)\.xml$/)
     .sort()
     .flatMap((name) => {
       const tree = rewrite(parts.tree(name));
       const lines = [...margins]
-        .filter((words) => /\p{L}|\d.*\d.*\d.*\d/u.test(words))
+        .filter((words) => /[\p{L}\p{Sc}%]|\d.*\d.*\d.*\d/u.test(words))
         .map((words) => paragraph(margin(words)));
       childAt(tree.children.find(isElement), "body")?.children.push(...lines);
       parts.write(name, tree);
       return [...paragraphsOf(tree), ...parts.drawnIn(name)];
     });
+  if ([...comments.values()].some((each) => /\S/.test(textsOf(each).join(""))))
+    notices.add("Comments that are tied to no place in its text are not read.");
   for (const numbering of descendants(styleSheet, "numPr")) DomUtils.removeElement(numbering);
   if (styleSheet.children.length > 0) parts.write("word/styles.xml", styleSheet);
   return { notices: [...notices], passages: [passages] };
+}
+
+/** A tracked row whose words are not tracked themselves would pass for any other. */
+function rowChange(row: Element): string | undefined {
+  const kind = ["del", "ins"].find((name) => childAt(row, "trPr", name));
+  const words = textsOf(row).join("");
+  return kind && words && !words.includes(`[${TRACKED[kind]}: `) ? TRACKED[kind] : undefined;
 }
 
 /** Word gives no number to a paragraph that is deleted or hidden, or that only ends a section. */

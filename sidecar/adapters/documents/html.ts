@@ -6,7 +6,7 @@ import { textOfMathMl } from "./equations.js";
 import { dataOf, gridOf, type HtmlTable } from "./html-tables.js";
 import { numeral, picture, tableOf, tickBox } from "./marks.js";
 import { ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
-import { applyStyles, hasOddNumerals, listStyle, markOf, styleOf } from "./styles.js";
+import { applyStyles, applySymbolFonts, hasOddNumerals, listStyle, markOf, styleOf } from "./styles.js";
 
 const UNSEEN = new Set([
   "title",
@@ -55,6 +55,7 @@ export function readHtml(html: string, { isXml = /^\s*<\?xml/.test(html), linked
     sheets.map((sheet) => DomUtils.textContent(sheet) || linkedSheet?.(sheet.attribs.href ?? "") || ""),
     notices,
   );
+  applySymbolFonts(tree);
   const text = new Page(notices).add(tree.children, 0).text().trimEnd();
   return { text: text && `${text}\n`, notices: [...notices] };
 }

@@ -1,12 +1,13 @@
 import { selectAll } from "css-select";
 import { DomUtils } from "htmlparser2";
 import { parse, type Rule } from "postcss";
-import { type Element, localName, type Node, type Tree } from "./elements.js";
+import { type Element, isElement, localName, type Node, type Tree } from "./elements.js";
 import { lowered, raised, struck, underlined } from "./marks.js";
 import { shownIn, symbolFont } from "./symbols.js";
 
 /** The properties that change what a text says. */
-const TELLING = /^(text-decoration(-line)?|vertical-align|list-style(-type)?|display|visibility|white-space|content)$/;
+const TELLING =
+  /^(text-decoration(-line)?|vertical-align|list-style(-type)?|display|visibility|white-space|font-family|content)$/;
 const ADDS_WORDS = /content:[^;]*(counter|attr\(|["'][^"'\\;]*[\p{L}\p{N}\p{Sc}][^"';]*["'])/u;
 
 /** Copies such properties from the style sheets to the elements' own styles. The more specific rule wins, and then the later. */
@@ -29,13 +30,27 @@ export function applyStyles(tree: Tree, sheets: string[], notices: Set<string>):
   }
 }
 
+/** Turns the letters of a symbol font into its signs, but not within an element that sets a font of its own. */
+export function applySymbolFonts(tree: Tree): void {
+  const fontOf = (each: Element): string =>
+    styleOf(each, "font-family").replace(/["']/g, "") || (each.attribs.face ?? "");
+  for (const element of DomUtils.findAll((each) => !!symbolFont(fontOf(each)), tree.children)) {
+    const font = fontOf(element);
+    const nodes = [...element.children];
+    for (const node of nodes) {
+      if (node.type === "text") node.data = node.data.replace(/\S+/g, (letters) => shownIn(font, letters));
+      else if (isElement(node) && !fontOf(node)) nodes.push(...node.children);
+    }
+  }
+}
+
 /** The value that an element's style gives last to any of these properties. */
 export function styleOf({ attribs }: Element, ...properties: string[]): string {
   const settings = (attribs.style?.toLowerCase().split(";") ?? []).map((setting) => setting.split(":"));
   return settings.findLast(([name = ""]) => properties.includes(name.trim()))?.[1]?.trim() ?? "";
 }
 
-/** What to do to the words of an element that is struck, raised, lowered, underlined or set in a symbol font. */
+/** What to do to the words of an element that is struck, raised, lowered or underlined. */
 export function markOf(element: Element): ((text: string) => string) | undefined {
   const name = localName(element);
   const place = /^t[dhr]$/.test(name) ? "" : styleOf(element, "vertical-align");
@@ -46,8 +61,6 @@ export function markOf(element: Element): ((text: string) => string) | undefined
     return struck;
   if (name === "sup" || place.startsWith("super")) return raised;
   if (name === "sub" || place.startsWith("sub")) return lowered;
-  const font = element.attribs.face ?? styleOf(element, "font-family").replace(/["']/g, "");
-  if (symbolFont(font)) return (text) => shownIn(font, text);
   // Filings and word processors shift small figures by hand.
   const shift =
     styleOf(element, "position") === "relative" ? -Number.parseFloat(styleOf(element, "top")) : place === "top" ? 1 : 0;

@@ -422,3 +422,17 @@ test("a cell keeps what its style says, and a rule that strikes cells is named",
     notices: noticeOf("rules that strike"),
   });
 });
+
+test("Word's parts are known by their type, whatever their names", async () => {
+  const types = Object.entries({ one: "document.main", two: "header" }).map(
+    ([name, kind]) =>
+      `<Override PartName="/word/${name}.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.${kind}+xml"/>`,
+  );
+  const file = zipOf({
+    "[Content_Types].xml": `<Types>${types.join("")}</Types>`,
+    "_rels/.rels": relationsOf("officeDocument", ["word/one.xml"]),
+    "word/one.xml": `<w:document ${WORD}><w:body><w:p>${run("m") + run("2", UP)}</w:p></w:body></w:document>`,
+    "word/two.xml": `<w:hdr><w:p>${run("Draft")}</w:p></w:hdr>`,
+  });
+  expect((await read("a.docx", file)).text).toBe("m^2\n\n[Page header or footer: Draft]\n");
+});

@@ -40,6 +40,7 @@ describe("HTML", () => {
     ['<div style="white-space:pre-wrap">a  1\nb  2</div>', "a  1\nb  2"],
     ['<b style="display:table-row">1 2</b><b style="display:table-row">3 4</b>', "1 2\n3 4"],
     ["<select><optgroup label=Birds><option>Hen</select>", "Birds\nHen"],
+    ['<p style="font-family:Symbol">m <b>p</b> <span style="font-family:Times">rent</span>', "μ π rent"],
     ["<input type=checkbox checked>hens <input type=checkbox>bees", "☒ hens ☐ bees"],
     ['<span class="whole">12</span><span class="cents">99</span>, <b>1</b>0', "12 99, 10"],
     ["H<sub>2</sub>O, 1<sup>st</sup>, x<sup>n+1</sup>", "H_2O, 1st, x^(n+1)"],

@@ -27,6 +27,14 @@ export class Parts {
     return [...this.contents.keys()].filter((name) => pattern.test(name));
   }
 
+  /** The parts of one kind, such as `header`, whether they have the usual name or only declare their type. */
+  ofKind(kind: string, usual: RegExp): string[] {
+    const declared = descendants(this.tree("[Content_Types].xml"), "Override")
+      .filter(({ attribs }) => attribs.ContentType?.endsWith(`.${kind}+xml`))
+      .map(({ attribs }) => attribs.PartName?.slice(1) ?? "");
+    return [...this.contents.keys()].filter((name) => usual.test(name) || declared.includes(name)).sort();
+  }
+
   text(name: string): string {
     const content = this.contents.get(name);
     return content ? decodeBuffer(content, { defaultEncoding: "utf-8" }).replace(/^<\?xml[^>]*>/, "") : "";

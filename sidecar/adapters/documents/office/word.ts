@@ -189,20 +189,19 @@ export function prepareWord(parts: Parts): Prepared {
 
   const commentOf = (said: Element): string => comment(wordsOf(said), attribute(said, "author") || "a reader");
 
-  const marginParts = [/^word\/header\w*\.xml$/, /^word\/footer\w*\.xml$/].flatMap((kind) => parts.named(kind).sort());
+  const marginParts = ["header", "footer"].flatMap((kind) =>
+    parts.ofKind(kind, new RegExp(`^word/${kind}\\w*\\.xml$`)),
+  );
   const margins = new Set(marginParts.map((name) => wordsOf(parts.tree(name))));
-  const passages = parts
-    .named(/^word\/(document\d*|footnotes|endnotes)\.xml$/)
-    .sort()
-    .flatMap((name) => {
-      const tree = rewrite(parts.tree(name));
-      const lines = [...margins]
-        .filter((words) => /[\p{L}\p{Sc}%]|\d.*\d.*\d.*\d/u.test(words))
-        .map((words) => paragraph(margin(words)));
-      childAt(tree.children.find(isElement), "body")?.children.push(...lines);
-      parts.write(name, tree);
-      return [...paragraphsOf(tree), ...parts.drawnIn(name)];
-    });
+  const passages = parts.ofKind("main", /^word\/(document\d*|footnotes|endnotes)\.xml$/).flatMap((name) => {
+    const tree = rewrite(parts.tree(name));
+    const lines = [...margins]
+      .filter((words) => /[\p{L}\p{Sc}%]|\d.*\d.*\d.*\d/u.test(words))
+      .map((words) => paragraph(margin(words)));
+    childAt(tree.children.find(isElement), "body")?.children.push(...lines);
+    parts.write(name, tree);
+    return [...paragraphsOf(tree), ...parts.drawnIn(name)];
+  });
   if ([...comments.values()].some((each) => /\S/.test(textsOf(each).join(""))))
     notices.add("Comments that are tied to no place in its text are not read.");
   for (const numbering of descendants(styleSheet, "numPr")) DomUtils.removeElement(numbering);

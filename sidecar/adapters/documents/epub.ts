@@ -8,7 +8,7 @@ import type { Archive } from "./archive.js";
 import { descendants, type Tree } from "./elements.js";
 import { readHtml } from "./html.js";
 import { decodePage } from "./page-text.js";
-import type { Reading } from "./reading.js";
+import { PICTURES_UNREAD, type Reading } from "./reading.js";
 
 type Attributes = Record<string, string | undefined>;
 /** The attributes of each element of that name, whatever its namespace prefix. */
@@ -22,10 +22,14 @@ export async function readEpub(archive: Archive): Promise<Reading> {
   if (!packagePath) throw new Error("it names no contents");
   const contents = elementsOf(await readXml(archive, packagePath));
   const items = new Map(contents("item").map((item) => [item.id, item]));
+  const skipped: string[] = [];
   const paths = contents("itemref").flatMap(({ idref }) => {
     const item = items.get(idref);
     if (!item?.href) throw new Error(`its part ${idref} is missing`);
-    return item["media-type"]?.startsWith("image/") || isContents(item) ? [] : [resolve(packagePath, item.href)];
+    if (item["media-type"]?.startsWith("image/")) skipped.push(PICTURES_UNREAD);
+    else if (isContents(item)) skipped.push("Its contents page is left out.");
+    else return [resolve(packagePath, item.href)];
+    return [];
   });
   await refuseIfEncrypted(archive, new Set(paths));
 
@@ -45,7 +49,7 @@ export async function readEpub(archive: Archive): Promise<Reading> {
     if (!title || text === "" || /^#{1,6} /m.test(text)) return text;
     return text.startsWith(`${title}\n`) ? `# ${text}` : `# ${title}\n\n${text}`;
   });
-  const notices = [...new Set(readings.flatMap((reading) => reading.notices))];
+  const notices = [...new Set([...skipped, ...readings.flatMap((reading) => reading.notices)])];
   return { text: pages.filter((page) => page !== "").join("\n"), notices };
 }
 

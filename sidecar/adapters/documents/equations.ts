@@ -13,13 +13,24 @@ const stacked = (above: string, below: string, hasBar: boolean): string =>
 /** Without the invisible signs for "times" and "of". */
 const lettersOf = (element: Element): string => DomUtils.textContent(element).replace(/[\u2061-\u2064]/g, "");
 
+/** What stacks, crosses out, aligns or tracks parts of an equation, which one line can only hint at. */
+const INTRICATE = /^(eqArr|groupChr|sPre|borderBox|phant|del|ins|m(enclose|multiscripts|stack|longdiv|labeledtr))$/;
+
+export const noticeOfEquation = (math: Element): string[] =>
+  DomUtils.existsOne((each) => INTRICATE.test(localName(each)), math.children)
+    ? ["Some of its equations do not fit on one line of text, and may be wrong."]
+    : [];
+
 /** A space keeps 1/2 or x^2 from taking in what stands beside it. */
 function sequence(parts: Element[], textOf: (part: Element) => string): string {
-  const isOpenEnded = /^(m?(sup|sub|subsup|frac|sqrt|root|under|over|underover)|f|rad|s(Sup|Sub|SubSup)|lim(Low|Upp))$/;
+  const isOpenEnded =
+    /^(m?(sup|sub|subsup|frac|sqrt|root|under|over|underover)|f|rad|s(Sup|Sub|SubSup|Pre)|lim(Low|Upp)|nary|func)$/;
   return parts.reduce((line, part, index) => {
     const text = textOf(part);
     const before = parts[index - 1];
-    const takesIn = /^(f|mfrac)$/.test(localName(part)) || (before && isOpenEnded.test(localName(before)));
+    const joinsFigures = isOpenEnded.test(localName(part)) && /^\d\d$/.test(line.slice(-1) + text.charAt(0));
+    const takesIn =
+      /^(f|mfrac|func|bar)$/.test(localName(part)) || joinsFigures || (before && isOpenEnded.test(localName(before)));
     return (
       line + (takesIn && /[\p{L}\p{N})]$/u.test(line.slice(-2)) && /^[\p{L}\p{N}(√]/u.test(text) ? " " : "") + text
     );
@@ -79,7 +90,9 @@ export function textOfOfficeMath(element: Element): string {
     case "sSubSup":
       return term(part("e")) + scripts(part("sub"), part("sup"));
     case "sPre":
-      return `${scripts(part("sub"), part("sup"))} ${part("e")}`;
+      return `(${scripts(part("sub"), part("sup"))} ${part("e")})`;
+    case "groupChr":
+      return `${setting("chr") ?? "⏟"}(${part("e")})`;
     case "limLow":
       return part("e") + scripts(part("lim"));
     case "limUpp":
@@ -95,7 +108,7 @@ export function textOfOfficeMath(element: Element): string {
     case "acc":
       return term(part("e")) + (setting("chr") ?? "\u0302");
     case "bar":
-      return `bar(${part("e")})`;
+      return `${setting("pos") === "top" ? "bar" : "underbar"}(${part("e")})`;
     case "m":
       return matrix(childrenOf(element, "mr").map(each));
     case "eqArr":

@@ -2,7 +2,7 @@ import { DomUtils, parseDocument } from "htmlparser2";
 import { parse } from "parse5";
 import { adapter } from "parse5-htmlparser2-tree-adapter";
 import { childrenOf, descendants, type Element, isElement, localName, type Node } from "./elements.js";
-import { textOfMathMl } from "./equations.js";
+import { noticeOfEquation, textOfMathMl } from "./equations.js";
 import { dataOf, gridOf, type HtmlTable } from "./html-tables.js";
 import { numeral, picture, tableOf, tickBox } from "./marks.js";
 import { ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
@@ -101,7 +101,7 @@ class Page {
     const kind = display === "table-row" ? "tr" : name;
     this.separate(kind);
     if (isApart || this.wouldFuse(element)) this.owed.space = true;
-    if (name === "math") this.addMaths(textOfMathMl(element));
+    if (name === "math") this.addMaths(element);
     else if (table) this.addTable(table, depth);
     else if (name === "input") this.write(filledIn(attribs));
     else if (name === "img") this.write(attribs.alt?.trim() ? ` ${picture(attribs.alt)} ` : "");
@@ -138,7 +138,9 @@ class Page {
   }
 
   /** The 2 of "2½" often stands outside the equation. */
-  private addMaths(text: string): void {
+  private addMaths(math: Element): void {
+    const text = textOfMathMl(math);
+    for (const notice of noticeOfEquation(math)) this.notices.add(notice);
     this.write(this.endsInDigit() ? ` ${text}` : text);
   }
 
@@ -175,6 +177,7 @@ class Page {
 
   private close(element: Element, name: string): void {
     this.put(AROUND[name]?.[1] ?? "");
+    if (/^(abbr|acronym)$/.test(name) && element.attribs.title) this.write(` (${element.attribs.title})`);
     if (keepsLines(element)) this.inside.pre--;
     if (name === "li") this.inside.item--;
     if (isHeading(name)) this.inside.heading--;

@@ -361,13 +361,14 @@ test("a slide keeps its title's lines, its ticks and a struck figure, and names 
   });
 });
 
-test.each(["<ser><errBars/></ser>", "<ser><cat><v>May</v></cat></ser><ser><cat><v>June</v></cat></ser>"])(
-  "a chart that one table cannot hold is named: %s",
-  async (series) => {
-    const file = pptxOf([box("Eggs")], { "ppt/charts/chart1.xml": `<chart>${series}</chart>` });
-    expect((await read("a.pptx", file)).notices).toEqual(noticeOf("not read in full"));
-  },
-);
+test.each([
+  "<ser><errBars/></ser>",
+  "<ser><numRef><f>A1:A4</f></numRef></ser>",
+  "<ser><cat><v>May</v></cat></ser><ser><cat><v>June</v></cat></ser>",
+])("a chart that one table cannot hold is named: %s", async (series) => {
+  const file = pptxOf([box("Eggs")], { "ppt/charts/chart1.xml": `<chart>${series}</chart>` });
+  expect((await read("a.pptx", file)).notices).toEqual(noticeOf("not read in full"));
+});
 
 test.each([
   [[0, 1, 2, 3], undefined],
@@ -435,4 +436,43 @@ test("Word's parts are known by their type, whatever their names", async () => {
     "word/two.xml": `<w:hdr><w:p>${run("Draft")}</w:p></w:hdr>`,
   });
   expect((await read("a.docx", file)).text).toBe("m^2\n\n[Page header or footer: Draft]\n");
+});
+
+const squared = (base: string) => `<m:sSup><m:e>${math(base)}</m:e><m:sup>${math("2")}</m:sup></m:sSup>`;
+const sine = `<m:func><m:fName>${math("sin")}</m:fName><m:e>${squared("a")}</m:e></m:func>`;
+
+test.each([
+  [sine + sine, "sin a^2 sin a^2", undefined],
+  [math("5") + squared("3"), "5 3^2", undefined],
+  [`<m:bar><m:e>${math("a")}</m:e></m:bar>`, "underbar(a)", undefined],
+  [
+    `${squared("a")}<m:sPre><m:sup>${math("14")}</m:sup><m:e>${math("C")}</m:e></m:sPre>`,
+    "a^2 (^14 C)",
+    noticeOf("equations"),
+  ],
+  [
+    `<m:groupChr><m:groupChrPr><m:chr m:val="→"/></m:groupChrPr><m:e>${math("heat")}</m:e></m:groupChr>`,
+    "→(heat)",
+    noticeOf("equations"),
+  ],
+])("the parts of an equation stay apart (%#)", async (equation, text, notices) => {
+  const file = docxOf(`<w:p><m:oMath>${equation}</m:oMath></w:p>`);
+  expect(await read("a.docx", file)).toEqual({ name: "a.docx", text: `${text}\n`, notices });
+});
+
+test("a cell keeps its lines, and indents that group rows are named", async () => {
+  const cell = (style: number, text: string) => `<c s="${style}" t="inlineStr"><is><t>${text}</t></is></c>`;
+  const file = zipOf({
+    ...unzipSync(xlsxOf([cell(0, "1\n250"), cell(1, "Hens")], [])),
+    "xl/styles.xml": '<styleSheet><cellXfs><xf/><xf><alignment indent="1"/></xf></cellXfs></styleSheet>',
+  });
+  expect(await read("a.xlsx", file)).toMatchObject({
+    text: expect.stringContaining("| 1<br>250 |"),
+    notices: noticeOf("indents"),
+  });
+});
+
+test("a chart in a page header is named", async () => {
+  const file = docxOf(`<w:p>${run("Rent")}</w:p>`, { "word/header1.xml": '<w:hdr><c:chart r:id="r0"/></w:hdr>' });
+  expect((await read("a.docx", file)).notices).toEqual(noticeOf("drawings"));
 });

@@ -41,6 +41,7 @@ describe("HTML", () => {
     ['<b style="display:table-row">1 2</b><b style="display:table-row">3 4</b>', "1 2\n3 4"],
     ["<select><optgroup label=Birds><option>Hen</select>", "Birds\nHen"],
     ['<p style="font-family:Symbol">m <b>p</b> <span style="font-family:Times">rent</span>', "μ π rent"],
+    ['<abbr title="per annum">p.a.</abbr>', "p.a. (per annum)"],
     ["<input type=checkbox checked>hens <input type=checkbox>bees", "☒ hens ☐ bees"],
     ['<span class="whole">12</span><span class="cents">99</span>, <b>1</b>0', "12 99, 10"],
     ["H<sub>2</sub>O, 1<sup>st</sup>, x<sup>n+1</sup>", "H_2O, 1st, x^(n+1)"],
@@ -275,4 +276,15 @@ describe("a refusal names the file and the cause", () => {
 test("a folder walk takes documents in any letter case, and no pictures, hidden files or Word locks", () => {
   const names = ["a/NOTES.MD", "b.Pdf", "c.csv", "d.png", ".env", "._b.pdf", "a/~$draft.docx", "id_rsa"];
   expect(names.filter(isReadable)).toEqual(["a/NOTES.MD", "b.Pdf", "c.csv"]);
+});
+
+test("a book's contents page and a page that is only a picture are named", async () => {
+  const items =
+    '<item id="a" href="a.xhtml"/><item id="b" href="b.xhtml" properties="nav"/><item id="c" href="c.svg" media-type="image/svg+xml"/>';
+  const spine = '<itemref idref="a"/><itemref idref="b"/><itemref idref="c"/>';
+  const book = epubOf({ "a.xhtml": "Ebb" }, { "book/all.opf": `<package>${items}${spine}</package>` });
+  expect((await readDocumentBytes("a.epub", book)).notices).toEqual([
+    "Its contents page is left out.",
+    expect.stringContaining("pictures"),
+  ]);
 });

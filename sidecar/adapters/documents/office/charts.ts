@@ -12,7 +12,8 @@ export function prepareCharts(parts: Parts): string[] {
   let isPartly = parts.named(/\/charts\/chartEx/).length > 0;
   for (const name of parts.named(/\/charts\/chart(?!Ex)[^/]*\.xml$/)) {
     const tree = parts.tree(name);
-    isPartly ||= UNREAD.some((kind) => descendants(tree, kind).length > 0) || hasOwnCategories(tree);
+    isPartly ||=
+      UNREAD.some((kind) => descendants(tree, kind).length > 0) || hasOwnCategories(tree) || lacksValues(tree);
     const is1904 = /^(1|true)$/.test(descendants(tree, "date1904")[0]?.attribs.val ?? "");
     for (const cache of [...descendants(tree, "numCache"), ...descendants(tree, "strCache")]) {
       const format = childAt(cache, "formatCode");
@@ -45,6 +46,12 @@ export function prepareCharts(parts: Parts): string[] {
   }
   return isPartly ? ["The data of some of its charts, such as scatter charts, is not read in full."] : [];
 }
+
+/** Some programs save only where a chart's data stands in its workbook. */
+const lacksValues = (chart: Tree): boolean =>
+  [...descendants(chart, "numRef"), ...descendants(chart, "strRef")].some(
+    (each) => descendants(each, "pt").length === 0,
+  );
 
 /** One table has one set of row headings, so a series with others would stand beside the wrong ones. */
 function hasOwnCategories(chart: Tree): boolean {

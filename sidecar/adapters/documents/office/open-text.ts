@@ -10,7 +10,7 @@ import {
   localName,
   type Node,
 } from "../elements.js";
-import { textOfMathMl } from "../equations.js";
+import { noticeOfEquation, textOfMathMl } from "../equations.js";
 import { comment, lowered, margin, raised, underlined } from "../marks.js";
 import { encrypted, HIDDEN_LEFT_OUT, ODD_NUMERALS, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
@@ -78,6 +78,7 @@ export function prepareOpenText(parts: Parts): Prepared {
           "math",
         )
       : [];
+    for (const notice of math ? noticeOfEquation(math) : []) notices.add(notice);
     if (math) return textOfMathMl(math);
     if (/^draw:(?!frame|text-box|a$)/.test(element.name))
       notices.add(name === "control" ? "Its form fields are not read." : PICTURES_UNREAD);

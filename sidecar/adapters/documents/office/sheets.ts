@@ -1,7 +1,7 @@
 import { DomUtils } from "htmlparser2";
 import ssf from "ssf";
 import { oneLine } from "../../../../base/text.js";
-import { attribute, childAt, childrenOf, descendants, type Element } from "../elements.js";
+import { attribute, childAt, childrenOf, descendants, type Element, isElement } from "../elements.js";
 import { comment, lowered, raised, struck, underlined } from "../marks.js";
 import { shownIn } from "../symbols.js";
 import { shown, shownText } from "./numbers.js";
@@ -18,6 +18,14 @@ const LOCAL_FORMATS: [ids: RegExp, format: string][] = [
 const PLACES: Record<string, (text: string) => string> = { superscript: raised, subscript: lowered };
 const valueIn = (xml: string, tag: string): string | undefined =>
   new RegExp(`<(?:\\w+:)?${tag}(?: [^>]*)?>([^<]+)<`).exec(xml)?.[1];
+
+interface CellStyle {
+  format?: string;
+  font?: string;
+  place?: string;
+  indent: number;
+  isStruck: boolean;
+}
 
 /** Writes each number as the sheet shows it, with its currency, per cent sign or leading zeros, and adds comments. */
 export function prepareSheets(parts: Parts): Prepared {
@@ -50,6 +58,7 @@ export function prepareSheets(parts: Parts): Prepared {
     if (/<(\w+:)?(iconSet|sparkline) /.test(xml)) notices.add("The icons and small charts in its cells are not read.");
     if ([...xml.matchAll(/<(?:\w+:)?cfRule [^>]*dxfId="(\d+)"/g)].some(([, id]) => isTelling[Number(id)]))
       notices.add("The rules that strike its cells or change their number format are not applied.");
+    const indents = new Map<string | undefined, number | undefined>();
     const rewritten = xml.replace(CELL, (cell, prefix: string, attributes = "", inner = "") => {
       const [place, type = "n", styleId = 0] = ["r", "t", "s"].map(
         (key) => new RegExp(` ${key}="([^"]*)"`).exec(attributes)?.[1],
@@ -72,6 +81,14 @@ export function prepareSheets(parts: Parts): Prepared {
       if (text === undefined) return cell;
       comments.delete(place);
       if (text && /^(s|str|inlineStr)$/.test(type)) text = shownText(text, style?.format);
+      const column = place?.replace(/\d+/, "");
+      if (type !== "n" && text.trim()) {
+        if ((indents.get(column) ?? style?.indent) !== style?.indent)
+          notices.add("The indents of its cells, which may group its rows, are not read.");
+        indents.set(column, style?.indent);
+      }
+      // The library would run a cell's lines together.
+      if (text.includes("\n")) text = text.trim().replace(/(_x000D_|\r)?\n/g, "<br>");
       const signs = (PLACES[style?.place ?? ""] ?? String)(shownIn(style?.font, text));
       const whole = (style?.isStruck ? struck(signs) : signs) + (said ? ` ${comment(said)}` : "");
       cells.get(name)?.push(whole.replace(/_x\w{4}_/g, " "));
@@ -102,11 +119,12 @@ export function prepareSheets(parts: Parts): Prepared {
   return { notices: [...notices], passages, noun: "sheet", title: only && only !== "Sheet1" ? `## ${only}\n\n` : "" };
 }
 
-function stylesOf(sheet: Element | undefined): { format?: string; font?: string; place?: string; isStruck: boolean }[] {
+function stylesOf(sheet: Element | undefined): CellStyle[] {
   const custom = childrenOf(childAt(sheet, "numFmts")).map(({ attribs }) => [attribs.numFmtId, attribs.formatCode]);
   const formats: Record<string, string> = { ...ssf.get_table(), ...Object.fromEntries(custom) };
   const fonts = childrenOf(childAt(sheet, "fonts"));
-  return childrenOf(childAt(sheet, "cellXfs")).map(({ attribs }) => ({
+  return childrenOf(childAt(sheet, "cellXfs")).map(({ attribs, children }) => ({
+    indent: Number(children.find(isElement)?.attribs.indent) || 0,
     format: formats[attribs.numFmtId ?? 0] ?? LOCAL_FORMATS.find(([ids]) => ids.test(attribs.numFmtId ?? ""))?.[1],
     place: childAt(fonts[Number(attribs.fontId)], "vertAlign")?.attribs.val,
     font: childAt(fonts[Number(attribs.fontId)], "name")?.attribs.val,

@@ -1,7 +1,7 @@
 import { DomUtils } from "htmlparser2";
 import { Refusal } from "../../../../base/refusal.js";
 import { childAt, childrenOf, descendants, type Element, isElement, localName, type Tree } from "../elements.js";
-import { textOfOfficeMath } from "../equations.js";
+import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
 import { lowered, raised, struck, underlined } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
 import { placesNamed } from "../reading.js";
@@ -25,6 +25,7 @@ export function prepareSlides(parts: Parts): Prepared {
   for (const layout of layouts.values()) spellOut(layout);
   const behind = new Map<string, number[]>();
   const passages = slides.map((): string[] => []);
+  const notices = parts.named(/^ppt\/comments\//).length > 0 ? ["Its comments are not read."] : [];
   const drawn: number[] = [];
   const renumbered: number[] = [];
   const scattered = new Set<number>();
@@ -37,6 +38,7 @@ export function prepareSlides(parts: Parts): Prepared {
       const shape = childAt(choices, "Choice", "sp");
       if (shape && descendants(shape, "oMath").length > 0) DomUtils.replaceElement(choices, shape);
     }
+    notices.push(...descendants(tree, "oMath").flatMap(noticeOfEquation));
     spellOut(tree);
     const layoutName = [...parts.related(name).values()].find((part) => layouts.has(part)) ?? "";
     const layout = layouts.get(layoutName);
@@ -63,7 +65,6 @@ export function prepareSlides(parts: Parts): Prepared {
     const notes = [...parts.related(name).values()].find((part) => part.startsWith("ppt/notesSlides/"));
     passages[index] = [...paragraphsOf(tree), ...parts.drawnIn(name), ...(notes ? prepareNotes(parts, notes) : [])];
   }
-  const notices = parts.named(/^ppt\/comments\//).length > 0 ? ["Its comments are not read."] : [];
   if (drawn.length > 0)
     notices.push(`The shapes and arrows on ${placesNamed("slide", drawn)} are not read, only the words in them.`);
   if (renumbered.length > 0) notices.push(`The list numbers on ${placesNamed("slide", renumbered)} may be wrong.`);

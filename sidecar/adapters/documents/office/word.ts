@@ -11,7 +11,7 @@ import {
   type Node,
   type Tree,
 } from "../elements.js";
-import { textOfOfficeMath } from "../equations.js";
+import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
 import { comment, lowered, margin, raised, struck, tickBox, underlined } from "../marks.js";
 import { HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
@@ -134,6 +134,7 @@ export function prepareWord(parts: Parts): Prepared {
     const name = localName(node);
     if (name === "proofErr" || name === "numPr") return [];
     if (name === "oMath" || name === "oMathPara") {
+      for (const notice of noticeOfEquation(node)) notices.add(notice);
       const follows = DomUtils.prevElementSibling(node)?.name === node.name && node.prev?.type !== "text";
       return [run((follows ? " " : "") + textOfOfficeMath(node))];
     }
@@ -193,6 +194,7 @@ export function prepareWord(parts: Parts): Prepared {
     parts.ofKind(kind, new RegExp(`^word/${kind}\\w*\\.xml$`)),
   );
   const margins = new Set(marginParts.map((name) => wordsOf(parts.tree(name))));
+  if (marginParts.some((name) => /<\w+:(chart|relIds) /.test(parts.text(name)))) notices.add(PICTURES_UNREAD);
   const passages = parts.ofKind("main", /^word\/(document\d*|footnotes|endnotes)\.xml$/).flatMap((name) => {
     const tree = rewrite(parts.tree(name));
     const lines = [...margins]

@@ -476,3 +476,23 @@ test("a chart in a page header is named", async () => {
   const file = docxOf(`<w:p>${run("Rent")}</w:p>`, { "word/header1.xml": '<w:hdr><c:chart r:id="r0"/></w:hdr>' });
   expect((await read("a.docx", file)).notices).toEqual(noticeOf("drawings"));
 });
+
+function edited(file: Uint8Array, part: string, edit: (xml: string) => string): Uint8Array {
+  const parts = unzipSync(file);
+  return zipOf({ ...parts, [part]: edit(Buffer.from(parts[part] ?? []).toString()) });
+}
+
+test("a cell's hint is named", async () => {
+  const hint = '<dataValidations><dataValidation sqref="A1" prompt="In dozens"/></dataValidations>';
+  const file = edited(xlsxOf(["<c><v>7</v></c>"], []), "xl/worksheets/sheet1.xml", (xml) =>
+    xml.replace("</sheetData>", `$&${hint}`),
+  );
+  expect((await read("a.xlsx", file)).notices).toEqual(noticeOf("hints"));
+});
+
+test("a slide that declares its namespaces late keeps its number", async () => {
+  const file = edited(pptxOf([box("Eggs")]), "ppt/slides/slide1.xml", (xml) =>
+    xml.replace(/( xmlns:a="[^"]*")(.*<a:p)>/, "$2$1>"),
+  );
+  expect(await read("a.pptx", file)).toEqual({ name: "a.pptx", text: "## Slide 1\n\nEggs\n" });
+});

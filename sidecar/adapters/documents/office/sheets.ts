@@ -56,6 +56,8 @@ export function prepareSheets(parts: Parts): Prepared {
     )
       notices.add("Its page headers and footers are not read.");
     if (/<(\w+:)?(iconSet|sparkline) /.test(xml)) notices.add("The icons and small charts in its cells are not read.");
+    if (/<(\w+:)?dataValidation [^>]*prompt(Title)?="[^"]/.test(xml))
+      notices.add("The hints that appear when one of its cells is selected are not read.");
     if ([...xml.matchAll(/<(?:\w+:)?cfRule [^>]*dxfId="(\d+)"/g)].some(([, id]) => isTelling[Number(id)]))
       notices.add("The rules that strike its cells or change their number format are not applied.");
     const indents = new Map<string | undefined, number | undefined>();

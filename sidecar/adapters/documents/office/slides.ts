@@ -32,7 +32,7 @@ export function prepareSlides(parts: Parts): Prepared {
   for (const [index, { attribs }] of slides.entries()) {
     const name = related.get(attribs["r:id"]);
     if (!name) continue;
-    const tree = parts.tree(name);
+    const tree = withDrawingPrefix(parts.tree(name));
     // A shape with an equation comes with a picture of itself for older programs, which the library would prefer.
     for (const choices of descendants(tree, "AlternateContent")) {
       const shape = childAt(choices, "Choice", "sp");
@@ -73,9 +73,16 @@ export function prepareSlides(parts: Parts): Prepared {
   return { notices, passages, noun: "slide" };
 }
 
+/** Some programs declare `a:` only on each element that uses it, and the words that we add need it too. */
+function withDrawingPrefix(tree: Tree): Tree {
+  const root = tree.children.find(isElement);
+  if (root) root.attribs["xmlns:a"] ??= "http://schemas.openxmlformats.org/drawingml/2006/main";
+  return tree;
+}
+
 /** Gives the paragraphs of the notes. */
 function prepareNotes(parts: Parts, name: string): string[] {
-  const tree = parts.tree(name);
+  const tree = withDrawingPrefix(parts.tree(name));
   spellOut(tree);
   freeMargins(tree);
   const body = descendants(tree, "sp").find((shape) => placeholderOf(shape)?.type === "body");

@@ -1,7 +1,7 @@
 // Equations on one line, as people type them: (a+b)/2, 10^3, √9.
 import { DomUtils } from "htmlparser2";
 import { oneLine } from "../../../base/text.js";
-import { attribute, childAt, childrenOf, descendants, type Element, localName } from "./elements.js";
+import { attribute, childAt, childrenOf, type Element, localName } from "./elements.js";
 import { term } from "./marks.js";
 
 const scripts = (below = "", above = ""): string => (below && `_${term(below)}`) + (above && `^${term(above)}`);
@@ -41,10 +41,13 @@ export function textOfMathMl(element: Element): string {
   const parts = childrenOf(element);
   const at = (index: number): string => (parts[index] ? textOfMathMl(parts[index]) : "");
   switch (localName(element)) {
-    case "semantics": {
-      const tex = descendants(element, "annotation").find(({ attribs }) => attribs.encoding === "application/x-tex");
-      return tex ? `$${oneLine(DomUtils.textContent(tex))}$` : at(0);
-    }
+    // Only the first part is shown. The annotations after it, such as TeX, may say something else.
+    case "semantics":
+      return at(0) || at(1);
+    case "mspace":
+      return " ";
+    case "mtext":
+      return lettersOf(element).replace(/\s+/g, " ");
     case "mfrac":
       return stacked(at(0), at(1), Number.parseFloat(element.attribs.linethickness ?? "1") !== 0);
     case "msup":

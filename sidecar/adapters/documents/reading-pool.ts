@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { shippedPath } from "../../../base/paths.js";
 import { Refusal, type RefusalCode } from "../../../base/refusal.js";
 import type { Jobs } from "./jobs.js";
+import { cannotStart } from "./reading.js";
 
 const PROGRAM = shippedPath("dist", "sidecar", "adapters", "documents", "reading-process.js");
 const IDLE_SECONDS = 10;
@@ -19,7 +20,10 @@ export class ReadingPool {
   private readonly waiting: (() => void)[] = [];
   private busy = 0;
 
-  constructor(private readonly limits: { seconds: number; megabytes: number }) {}
+  constructor(
+    private readonly limits: { seconds: number; megabytes: number },
+    private readonly program: string = PROGRAM,
+  ) {}
 
   async run<Job extends keyof Jobs>(job: Job, ...args: Parameters<Jobs[Job]>): Promise<Awaited<ReturnType<Jobs[Job]>>> {
     if (this.busy < MOST_AT_ONCE) this.busy++;
@@ -45,7 +49,7 @@ export class ReadingPool {
     }
     const { megabytes } = this.limits;
     const execArgv = [`--max-old-space-size=${Math.round(megabytes * 0.75)}`];
-    const child = fork(PROGRAM, [String(megabytes * 1024 * 1024)], {
+    const child = fork(this.program, [String(megabytes * 1024 * 1024)], {
       execArgv,
       serialization: "advanced",
       stdio: "ignore",
@@ -67,6 +71,7 @@ export class ReadingPool {
   private ask<Value>(child: ChildProcess, message: object): Promise<Answer<Value>> {
     const { seconds, megabytes } = this.limits;
     let deadline: NodeJS.Timeout;
+    let hasBegun = false;
     return new Promise<Answer<Value>>((resolve, reject) => {
       const tooMuch = (cost: string): void =>
         reject(new Refusal("too_large", `Reading it takes over ${cost}. Split it into smaller files.`));
@@ -74,13 +79,18 @@ export class ReadingPool {
         tooMuch(`${seconds} seconds`);
         child.kill("SIGKILL");
       }, seconds * 1000);
-      child.once("message", resolve).once("error", reject);
+      child.on("message", (answer: Answer<Value> | "begun") => {
+        if (answer === "begun") hasBegun = true;
+        else resolve(answer);
+      });
+      child.once("error", (error) => reject(cannotStart(error.message, "Close some programs and try again.")));
       child.once("exit", (code, signal) => {
         if (signal === "SIGKILL" || signal === "SIGABRT") tooMuch(`${megabytes} MB of memory`);
-        else reject(new Error(`its reader stopped with ${signal ?? `code ${code}`}`));
+        else if (hasBegun) reject(new Error(`its reader stopped with ${signal ?? `code ${code}`}`));
+        else reject(cannotStart(`${this.program} is missing or does not load`));
       });
       // If the process is gone, its exit tells why.
-      child.send(message, () => {});
+      child.send?.(message, () => {});
     }).finally(() => {
       clearTimeout(deadline);
       for (const event of ["message", "error", "exit"]) child.removeAllListeners(event);

@@ -22,6 +22,14 @@ export function damaged(detail: string): Refusal {
   return new Refusal("invalid", `It is damaged (${detail.slice(0, 160).trim()}). Save or download it again.`);
 }
 
+/** For a fault of the installation or the machine, which must not be laid to the file. */
+export function cannotStart(
+  detail: string,
+  mend: string = "Install Round Table again, or run `npm ci` in its clone.",
+): Refusal {
+  return new Refusal("unavailable", `Round Table's file reader cannot start (${detail}). ${mend}`);
+}
+
 export const HIDDEN_LEFT_OUT = "Its hidden text is left out.";
 export const ODD_NUMERALS = "Some of its lists are numbered in words or in another script, and are given as 1, 2, 3.";
 

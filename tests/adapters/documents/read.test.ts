@@ -46,6 +46,8 @@ describe("HTML", () => {
     ['<span class="whole">12</span><span class="cents">99</span>, <b>1</b>0', "12 99, 10"],
     ["H<sub>2</sub>O, 1<sup>st</sup>, x<sup>n+1</sup>", "H_2O, 1st, x^(n+1)"],
     ["2<math><mfrac><mn>1</mn><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow></mfrac></math>", "2 1/(a+1)"],
+    ['<math><semantics><mn>3</mn><annotation encoding="application/x-tex">4</annotation></semantics></math>', "3"],
+    ["<math><mn>1</mn><mspace/><mn>2</mn><mtext>&nbsp;if&nbsp;</mtext><mi>x</mi></math>", "1 2 if x"],
     ['<math><mn>3</mn></math><span aria-hidden="true">3</span>', "3"],
     [
       "<table><tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr><td>3</table>",

@@ -12,3 +12,11 @@ test.each([
   for (const refusal of refusals)
     expect(refusal).toMatchObject({ code: "too_large", message: expect.stringContaining(cause) });
 });
+
+test("a reader that cannot start blames the installation, not the file", async () => {
+  const pool = new ReadingPool({ seconds: 60, megabytes: 1500 }, "not-built.js");
+  await expect(pool.run("extract", "html", page)).rejects.toMatchObject({
+    code: "unavailable",
+    message: expect.stringMatching(/cannot start \(not-built.js is missing.*npm ci/),
+  });
+});

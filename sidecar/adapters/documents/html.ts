@@ -5,7 +5,7 @@ import { childrenOf, descendants, type Element, isElement, localName, type Node 
 import { noticeOfEquation, textOfMathMl } from "./equations.js";
 import { dataOf, gridOf, type HtmlTable } from "./html-tables.js";
 import { numeral, picture, tableOf, tickBox } from "./marks.js";
-import { ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
+import { HINTS_UNREAD, ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
 import { applyStyles, applySymbolFonts, hasOddNumerals, listStyle, markOf, styleOf } from "./styles.js";
 
 const UNSEEN = new Set([
@@ -95,6 +95,7 @@ class Page {
     const isHidden = "hidden" in attribs || display.startsWith("none") || styleOf(element, "visibility") === "hidden";
     if (isHidden && /\S/.test(DomUtils.textContent(element)))
       this.notices.add("Text that it hides from view is read too.");
+    if (hasHint(element)) this.notices.add(HINTS_UNREAD);
     const mark = markOf(element);
     const isApart = isHidden || CONTROLS.has(name) || /^(block|flex|grid|table|list-item)/.test(display);
     const table = name === "table" ? dataOf(element) : undefined;
@@ -235,6 +236,12 @@ class Page {
 
 const isHeading = (name: string): boolean => /^h[1-6]$/.test(name);
 
+/** A tooltip that says more than its element does. That of an abbreviation is read. */
+const hasHint = (element: Element): boolean =>
+  !/^(abbr|acronym|link)$/.test(element.name) &&
+  !!element.attribs.title &&
+  !(element.attribs.alt ?? DomUtils.textContent(element)).toLowerCase().includes(element.attribs.title.toLowerCase());
+
 const keepsLines = (element: Element): boolean =>
   /^(pre|textarea|xmp|listing)$/.test(localName(element)) ||
   /^(pre|break-spaces)/.test(styleOf(element, "white-space"));
@@ -244,7 +251,8 @@ const isBesideMaths = (element: Element): boolean =>
     (other) => other && (localName(other) === "math" || descendants(other, "math").length > 0),
   );
 
-function filledIn({ type = "text", value = "", checked }: Record<string, string>): string {
+function filledIn({ type = "text", value = "", placeholder, checked }: Record<string, string>): string {
   if (/^(checkbox|radio)$/i.test(type)) return ` ${tickBox(checked !== undefined)} `;
-  return /^(hidden|password|submit|button|reset|image)$/i.test(type) ? "" : ` ${value} `;
+  if (!value && placeholder) return ` [empty field: ${placeholder}] `;
+  return /^(hidden|password|image)$/i.test(type) ? "" : ` ${value} `;
 }

@@ -38,7 +38,7 @@ test.each([
   [`<w:r><w:ruby><w:rt>${run("いけ")}</w:rt><w:rubyBase>${run("池")}</w:rubyBase></w:ruby></w:r>`, "池(いけ)"],
   [`<m:oMath>${math("a=1")}</m:oMath><m:oMath>${math("2=b")}</m:oMath>`, "a=1 2=b"],
   [
-    '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="No"/><w:listEntry w:val="Yes"/></w:ddList></w:ffData></w:fldChar></w:r>' +
+    '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val=" "/><w:listEntry w:val="Yes"/></w:ddList></w:ffData></w:fldChar></w:r>' +
       '<w:r><w:fldChar w:fldCharType="end"/></w:r>',
     "Yes",
   ],
@@ -495,4 +495,63 @@ test("a slide that declares its namespaces late keeps its number", async () => {
     xml.replace(/( xmlns:a="[^"]*")(.*<a:p)>/, "$2$1>"),
   );
   expect(await read("a.pptx", file)).toEqual({ name: "a.pptx", text: "## Slide 1\n\nEggs\n" });
+});
+
+const field = (settings: string): string =>
+  `<w:sdt><w:sdtPr>${settings}</w:sdtPr><w:sdtContent><w:p>${run("Hens")}</w:p></w:sdtContent></w:sdt>`;
+const BOUND = field('<w:dataBinding w:xpath="/stock[1]/kind[1]"/>');
+const rowOf = (text: string): string => `<w:tr><w:tc><w:p>${run(text)}</w:p></w:tc></w:tr>`;
+
+test.each([
+  [BOUND, { "customXml/item1.xml": "<stock><kind>Hens</kind><kind>Bees</kind></stock>" }, noticeOf("stored data")],
+  [BOUND, { "customXml/item1.xml": "<stock><kind>Hens</kind><id>7</id></stock>" }, undefined],
+  [field('<w:alias w:val="Livestock"/>'), {}, noticeOf("hints")],
+  [field('<w:dropDownList><w:listItem w:displayText="Bees"/></w:dropDownList>'), {}, noticeOf("choices")],
+  [`<w:p><w:hyperlink w:tooltip="Sold out">${run("Hens")}</w:hyperlink></w:p>`, {}, noticeOf("hints")],
+  [field(""), { "word/footer1.xml": `<w:ftr>${rowOf("Draft")}${rowOf("2")}</w:ftr>` }, noticeOf("columns")],
+  [field(""), { "word/activeX/activeX1.xml": "<ocx/>" }, noticeOf("controls")],
+  [field(""), { "word/commentsExtended.xml": '<commentEx w15:done="1"/>' }, noticeOf("resolved")],
+])("what Word shows beyond the saved words is named (%#)", async (body, parts, notices) => {
+  expect((await read("a.docx", docxOf(body, parts))).notices).toEqual(notices);
+});
+
+const ITEM = "<text:list-item><text:p>Hens</text:p></text:list-item>";
+const NUMBERED = '<text:list-level-style-number text:level="1" style:num-format="1"/>';
+
+test.each([
+  [NUMBERED, ITEM, undefined],
+  [NUMBERED, `<text:list-item><text:list>${ITEM}</text:list></text:list-item>`, noticeOf("may be wrong")],
+  ['<text:list-level-style-bullet text:level="1" text:bullet-char="☑"/>', ITEM, noticeOf("ticks")],
+])("an ODT list whose labels may be wrong is named (%#)", async (level, items, notices) => {
+  const design = `<text:list-style style:name="A">${level}</text:list-style>`;
+  const file = odtOf(`<text:list text:style-name="A">${items}</text:list>`, design);
+  expect((await read("a.odt", file)).notices).toEqual(notices);
+});
+
+test("a table in an ODT footer is named", async () => {
+  const rows = ["Draft", "2"].map((text) => `<table-row><text:p>${text}</text:p></table-row>`).join("");
+  const sheet = `<styles><master-page><footer><table>${rows}</table></footer></master-page></styles>`;
+  const file = odtOf("<text:p>Hens</text:p>", "", { "styles.xml": sheet });
+  expect((await read("a.odt", file)).notices).toEqual(noticeOf("columns"));
+});
+
+test("ODT notes that share an id keep their own words", async () => {
+  const note = (text: string): string =>
+    `<text:note text:id="a"><text:note-body><text:p>${text}</text:p></text:note-body></text:note>`;
+  const { text } = await read("a.odt", odtOf(`<text:p>Hens${note("red")} bees${note("wild")}</text:p>`));
+  expect(text).toBe("Hens[^1] bees[^2]\n\n[^1]: red\n\n[^2]: wild\n");
+});
+
+test("a slide's paragraph without a bullet keeps its level", async () => {
+  const lines = ["Birds", "Hens"].map(
+    (text, level) => `<a:p><a:pPr lvl="${level}"/><a:r><a:t>${text}</a:t></a:r></a:p>`,
+  );
+  const file = pptxOf([`<p:sp><p:txBody>${lines.join("")}</p:txBody></p:sp>`]);
+  expect((await read("a.pptx", file)).text).toContain("Birds\n\n  Hens");
+});
+
+test("a workbook's tracked changes are named", async () => {
+  const parts = unzipSync(xlsxOf(["<c><v>1</v></c>"], []));
+  const file = zipOf({ ...parts, "xl/revisions/revisionLog1.xml": "<revisions/>" });
+  expect((await read("a.xlsx", file)).notices).toEqual(noticeOf("tracked changes"));
 });

@@ -42,6 +42,7 @@ describe("HTML", () => {
     ["<select><optgroup label=Birds><option>Hen</select>", "Birds\nHen"],
     ['<p style="font-family:Symbol">m <b>p</b> <span style="font-family:Times">rent</span>', "μ π rent"],
     ['<abbr title="per annum">p.a.</abbr>', "p.a. (per annum)"],
+    ["<input placeholder=Name><input type=submit value=Join>", "[empty field: Name] Join"],
     ["<input type=checkbox checked>hens <input type=checkbox>bees", "☒ hens ☐ bees"],
     ['<span class="whole">12</span><span class="cents">99</span>, <b>1</b>0', "12 99, 10"],
     ["H<sub>2</sub>O, 1<sup>st</sup>, x<sup>n+1</sup>", "H_2O, 1st, x^(n+1)"],
@@ -80,6 +81,7 @@ describe("HTML", () => {
   test.each([
     ["&#xf095; 555 0100", "their own font"],
     ["<style>@media all{i{display:none}}</style><i>Void</i>", "hides from view"],
+    ['<b title="Before tax">$9</b>', "hints"],
     ["<p hidden>Void", "hides from view"],
     ['<iframe src="terms.html"></iframe>', "embedded"],
     ['<style>p::before{content:counter(clause) "."}</style>', "style sheet"],

@@ -12,8 +12,9 @@ import {
 } from "../elements.js";
 import { noticeOfEquation, textOfMathMl } from "../equations.js";
 import { comment, lowered, margin, raised, underlined } from "../marks.js";
-import { encrypted, HIDDEN_LEFT_OUT, ODD_NUMERALS, PICTURES_UNREAD } from "../reading.js";
+import { encrypted, HIDDEN_LEFT_OUT, HINTS_UNREAD, MARGIN_TABLES, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
+import { noticesOfLists } from "./open-lists.js";
 import { escaped, joinRuns, nodeOf, type Parts, type Prepared } from "./parts.js";
 
 const words = (text: string): Node => nodeOf(`<text:span>${escaped(text)}</text:span>`);
@@ -65,7 +66,11 @@ export function prepareOpenText(parts: Parts): Prepared {
         return `[deleted: ${wordsOf(change.children.filter((each) => each !== childAt(change, "change-info")))}]`;
       return name === "change-end" ? "]" : localName(change) === "deletion" ? "[deleted: " : "[inserted: ";
     }
-    if (property(style, "display") === "none" || attribute(element, "is-hidden") === "true") {
+    if (
+      property(style, "display") === "none" ||
+      (name === "section" && attribute(element, "display") === "none") ||
+      attribute(element, "is-hidden") === "true"
+    ) {
       notices.add(HIDDEN_LEFT_OUT);
       return "";
     }
@@ -83,6 +88,7 @@ export function prepareOpenText(parts: Parts): Prepared {
     if (/^draw:(?!frame|text-box|a$)/.test(element.name))
       notices.add(name === "control" ? "Its form fields are not read." : PICTURES_UNREAD);
     if (/^fieldmark$/.test(name)) notices.add("Its form fields are not read.");
+    if (name === "drop-down" || (name === "a" && attribute(element, "title"))) notices.add(HINTS_UNREAD);
     if (name !== "span" || descendants(element, "note").length > 0) return undefined;
     const own = element.children.flatMap(stringsOf).join("");
     const mark = (property(style, "text-underline-style") ?? "none") === "none" ? String : underlined;
@@ -106,18 +112,19 @@ export function prepareOpenText(parts: Parts): Prepared {
 
   const body = childAt(descendants(content, "body")[0], "text");
   if (!body) return { notices: [], passages: [] };
+  // A note that was copied may keep its id, and the library would point to the wrong one.
+  for (const [index, note] of descendants(body, "note").entries()) note.attribs["text:id"] = `note${index}`;
   rewrite(body);
   const margins = descendants(sheet, "master-page").flatMap((page) =>
     childrenOf(page).map((each) => wordsOf([rewrite(each)])),
   );
   for (const text of new Set(margins))
     if (/\p{L}/u.test(text)) body.children.push(nodeOf(`<text:p>${escaped(margin(text))}</text:p>`));
-  if (
-    descendants(content, "list-level-style-number").some(
-      (level) => !/^[1aAiI]?$/.test(attribute(level, "num-format") ?? ""),
-    )
-  )
-    notices.add(ODD_NUMERALS);
+  const hasRows = (table: Element): boolean =>
+    descendants(table, "table-row").filter((row) => wordsOf([row])).length > 1;
+  if (descendants(sheet, "table").some(hasRows)) notices.add(MARGIN_TABLES);
+  const designs = [sheet, content].flatMap((tree) => descendants(tree, "list-style"));
+  for (const notice of noticesOfLists(body, designs)) notices.add(notice);
   parts.write("content.xml", content);
   return { notices: [...notices], passages: [stringsOf(body).join("").split("\n")] };
 }

@@ -2,7 +2,7 @@ import { type Format, toDocument } from "@firecrawl/anydoc";
 import { zipSync } from "fflate";
 import { Refusal } from "../../../../base/refusal.js";
 import type { Archive } from "../archive.js";
-import { encrypted, PICTURES_UNREAD, type Reading, swollen } from "../reading.js";
+import { encrypted, HINTS_UNREAD, PICTURES_UNREAD, type Reading, swollen } from "../reading.js";
 import { prepareCharts } from "./charts.js";
 import { textOfDocument } from "./document.js";
 import { noticeOfMissing } from "./missing.js";
@@ -16,6 +16,12 @@ import { prepareWord } from "./word.js";
 /** The library passes over some things that carry meaning. Each of these writes them into the file as plain words. */
 const PREPARATIONS = { docx: prepareWord, xlsx: prepareSheets, pptx: prepareSlides, odt: prepareOpenText };
 
+const UNREAD_FOLDERS: [folder: RegExp, what: string][] = [
+  [/\/embeddings\/./, "The files embedded in it"],
+  [/\/(ctrlProps|activeX)\/./, "Its tick boxes and other controls"],
+  [/^xl\/revisions\/./, "Its tracked changes"],
+];
+
 export type OfficeFormat = keyof typeof PREPARATIONS;
 
 export async function readOffice(format: OfficeFormat, archive: Archive): Promise<Reading> {
@@ -24,10 +30,12 @@ export async function readOffice(format: OfficeFormat, archive: Archive): Promis
   const parts = new Parts(new Map(contents.map((content, index) => [names[index] ?? "", content])));
   const { notices, passages, noun, title = "" } = PREPARATIONS[format](parts);
   if (format !== "xlsx") notices.push(...prepareCharts(parts));
+  if (contents.some((content) => content.includes("tooltip=") && /tooltip="[^"]/.test(String(content))))
+    notices.push(HINTS_UNREAD);
   const hasPictures = notices.includes(PICTURES_UNREAD) || archive.names.some((name) => /(^|\/)media\/./.test(name));
   if (hasPictures) notices.push(PICTURES_UNREAD);
-  if (archive.names.some((name) => /\/embeddings\/./.test(name)))
-    notices.push("The files embedded in it are not read.");
+  for (const [folder, what] of UNREAD_FOLDERS)
+    if (archive.names.some((name) => folder.test(name))) notices.push(`${what} are not read.`);
   const text = await convert(zipSync(parts.all(), { level: 0 }), format);
   if (text === "" && hasPictures) {
     throw new Refusal("invalid", "It holds only pictures, such as scanned pages. Run text recognition (OCR) on it.");

@@ -3,6 +3,7 @@ import ssf from "ssf";
 import { oneLine } from "../../../../base/text.js";
 import { attribute, childAt, childrenOf, descendants, type Element, isElement } from "../elements.js";
 import { comment, lowered, raised, struck, underlined } from "../marks.js";
+import { HINTS_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { shown, shownText } from "./numbers.js";
 import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
@@ -56,8 +57,7 @@ export function prepareSheets(parts: Parts): Prepared {
     )
       notices.add("Its page headers and footers are not read.");
     if (/<(\w+:)?(iconSet|sparkline) /.test(xml)) notices.add("The icons and small charts in its cells are not read.");
-    if (/<(\w+:)?dataValidation [^>]*prompt(Title)?="[^"]/.test(xml))
-      notices.add("The hints that appear when one of its cells is selected are not read.");
+    if (/<(\w+:)?dataValidation [^>]*((prompt|error)(Title)?="[^"]|type="list")/.test(xml)) notices.add(HINTS_UNREAD);
     if ([...xml.matchAll(/<(?:\w+:)?cfRule [^>]*dxfId="(\d+)"/g)].some(([, id]) => isTelling[Number(id)]))
       notices.add("The rules that strike its cells or change their number format are not applied.");
     const indents = new Map<string | undefined, number | undefined>();
@@ -113,8 +113,6 @@ export function prepareSheets(parts: Parts): Prepared {
     notices.add(`Its hidden sheets are read too: ${hidden.map(({ attribs }) => attribs.name).join(", ")}.`);
   if (parts.named(/^xl\/drawings\/drawing/).some((name) => parts.text(name).includes("Anchor")))
     notices.add("Its charts and text boxes are not read.");
-  if (parts.named(/^xl\/(ctrlProps|activeX)\//).length > 0)
-    notices.add("Its tick boxes and other controls are not read.");
   const only = sheets.length === 1 ? sheets[0]?.attribs.name : undefined;
   const related = parts.related("xl/workbook.xml");
   const passages = sheets.map((sheet) => cells.get(related.get(attribute(sheet, "id"))) ?? []);

@@ -132,6 +132,7 @@ function spellOut(tree: Tree): void {
     const bullet = shownIn(face?.typeface, sign?.char ?? "");
     const first = /^[☐☑☒✓✔✗✘+]$/.test(bullet) && childAt(paragraph, "r");
     if (first) DomUtils.prepend(first, nodeOf(run(`${bullet} `)));
+    indent(paragraph, tree);
     for (const each of childrenOf(paragraph, "r")) {
       const fontOf = (script: string) => childAt(each, "rPr", script)?.attribs.typeface;
       const own = textsOf(each).join("");
@@ -148,6 +149,16 @@ function spellOut(tree: Tree): void {
       DomUtils.removeElement(each);
     }
   }
+}
+
+/** The library shows a paragraph's level only by its bullet. Notes and free text boxes have none unless they set one. */
+function indent(paragraph: Element, tree: Tree): void {
+  const [settings, first] = [childAt(paragraph, "pPr"), childAt(paragraph, "r")];
+  const level = Math.min(8, Number(settings?.attribs.lvl));
+  if (!first || !(level > 0) || childAt(settings, "buChar") || childAt(settings, "buAutoNum")) return;
+  const isNotes = tree.children.some((root) => isElement(root) && localName(root) === "notes");
+  if (isNotes || childAt(settings, "buNone") || !placeholderOf(paragraph.parent?.parent as Element))
+    DomUtils.prepend(first, nodeOf(run("  ".repeat(level))));
 }
 
 /** A placeholder that was never moved stands where the slide's layout has it. */

@@ -13,9 +13,10 @@ import {
 } from "../elements.js";
 import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
 import { comment, lowered, margin, raised, struck, tickBox, underlined } from "../marks.js";
-import { HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
+import { HIDDEN_LEFT_OUT, MARGIN_TABLES, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf, WORD_NAMESPACE } from "./parts.js";
+import { noticesOfForms } from "./word-forms.js";
 import { WordLists } from "./word-lists.js";
 import { isOn, valueAt, WordStyles } from "./word-styles.js";
 
@@ -195,17 +196,23 @@ export function prepareWord(parts: Parts): Prepared {
   );
   const margins = new Set(marginParts.map((name) => wordsOf(parts.tree(name))));
   if (marginParts.some((name) => /<\w+:(chart|relIds) /.test(parts.text(name)))) notices.add(PICTURES_UNREAD);
+  const hasRows = (name: string): boolean =>
+    descendants(parts.tree(name), "tr").filter((row) => textsOf(row).length > 0).length > 1;
+  if (marginParts.some(hasRows)) notices.add(MARGIN_TABLES);
   const passages = parts.ofKind("main", /^word\/(document\d*|footnotes|endnotes)\.xml$/).flatMap((name) => {
     const tree = rewrite(parts.tree(name));
     const lines = [...margins]
       .filter((words) => /[\p{L}\p{Sc}%]|\d.*\d.*\d.*\d/u.test(words))
       .map((words) => paragraph(margin(words)));
     childAt(tree.children.find(isElement), "body")?.children.push(...lines);
+    for (const notice of noticesOfForms(parts, tree)) notices.add(notice);
     parts.write(name, tree);
     return [...paragraphsOf(tree), ...parts.drawnIn(name)];
   });
   if ([...comments.values()].some((each) => /\S/.test(textsOf(each).join(""))))
     notices.add("Comments that are tied to no place in its text are not read.");
+  if (/done="(1|true)"/.test(parts.text("word/commentsExtended.xml")))
+    notices.add("Comments that are marked as resolved are given like the others.");
   for (const numbering of descendants(styleSheet, "numPr")) DomUtils.removeElement(numbering);
   if (styleSheet.children.length > 0) parts.write("word/styles.xml", styleSheet);
   return { notices: [...notices], passages: [passages] };

@@ -90,6 +90,8 @@ class Page {
     if (PICTURES.has(name) && attribs["aria-hidden"] !== "true") this.notices.add(PICTURES_UNREAD);
     if (/^(i?frame|object|embed|video|audio)$/.test(name))
       this.notices.add("The pages, films and sounds embedded in it are not read.");
+    if (name === "script" && /^$|script|module/i.test(attribs.type ?? ""))
+      this.notices.add("Its scripts are not run, so any text that they add is not read.");
     if (UNSEEN.has(name)) return;
     const display = styleOf(element, "display");
     const isHidden = "hidden" in attribs || display.startsWith("none") || styleOf(element, "visibility") === "hidden";

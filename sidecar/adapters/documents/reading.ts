@@ -34,6 +34,7 @@ export const HIDDEN_LEFT_OUT = "Its hidden text is left out.";
 export const HINTS_UNREAD =
   "The hints and choices that appear only when you point at or select something are not read.";
 export const MARGIN_TABLES = "The tables in its page headers and footers are given without their columns.";
+export const NOTES_RENUMBERED = "Its footnotes and endnotes are given as 1, 2, 3, not with their own numbers or signs.";
 export const ODD_NUMERALS = "Some of its lists are numbered in words or in another script, and are given as 1, 2, 3.";
 
 const MOST_NAMED = 8;

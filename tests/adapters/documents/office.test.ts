@@ -511,6 +511,8 @@ test.each([
   [field(""), { "word/footer1.xml": `<w:ftr>${rowOf("Draft")}${rowOf("2")}</w:ftr>` }, noticeOf("columns")],
   [field(""), { "word/activeX/activeX1.xml": "<ocx/>" }, noticeOf("controls")],
   [field(""), { "word/commentsExtended.xml": '<commentEx w15:done="1"/>' }, noticeOf("resolved")],
+  [`${field("")}<w:sectPr><w:footnotePr><w:numStart w:val="7"/></w:footnotePr></w:sectPr>`, {}, noticeOf("1, 2, 3")],
+  [`${field("")}<w:sectPr><w:footnotePr><w:numStart w:val="1"/></w:footnotePr></w:sectPr>`, {}, undefined],
 ])("what Word shows beyond the saved words is named (%#)", async (body, parts, notices) => {
   expect((await read("a.docx", docxOf(body, parts))).notices).toEqual(notices);
 });
@@ -554,4 +556,13 @@ test("a workbook's tracked changes are named", async () => {
   const parts = unzipSync(xlsxOf(["<c><v>1</v></c>"], []));
   const file = zipOf({ ...parts, "xl/revisions/revisionLog1.xml": "<revisions/>" });
   expect((await read("a.xlsx", file)).notices).toEqual(noticeOf("tracked changes"));
+});
+
+test.each([
+  ["1", undefined],
+  ["*", noticeOf("1, 2, 3")],
+])("an ODT note marked %s is named if it is renumbered", async (mark, notices) => {
+  const parts = `<text:note-citation>${mark}</text:note-citation><text:note-body><text:p>red</text:p></text:note-body>`;
+  const file = odtOf(`<text:p>Hens<text:note>${parts}</text:note></text:p>`);
+  expect((await read("a.odt", file)).notices).toEqual(notices);
 });

@@ -82,6 +82,7 @@ describe("HTML", () => {
     ["&#xf095; 555 0100", "their own font"],
     ["<style>@media all{i{display:none}}</style><i>Void</i>", "hides from view"],
     ['<b title="Before tax">$9</b>', "hints"],
+    ['<script>document.write("9")</script>', "scripts"],
     ["<p hidden>Void", "hides from view"],
     ['<iframe src="terms.html"></iframe>', "embedded"],
     ['<style>p::before{content:counter(clause) "."}</style>', "style sheet"],

@@ -12,7 +12,14 @@ import {
 } from "../elements.js";
 import { noticeOfEquation, textOfMathMl } from "../equations.js";
 import { comment, lowered, margin, raised, underlined } from "../marks.js";
-import { encrypted, HIDDEN_LEFT_OUT, HINTS_UNREAD, MARGIN_TABLES, PICTURES_UNREAD } from "../reading.js";
+import {
+  encrypted,
+  HIDDEN_LEFT_OUT,
+  HINTS_UNREAD,
+  MARGIN_TABLES,
+  NOTES_RENUMBERED,
+  PICTURES_UNREAD,
+} from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { noticesOfLists } from "./open-lists.js";
 import { escaped, joinRuns, nodeOf, type Parts, type Prepared } from "./parts.js";
@@ -114,6 +121,8 @@ export function prepareOpenText(parts: Parts): Prepared {
   if (!body) return { notices: [], passages: [] };
   // A note that was copied may keep its id, and the library would point to the wrong one.
   for (const [index, note] of descendants(body, "note").entries()) note.attribs["text:id"] = `note${index}`;
+  if (descendants(body, "note-citation").some((mark, index) => DomUtils.textContent(mark) !== String(index + 1)))
+    notices.add(NOTES_RENUMBERED);
   rewrite(body);
   const margins = descendants(sheet, "master-page").flatMap((page) =>
     childrenOf(page).map((each) => wordsOf([rewrite(each)])),

@@ -13,7 +13,7 @@ import {
 } from "../elements.js";
 import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
 import { comment, lowered, margin, raised, struck, tickBox, underlined } from "../marks.js";
-import { HIDDEN_LEFT_OUT, MARGIN_TABLES, PICTURES_UNREAD } from "../reading.js";
+import { HIDDEN_LEFT_OUT, MARGIN_TABLES, NOTES_RENUMBERED, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf, WORD_NAMESPACE } from "./parts.js";
 import { noticesOfForms } from "./word-forms.js";
@@ -145,6 +145,7 @@ export function prepareWord(parts: Parts): Prepared {
     if (name === "altChunk") notices.add("Text that was merged into it from another file is not read.");
     if (/^(blip|imagedata|wsp|line|oval|shape|contentPart)$/.test(name) && textsOf(node).length === 0)
       notices.add(PICTURES_UNREAD);
+    if (marksNotesOtherwise(node)) notices.add(NOTES_RENUMBERED);
     if (name === "relIds") notices.add("The words of its diagrams are read, but not how they are joined.");
     if (
       /^\s*(EQ|SYMBOL|AUTONUM\w*|LISTNUM|MACROBUTTON)\b/i.test(
@@ -216,6 +217,15 @@ export function prepareWord(parts: Parts): Prepared {
   for (const numbering of descendants(styleSheet, "numPr")) DomUtils.removeElement(numbering);
   if (styleSheet.children.length > 0) parts.write("word/styles.xml", styleSheet);
   return { notices: [...notices], passages: [passages] };
+}
+
+/** Endnotes count apart from footnotes, and in Roman numerals unless a section says otherwise. */
+function marksNotesOtherwise(element: Element): boolean {
+  const name = localName(element);
+  if (name === "footnoteReference") return /^(1|true)$/.test(attribute(element, "customMarkFollows") ?? "");
+  if (name !== "footnotePr") return name === "endnoteReference";
+  const usual = { numFmt: "decimal", numStart: "1", numRestart: "continuous" };
+  return Object.entries(usual).some(([key, value]) => (valueAt(element, key) ?? value) !== value);
 }
 
 /** A tracked row whose words are not tracked themselves would pass for any other. */

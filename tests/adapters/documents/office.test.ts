@@ -1,5 +1,6 @@
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { shown } from "../../../sidecar/adapters/documents/office/numbers.js";
 import { readDocumentBytes } from "../../../sidecar/adapters/documents/read.js";
 import { docxOf, odtOf, pptxOf, relationsOf, xlsxOf, zipOf } from "../../support/made-documents.js";
 
@@ -255,13 +256,15 @@ test("a line that ends within a slide's text ends there", async () => {
   expect((await read("a.pptx", file)).text).toContain("x = 1\ny = 2");
 });
 
-test("a chart keeps its unit and its text boxes, and its dates and gaps stay in their rows", async () => {
+test("a chart keeps its unit and its text boxes and values without a category, and its dates and gaps stay in their rows", async () => {
   const schema = "http://schemas.openxmlformats.org/drawingml/2006/chart";
   const cache = (format: string, points: Record<number, number>) =>
-    `<c:numRef><c:numCache><c:formatCode>${format}</c:formatCode><c:ptCount val="2"/>${Object.entries(points)
+    `<c:numRef><c:numCache><c:formatCode>${format}</c:formatCode><c:ptCount val="${Number(Object.keys(points).at(-1)) + 1}"/>${Object.entries(
+      points,
+    )
       .map(([at, value]) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`)
       .join("")}</c:numCache></c:numRef>`;
-  const series = `<c:ser><c:cat>${cache("m/d/yy", { 0: 45000, 1: 45001 })}</c:cat><c:val>${cache("0%", { 1: 0.25 })}</c:val></c:ser>`;
+  const series = `<c:ser><c:cat>${cache("m/d/yy", { 0: 45000, 1: 45001 })}</c:cat><c:val>${cache("0%", { 1: 0.25, 2: 0.5 })}</c:val></c:ser>`;
   const file = pptxOf(
     [
       `<p:graphicFrame><a:graphic><a:graphicData uri="${schema}"><c:chart xmlns:c="${schema}" r:id="r0"/></a:graphicData></a:graphic></p:graphicFrame>`,
@@ -274,8 +277,17 @@ test("a chart keeps its unit and its text boxes, and its dates and gaps stay in 
     },
   );
   expect((await read("a.pptx", file)).text).toContain(
-    "Of all plots; [On the chart: Estimated]\n\n| 2023-03-15 | (none) |\n| --- | --- |\n| 2023-03-16 | 25% |",
+    "Of all plots; [On the chart: Estimated]\n\n| 2023-03-15 | (none) |\n| --- | --- |\n| 2023-03-16 | 25% |\n| (none) | 50% |",
   );
+});
+
+test.each([
+  ['[$-409]"Due by"\\ m/d/yyyy;@', "Due by 2023-03-15"],
+  ["d/m/yy h:mm AM/PM\\ \\U\\T\\C", "2023-03-15 00:00:00 UTC"],
+  ['"FY"yy" (draft; est.)"', "FY2023 (draft; est.)"],
+  ['yyyy"年"m"月"d"日"', "2023-03-15"],
+])("a date in the format %s keeps its words", (format, text) => {
+  expect(shown(45000, format, false)).toBe(text);
 });
 
 test.each([

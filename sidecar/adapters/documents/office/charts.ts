@@ -1,5 +1,5 @@
 import { DomUtils } from "htmlparser2";
-import { childAt, childrenOf, descendants, type Tree } from "../elements.js";
+import { childAt, childrenOf, descendants, type Element, type Tree } from "../elements.js";
 import { shown } from "./numbers.js";
 import { escaped, nodeOf, type Parts, paragraphsOf } from "./parts.js";
 
@@ -15,7 +15,10 @@ export function prepareCharts(parts: Parts): string[] {
     isPartly ||=
       UNREAD.some((kind) => descendants(tree, kind).length > 0) || hasOwnCategories(tree) || lacksValues(tree);
     const is1904 = /^(1|true)$/.test(descendants(tree, "date1904")[0]?.attribs.val ?? "");
-    for (const cache of [...descendants(tree, "numCache"), ...descendants(tree, "strCache")]) {
+    // The library gives a row for each category, and a series may have more values than that.
+    const headings = new Set(descendants(tree, "cat").flatMap(cachesOf));
+    const rows = Math.max(0, ...descendants(tree, "val").flatMap(cachesOf).map(lengthOf));
+    for (const cache of cachesOf(tree)) {
       const format = childAt(cache, "formatCode");
       const points = new Map(
         childrenOf(cache, "pt").map((point) => [
@@ -23,7 +26,7 @@ export function prepareCharts(parts: Parts): string[] {
           DomUtils.textContent(childrenOf(point, "v")),
         ]),
       );
-      const length = Math.min(MOST_POINTS, Math.max(points.size, Number(childAt(cache, "ptCount")?.attribs.val) || 0));
+      const length = Math.min(MOST_POINTS, Math.max(lengthOf(cache), headings.has(cache) ? rows : 0));
       const prefix = cache.name.replace(/\w+$/, "");
       cache.children = Array.from({ length }, (_, index) => {
         const value = points.get(index) || "(none)";
@@ -46,6 +49,13 @@ export function prepareCharts(parts: Parts): string[] {
   }
   return isPartly ? ["The data of some of its charts, such as scatter charts, is not read in full."] : [];
 }
+
+const cachesOf = (tree: Tree | Element): Element[] => [
+  ...descendants(tree, "numCache"),
+  ...descendants(tree, "strCache"),
+];
+const lengthOf = (cache: Element): number =>
+  Math.max(childrenOf(cache, "pt").length, Number(childAt(cache, "ptCount")?.attribs.val) || 0);
 
 /** Some programs save only where a chart's data stands in its workbook. */
 const lacksValues = (chart: Tree): boolean =>

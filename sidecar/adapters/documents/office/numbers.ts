@@ -34,7 +34,20 @@ function yearFirst(format: string, value: number): string {
   const codes = format.replace(/"[^"]*"|\[[^\]]*\]|\\./g, "");
   const hasDay = /(?<!d)dd?(?!d)/i.test(codes);
   if (!hasDay && !/[ye]/i.test(codes)) return format;
-  if (!hasDay) return /m/i.test(codes) ? "yyyy-mm" : "yyyy";
+  // The library ends a format at a semicolon even between quotes, so each sign is escaped instead.
+  const [before, after] = wordsAround(format).map((words) => words.replace(/./g, "\\$&"));
+  if (!hasDay) return `${before}${/m/i.test(codes) ? "yyyy-mm" : "yyyy"}${after}`;
   const time = /h/i.test(codes) || !Number.isInteger(value) ? ` hh:mm:ss${/s(\.0+)/.exec(codes)?.[1] ?? ""}` : "";
-  return `${/ddd/i.test(codes) ? "ddd " : ""}yyyy-mm-dd${time}`;
+  return `${before}${/ddd/i.test(codes) ? "ddd " : ""}yyyy-mm-dd${time}${after}`;
+}
+
+/** What a date's format writes before and after it, such as "Due" or "UTC", but not a bare word for year, month or day. */
+function wordsAround(format: string): string[] {
+  const tokens: string[] = format.match(/"[^"]*"|\[[^\]]*\]|[\\_*]?./g) ?? [];
+  const section = tokens.slice(0, [...tokens, ";"].indexOf(";")).filter((token) => !/^[[_*]/.test(token));
+  const isCode = (token: string): boolean => /^[a-z0]$/i.test(token);
+  return [section.slice(0, section.findIndex(isCode)), section.slice(section.findLastIndex(isCode) + 1)].map((side) => {
+    const words = side.join("").replace(/["\\]/g, "");
+    return /[\p{L}\d]/u.test(words.replace(/^\s*[年月日秒分년월일초분г]/, "")) ? words : "";
+  });
 }

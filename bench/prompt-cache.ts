@@ -43,7 +43,9 @@ export function run(): Promise<void> {
       max_tokens: TURN_TOKENS,
       options,
     };
-    const clerk = await rig.clerk(rig.home({ chair, table: { depth: "full", writer: "ann" } }));
+    // With no cap on a turn, a quarter of the context is kept for the reply. The file is then cut afresh at each stage.
+    const table = { depth: "full", writer: "ann", budget: { turn_tokens: TURN_TOKENS } };
+    const clerk = await rig.clerk(rig.home({ chair, table }));
     await rig.setPace({ ...AT_ONCE, words: REPLY_WORDS, writes: 1 });
 
     await evict(ollama);

@@ -1,11 +1,10 @@
 import { DomUtils } from "htmlparser2";
 import { childAt, childrenOf, descendants, type Element, type Tree } from "../elements.js";
 import { shown } from "./numbers.js";
-import { escaped, nodeOf, type Parts, paragraphsOf } from "./parts.js";
+import { DRAWING, escaped, nodeOf, type Parts, paragraphsOf } from "./parts.js";
 
 const MOST_POINTS = 100_000;
 const UNREAD = ["xVal", "yVal", "multiLvlStrRef", "numLit", "strLit", "errBars", "trendline", "datalabelsRange"];
-const DRAWING = "http://schemas.openxmlformats.org/drawingml/2006";
 
 /** The library gives a chart's data as a table. Writes its numbers as they are shown, and its gaps, so that rows stay level. */
 export function prepareCharts(parts: Parts): string[] {

@@ -5,6 +5,7 @@ import { DomUtils, parseDocument } from "htmlparser2";
 import { descendants, type Element, isElement, localName, type Node, type Tree } from "../elements.js";
 
 export const WORD_NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
+export const DRAWING = "http://schemas.openxmlformats.org/drawingml/2006";
 
 const XML = { xmlMode: true, encodeEntities: "utf8" } as const;
 const WORD_BREAK = /^(p?tab|[bc]r|textpath|drawing|pict|object|\w+noteReference)$/;

@@ -6,7 +6,7 @@ import { lowered, raised, struck, underlined } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
 import { placesNamed } from "../reading.js";
 import { shownIn } from "../symbols.js";
-import { escaped, joinRuns, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf } from "./parts.js";
+import { DRAWING, escaped, joinRuns, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf } from "./parts.js";
 
 const run = (text: string): string => `<a:r><a:t>${escaped(text)}</a:t></a:r>`;
 function shapeOf(text: string, placeholder = "") {
@@ -76,7 +76,7 @@ export function prepareSlides(parts: Parts): Prepared {
 /** Some programs declare `a:` only on each element that uses it, and the words that we add need it too. */
 function withDrawingPrefix(tree: Tree): Tree {
   const root = tree.children.find(isElement);
-  if (root) root.attribs["xmlns:a"] ??= "http://schemas.openxmlformats.org/drawingml/2006/main";
+  if (root) root.attribs["xmlns:a"] ??= `${DRAWING}/main`;
   return tree;
 }
 

@@ -72,7 +72,7 @@ export function prepareWord(parts: Parts): Prepared {
       case "commentReference": {
         const said = comments.get(attribute(part, "id"));
         comments.delete(attribute(part, "id"));
-        return said && ` ${commentOf(said)}`;
+        return said && ` ${comment(wordsOf(said), attribute(said, "author") || "a reader")}`;
       }
       case "sym": {
         const code = String.fromCharCode(Number.parseInt(attribute(part, "char") ?? "", 16));
@@ -189,8 +189,6 @@ export function prepareWord(parts: Parts): Prepared {
         .replace(/\p{Co}|~~~~/gu, ""),
     );
   }
-
-  const commentOf = (said: Element): string => comment(wordsOf(said), attribute(said, "author") || "a reader");
 
   const marginParts = ["header", "footer"].flatMap((kind) =>
     parts.ofKind(kind, new RegExp(`^word/${kind}\\w*\\.xml$`)),

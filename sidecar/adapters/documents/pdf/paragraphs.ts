@@ -92,7 +92,10 @@ function continues(above: Line, line: Line, margin: number, measures: Measures):
 }
 
 /** The longest line of a list has no room for the next word either, so the lines around it must be as full. */
-function isWrapped([before, above, line, after]: [Line | undefined, Line, Line, Line | undefined], margin: number) {
+function isWrapped(
+  [before, above, line, after]: [Line | undefined, Line, Line, Line | undefined],
+  margin: number,
+): boolean {
   const lead = (text: string): number => (/^([\u3000-\u9fff]|\S*)/.exec(text)?.[0].length ?? 0) + 3;
   const isTight = (one: Line, { text, left, right }: Line): boolean =>
     isFull(one, margin) && one.right + (lead(text) * (right - left)) / text.length > margin;

@@ -21,3 +21,16 @@ export const descendants = (root: Tree | Element, name: string): Element[] =>
 
 export const attribute = (element: Element | undefined, wanted: string): string | undefined =>
   Object.entries(element?.attribs ?? {}).find(([name]) => localName({ name }) === wanted)?.[1];
+
+/** An editor may split one exponent into several runs. Each run that goes on from the last gives it its words. */
+export function joinRuns(parent: Element, placeOf: (run: Element) => unknown): void {
+  let first: Element | undefined;
+  for (const node of [...parent.children]) {
+    const run = isElement(node) && placeOf(node) ? node : undefined;
+    if (!first || !run || placeOf(first) !== placeOf(run)) first = run;
+    else {
+      for (const part of [...run.children]) DomUtils.appendChild(first, part);
+      DomUtils.removeElement(run);
+    }
+  }
+}

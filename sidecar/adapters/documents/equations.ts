@@ -2,7 +2,8 @@
 import { DomUtils } from "htmlparser2";
 import { oneLine } from "../../../base/text.js";
 import { attribute, childAt, childrenOf, type Element, localName } from "./elements.js";
-import { term } from "./marks.js";
+import { barred, term } from "./marks.js";
+import { hasBar } from "./styles.js";
 
 const scripts = (below = "", above = ""): string => (below && `_${term(below)}`) + (above && `^${term(above)}`);
 const root = (of: string, degree = ""): string => (degree ? `${term(of)}^(1/${term(degree)})` : `√${term(of)}`);
@@ -21,16 +22,21 @@ export const noticeOfEquation = (math: Element): string[] =>
     ? ["Some of its equations do not fit on one line of text, and may be wrong."]
     : [];
 
+const OPEN_ENDED =
+  /^(m?(sup|sub|subsup|frac|sqrt|root|under|over|underover)|f|rad|s(Sup|Sub|SubSup|Pre)|lim(Low|Upp)|nary|func)$/;
+
+const endsOpen = (part: Element | undefined): boolean =>
+  !!part &&
+  (OPEN_ENDED.test(localName(part)) ||
+    (/^(mrow|mstyle|box|e)$/.test(localName(part)) && endsOpen(childrenOf(part).at(-1))));
+
 /** A space keeps 1/2 or x^2 from taking in what stands beside it. */
 function sequence(parts: Element[], textOf: (part: Element) => string): string {
-  const isOpenEnded =
-    /^(m?(sup|sub|subsup|frac|sqrt|root|under|over|underover)|f|rad|s(Sup|Sub|SubSup|Pre)|lim(Low|Upp)|nary|func)$/;
   return parts.reduce((line, part, index) => {
     const text = textOf(part);
     const before = parts[index - 1];
-    const joinsFigures = isOpenEnded.test(localName(part)) && /^\d\d$/.test(line.slice(-1) + text.charAt(0));
-    const takesIn =
-      /^(f|mfrac|func|bar)$/.test(localName(part)) || joinsFigures || (before && isOpenEnded.test(localName(before)));
+    const joinsFigures = OPEN_ENDED.test(localName(part)) && /^\d\d$/.test(line.slice(-1) + text.charAt(0));
+    const takesIn = /^(f|mfrac|func|bar)$/.test(localName(part)) || joinsFigures || endsOpen(before);
     return (
       line + (takesIn && /[\p{L}\p{N})]$/u.test(line.slice(-2)) && /^[\p{L}\p{N}(√]/u.test(text) ? " " : "") + text
     );
@@ -71,7 +77,9 @@ export function textOfMathMl(element: Element): string {
     case "mphantom":
       return "";
     default:
-      return parts.length > 0 ? sequence(parts, textOfMathMl) : oneLine(lettersOf(element));
+      return (hasBar(element) ? barred : String)(
+        parts.length > 0 ? sequence(parts, textOfMathMl) : oneLine(lettersOf(element)),
+      );
   }
 }
 

@@ -1,6 +1,7 @@
 import { DomUtils } from "htmlparser2";
 import { descendants, type Element, isElement, type Node } from "./elements.js";
 import { merged } from "./marks.js";
+import { styleOf } from "./styles.js";
 
 /** A longer cell suggests that the table is the layout of the page. */
 const SHORT_CELL = 600;
@@ -19,7 +20,7 @@ export function dataOf(table: Element): HtmlTable | undefined {
   const rest: Node[] = [];
   const rank = (node: Node): number => (isElement(node) ? ({ thead: -1, tfoot: 1 }[node.name] ?? 0) : 0);
   function gather(node: Node): void {
-    if (isElement(node) && /^t[dh]$/.test(node.name)) (rows.at(-1) ?? rest).push(node);
+    if (isElement(node) && /^t[dh]$/.test(node.name) && !isGone(node)) (rows.at(-1) ?? rest).push(node);
     else if (isElement(node) && /^(tr|thead|tbody|tfoot|form|font|center)$/.test(node.name)) {
       if (node.name === "tr" || node.name === "thead") rows.push([]);
       node.children.forEach(gather);
@@ -51,5 +52,8 @@ export function gridOf(rows: Element[][], textOf: (cell: Element) => string): st
   }
   return grid.map((row) => Array.from(row, (cell) => cell ?? ""));
 }
+
+/** Such a cell takes no column. */
+const isGone = (cell: Element): boolean => "hidden" in cell.attribs || styleOf(cell, "display").startsWith("none");
 
 const spanOf = (value = ""): number => Math.min(MOST_SPANNED, Math.max(1, Number.parseInt(value, 10) || 1));

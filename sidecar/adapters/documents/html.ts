@@ -1,7 +1,7 @@
 import { DomUtils, parseDocument } from "htmlparser2";
 import { parse } from "parse5";
 import { adapter } from "parse5-htmlparser2-tree-adapter";
-import { childrenOf, descendants, type Element, isElement, localName, type Node } from "./elements.js";
+import { childrenOf, descendants, type Element, isElement, joinRuns, localName, type Node } from "./elements.js";
 import { noticeOfEquation, textOfMathMl } from "./equations.js";
 import { dataOf, gridOf, type HtmlTable } from "./html-tables.js";
 import { numeral, picture, tableOf, tickBox } from "./marks.js";
@@ -26,6 +26,7 @@ const BLOCKS = new Set(
   ul ol dl menu dialog legend hgroup form fieldset details summary center td th h1 h2 h3 h4 h5 h6`.split(/\s+/),
 );
 const LINES = new Set(["li", "tr", "dt", "dd", "option", "optgroup"]);
+const INLINE = /^(span|font|s|strike|sup|sub)$/;
 const MOST_OPEN_TAGS = 1000;
 /** These stand apart from their neighbours even with no space between the tags. */
 const CONTROLS = new Set(["button", "select", "textarea", "label"]);
@@ -99,6 +100,7 @@ class Page {
       this.notices.add("Text that it hides from view is read too.");
     if (hasHint(element)) this.notices.add(HINTS_UNREAD);
     const mark = markOf(element);
+    joinRuns(element, (each) => INLINE.test(each.name) && markOf(each));
     const isApart = isHidden || CONTROLS.has(name) || /^(block|flex|grid|table|list-item)/.test(display);
     const table = name === "table" ? dataOf(element) : undefined;
     const kind = display === "table-row" ? "tr" : name;

@@ -12,27 +12,38 @@ function around(text: string, mark: (words: string) => string): string {
   return words === "" ? text : text.replace(words, () => mark(words));
 }
 
-/** An ordinal's ending, a trade mark and a footnote's sign mean the same on the line. */
+/** An ordinal's ending, a trade mark and a footnote's sign mean the same on the line. Nothing is raised twice. */
 export const raised = (text: string): string =>
   around(text, (words) =>
-    /^(st|nd|rd|th|[®™©*†‡]+)$/.test(words) ? words : /^\[.*\]$/.test(words) ? `^${words}` : `^${term(words)}`,
+    /^(st|nd|rd|th|[®™©*†‡]+|\^.+)$/.test(words) ? words : /^\[.*\]$/.test(words) ? `^${words}` : `^${term(words)}`,
   );
 
-export const lowered = (text: string): string => around(text, (words) => `_${term(words)}`);
+export const lowered = (text: string): string =>
+  around(text, (words) => (/^_[^_]/.test(words) ? words : `_${term(words)}`));
 
 export const struck = (text: string): string => around(text, (words) => `~~${words.replaceAll("~~", "")}~~`);
+
+export const barred = (text: string): string => around(text, (words) => `bar(${words})`);
 
 /** Underlining only stresses words, but typists make ±, ≤ and ≥ with it. */
 export const underlined = (text: string): string => text.replace(/^(\s*)([+<>])(?=\s*$)/, "$1[underlined: $2]");
 
 export const tickBox = (isTicked: boolean): string => (isTicked ? "☒" : "☐");
 
+/** A bullet that says something. */
+export const isTick = (sign: string): boolean => /^[☐☑☒✓✔✗✘✅❌]$/.test(sign);
+
 export const comment = (words: string, author?: string): string =>
   `[Comment${author ? ` by ${author}` : ""}: ${words}]`;
 
+/** Stands between the paragraphs of a page header or footer. */
+export const MARGIN_BREAK = " / ";
+
 export const margin = (words: string): string => `[Page header or footer: ${words}]`;
 
-export const picture = (description: string): string => `[Picture: ${description.trim()}]`;
+/** Word describes a picture by its file's path, which may hold its author's name. */
+export const picture = (description: string): string =>
+  `[Picture: ${description.trim().replace(/^([A-Z]:|\\)\\.*\\/, "")}]`;
 
 /** Stands in each place that a merged cell covers, so that later cells stay under their own headings. */
 export const merged = (text: string): string =>
@@ -41,9 +52,12 @@ export const merged = (text: string): string =>
 /** A table within a cell keeps its rows and bars. */
 const withoutRule = (cell: string): string => cell.replace(/\n\|( --- \|)+$/gm, "");
 
-/** A Markdown table whose first row is its header. Blank rows go. */
+/** A Markdown table whose first row is its header. Blank rows between others part them, and are given as one. */
 export function tableOf(rows: readonly (readonly string[])[]): string {
-  const filled = rows.filter((row) => row.some((cell) => cell.trim() !== ""));
+  const isFilled = (row: readonly string[] = []): boolean => row.some((cell) => cell.trim() !== "");
+  const filled = rows
+    .slice(0, rows.findLastIndex(isFilled) + 1)
+    .filter((row, top) => isFilled(row) || (row.length > 1 && isFilled(rows[top - 1])));
   const width = filled.reduce((widest, row) => Math.max(widest, row.findLastIndex((cell) => cell !== "") + 1), 0);
   const lines = filled.map((row) => {
     const cells = Array.from({ length: width }, (_, column) => (row[column] ?? "").trim());

@@ -2,7 +2,7 @@ import { selectAll } from "css-select";
 import { DomUtils } from "htmlparser2";
 import { parse, type Rule } from "postcss";
 import { type Element, isElement, localName, type Node, type Tree } from "./elements.js";
-import { lowered, raised, struck, underlined } from "./marks.js";
+import { barred, lowered, raised, struck, underlined } from "./marks.js";
 import { shownIn, symbolFont } from "./symbols.js";
 
 /** The properties that change what a text says. */
@@ -59,6 +59,7 @@ export function markOf(element: Element): ((text: string) => string) | undefined
     styleOf(element, "text-decoration", "text-decoration-line").includes("line-through")
   )
     return struck;
+  if (hasBar(element)) return barred;
   if (name === "sup" || place.startsWith("super")) return raised;
   if (name === "sub" || place.startsWith("sub")) return lowered;
   // Filings and word processors shift small figures by hand.
@@ -73,6 +74,9 @@ export function markOf(element: Element): ((text: string) => string) | undefined
   const isUnderlined = name === "u" || (name === "span" && styleOf(element, "text-decoration") === "underline");
   return isUnderlined && DomUtils.textContent(element).trim().length === 1 ? underlined : undefined;
 }
+
+export const hasBar = (element: Element): boolean =>
+  styleOf(element, "text-decoration", "text-decoration-line") === "overline";
 
 /** Empty for a list that is styled to have no numbers. */
 export function listStyle(element: Element): string | undefined {

@@ -1,6 +1,6 @@
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { shown } from "../../../sidecar/adapters/documents/office/numbers.js";
+import { numberFormat } from "../../../sidecar/adapters/documents/office/numbers.js";
 import { readDocumentBytes } from "../../../sidecar/adapters/documents/read.js";
 import { docxOf, odtOf, pptxOf, relationsOf, xlsxOf, zipOf } from "../../support/made-documents.js";
 
@@ -78,7 +78,7 @@ test("a sheet keeps its columns, and its numbers as they are shown", async () =>
     words("A1", "Dues"),
     ["Rate", "Rent", "Zip", "Day", "Sum"].map((text, index) => words(`${"ABCDE"[index]}2`, text)).join(""),
     '<c r="A3" s="1"><v>0.05</v></c><c r="B3" s="2"><v>1200.5</v></c><c r="C3" s="3"><v>123</v></c><c r="D3" s="4"><v>45000</v></c><c r="E3"><f>B3*2</f><v>2401</v></c>',
-    '<c r="E4"><f>SUM(E3)</f></c>',
+    '<c r="D4" t="str"><f>IF(A3,"","x")</f><v></v></c><c r="E4" t="str"><f>SUM(E3)</f></c>',
   ];
   expect(
     await readDocumentBytes("a.xlsx", xlsxOf(rows, ["0%", "[$€-407]#,##0.00", "00000", "dd/mm/yyyy"])),
@@ -277,7 +277,7 @@ test("a chart keeps its unit and its text boxes and values without a category, a
     },
   );
   expect((await read("a.pptx", file)).text).toContain(
-    "Of all plots; [On the chart: Estimated]\n\n| 2023-03-15 | (none) |\n| --- | --- |\n| 2023-03-16 | 25% |\n| (none) | 50% |",
+    "[Chart: Of all plots; on the chart: Estimated]\n\n| 2023-03-15 | (none) |\n| --- | --- |\n| 2023-03-16 | 25% |\n| (none) | 50% |",
   );
 });
 
@@ -287,7 +287,7 @@ test.each([
   ['"FY"yy" (draft; est.)"', "FY2023 (draft; est.)"],
   ['yyyy"年"m"月"d"日"', "2023-03-15"],
 ])("a date in the format %s keeps its words", (format, text) => {
-  expect(shown(45000, format, false)).toBe(text);
+  expect(numberFormat(format, false)(45000)).toBe(text);
 });
 
 test.each([
@@ -332,6 +332,9 @@ test.each([
   ["\\pard\\qj\\sa120{\\b\\ul Rent}\\par", "Rent", undefined],
   ["\\pard{\\accdot Rent}", "Rent", noticeOf("unusual formatting")],
   ["\\cols2{\\header Draft\\par}Rent", "Rent", noticeOf("because of columns, page headers or footers.")],
+  ['see {\\field{\\*\\fldinst HYPERLINK "u"}{\\fldrslt \\*\\cs13 Ada}}.', "see Ada.", undefined],
+  ["Rent{\\footnote\\ftnalt late}", "Rent[^1]\n\n[^1]: late", noticeOf("1, 2, 3")],
+  ["{\\uc2\\u8364\\'3f\\'3f 5} \\u8364?6 10\\_12", "€ 5 €6 10-12", undefined],
   ["Seen{\\v Secret}", "Seen", noticeOf("hidden")],
   ["{\\header Draft\\par}Rent", "Rent", noticeOf("headers")],
   ["Rent{\\*\\annotation High}", "Rent", noticeOf("comments")],
@@ -349,8 +352,16 @@ test.each([
   ["0.00;[Red]0.00", -5, "-5.00"],
   ["0_);[Red](0)", -5, "(5)"],
   ["0.00", 1.005, "1.01"],
-  ["0.00\\ zł", 5, "5 [format: 0.00 zł]"],
-  ["General&quot; kg&quot;", 5, "5 [format: General kg]"],
+  ["0.00\\ zł", 5, "5.00 zł"],
+  ["General&quot; kg&quot;", 5, "5 kg"],
+  ["0.0 [x", 5, "5 [format: 0.0 [x]"],
+  ["[$-010409]#,##0", 1200, "| 1,200 |"],
+  ["[$-809]0%", 0.08, "| 8% |"],
+  ["#,##0.00 [$€-407]", 1200.5, "1,200.50 €"],
+  ["&quot;Yes&quot;;&quot;Yes&quot;;&quot;No&quot;", -1, "| Yes |"],
+  ["0.00000000000", 45000.75, "45000.75000000000"],
+  ["h:mm", -0.25, "-6:00"],
+  ["[h]:mm", 1.5, "36:00"],
 ])("the format %s keeps the sign and unit of %d", async (format, value, text) => {
   const file = xlsxOf([`<c r="A1" s="1"><v>${value}</v></c>`], [format]);
   expect((await readDocumentBytes("a.xlsx", file)).text).toMatch(text);
@@ -431,7 +442,7 @@ test("a cell keeps what its style says, and a rule that strikes cells is named",
       .replace("</sheetData>", '$&<conditionalFormatting><cfRule dxfId="0"/></conditionalFormatting>'),
   });
   expect(await read("a.xlsx", file)).toMatchObject({
-    text: expect.stringContaining("| 9 [format: General in local currency] | a&b kg | ^2 |"),
+    text: expect.stringContaining("| 9 in local currency | a&b kg | ^2 |"),
     notices: noticeOf("rules that strike"),
   });
 });
@@ -577,4 +588,164 @@ test.each([
   const parts = `<text:note-citation>${mark}</text:note-citation><text:note-body><text:p>red</text:p></text:note-body>`;
   const file = odtOf(`<text:p>Hens<text:note>${parts}</text:note></text:p>`);
   expect((await read("a.odt", file)).notices).toEqual(notices);
+});
+
+test.each([
+  ["\\ansicpg932", "\\fcharset0", "J\\'e4rvi", "Järvi", undefined],
+  ["\\ansicpg1252", "\\fcharset77", "J\\'8arvi", "Järvi", undefined],
+  ["\\ansicpg65001", "", "J\\'c3\\'a4rvi", "Järvi", undefined],
+  ["\\ansicpg437", "", "J\\'84rvi", "Järvi", undefined],
+  ["", "\\cpg1251", "\\'e4\\'e0", "да", undefined],
+  ["", "\\fcharset204", "\\'e4\\plain\\'e0", "да", undefined],
+  ["", "\\fcharset128", `a${"\\'95\\\\".repeat(400)}`, `a${"表".repeat(400)}`, undefined],
+  ["", "\\fcharset89", "\\'e4", "ä", noticeOf("an old encoding")],
+])("RTF's bytes are read in their font's code page: %s %s", async (page, font, body, text, notices) => {
+  const file = `{\\rtf1\\ansi${page}\\deff0{\\fonttbl{\\f0${font} Arial;}}\\pard ${body}}`;
+  expect(await read("a.rtf", file)).toEqual({ name: "a.rtf", text: `${text}\n`, notices });
+});
+
+test("words that are lost from RTF are named", async () => {
+  const { notices } = await read("a.rtf", "{\\rtf1 Rent{\\footnote\\trowd\\cellx9\\intbl due\\cell\\row\\pard late}}");
+  expect(notices).toContainEqual(expect.stringContaining("could not be read"));
+});
+
+function sheetOf(...rows: string[]): Uint8Array {
+  const cells = (row: string, top: number) =>
+    row
+      .split(",")
+      .map((text, left) => text && `<c r="${"ABCDE"[left]}${top + 1}" t="inlineStr"><is><t>${text}</t></is></c>`);
+  return xlsxOf(
+    rows.map((row, top) => cells(row, top).join("")),
+    [],
+  );
+}
+
+test.each([
+  [["Bird,Eggs", "Hen,5", "", "Bees", "Hive,Jars", "Old,9"], ["| Hen | 5 |\n\n", "| Hive | Jars |"], undefined],
+  [["Bird,Eggs", "Hen,5", "", "Hive,Jars", "", "Old,9"], ["| Hive | Jars |\n| --- |"], undefined],
+  [["Bird,Eggs", "Hen,5", ",,Hive,Jars,Kind", ",,Old,9,Dark"], ["| Hive | Jars | Kind |\n| --- |"], undefined],
+  [["Bird,Eggs", "Hen,5", "", "", "Duck,2", "Goose,1"], ["| Hen | 5 |\n|  |  |\n| Duck | 2 |"], undefined],
+  [["Stock", "", "Bird,Eggs", "Hen,5"], ["Stock\n\n| Bird | Eggs |\n| --- |"], undefined],
+  [["Bird,Coat", "Hen,red", "", "Hive,Kind", "Old,dark"], ["|  |  |\n| Hive |"], noticeOf("several blocks")],
+  [["Bird,Eggs,,Hive,Jars", "Hen,5,,Old,9"], ["| Hen | 5 |  | Old | 9 |"], noticeOf("several blocks")],
+])("the tables on one sheet keep their own headings: %j", async (rows, parts, notices) => {
+  const reading = await read("a.xlsx", sheetOf(...rows));
+  for (const part of parts) expect(reading.text).toContain(part);
+  expect(reading.notices).toEqual(notices);
+});
+
+test("a length of time that is saved in words is shown in its format", async () => {
+  const file = xlsxOf(['<c r="A1" t="d" s="1"><v>PT36H30M0.000S</v></c>'], ["[h]:mm"]);
+  expect((await read("a.xlsx", file)).text).toContain("| 36:30 |");
+});
+
+test.each([
+  ["", "[Page header or footer: Lease / Page #]\n"],
+  ["<w:titlePg/>", "[Page header or footer: Old draft]\n\n[Page header or footer: Lease / Page #]\n"],
+])("Word gives only the page headers that it prints: %s", async (flag, text) => {
+  const links = '<w:headerReference w:type="first" w:id="r0"/><w:headerReference w:type="default" w:id="r1"/>';
+  const file = docxOf(`<w:sectPr>${links}${flag}</w:sectPr>`, {
+    "word/_rels/document.xml.rels": relationsOf("header", ["header1.xml", "header2.xml"]),
+    "word/header1.xml": `<w:hdr><w:p>${run("Old draft")}</w:p></w:hdr>`,
+    "word/header2.xml": `<w:hdr><w:p>${run("Lease")}</w:p><w:p>${run("Page ")}<w:fldSimple w:instr="PAGE">${run("12")}</w:fldSimple></w:p></w:hdr>`,
+  });
+  expect((await read("a.docx", file)).text).toBe(text);
+});
+
+test("ODT gives only the page headers that it prints", async () => {
+  const page = (name: string, header: string) =>
+    `<master-page name="${name}"><header><text:p>${header}</text:p></header></master-page>`;
+  const pages = page("Old", "Draft") + page("Standard", "Page <page-number>3</page-number>") + page("Wide", "Annex");
+  const file = odtOf(
+    '<text:p text:style-name="P">Hens</text:p>',
+    '<style:style style:name="P" style:master-page-name="Wide"/>',
+    {
+      "styles.xml": `<styles>${pages}</styles>`,
+    },
+  );
+  expect((await read("a.odt", file)).text).toBe(
+    "Hens\n\n[Page header or footer: Page #]\n\n[Page header or footer: Annex]\n",
+  );
+});
+
+const clause = (list: number, settings = "", text = run("x")) =>
+  `<w:p><w:pPr><w:numPr><w:numId w:val="${list}"/></w:numPr>${settings}</w:pPr>${text}</w:p>`;
+const INDENTED = '<w:ind w:left="720"/>';
+
+test.each([
+  [clause(1) + clause(1, "<w:rPr><w:vanish/></w:rPr>", "") + clause(1), "1. x\n3. x\n"],
+  [clause(1) + clause(1, "<w:rPr><w:del/></w:rPr>", "") + clause(1), "1. x\n2. x\n"],
+  [clause(1) + clause(2, INDENTED) + clause(1), "1. x\n  - x\n2. x\n"],
+  [clause(1) + clause(1, INDENTED), "1. x\n2. x\n"],
+  [`<w:p><w:ins>${run("para")}</w:ins><w:ins>${run("graph")}</w:ins></w:p>`, "[inserted: paragraph]\n"],
+])("Word's skipped numbers, indented lists and insertions read as they are shown (%#)", async (body, text) => {
+  const lists = ["decimal", "bullet"].map(
+    (kind, id) =>
+      `<w:abstractNum w:abstractNumId="${id}"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="${kind}"/><w:lvlText w:val="%1."/></w:lvl></w:abstractNum><w:num w:numId="${id + 1}"><w:abstractNumId w:val="${id}"/></w:num>`,
+  );
+  const file = docxOf(body, { "word/numbering.xml": `<w:numbering ${WORD}>${lists.join("")}</w:numbering>` });
+  expect((await read("a.docx", file)).text).toBe(text);
+});
+
+test("Word's line numbers are named", async () => {
+  const file = docxOf(`<w:p>${run("Rent")}</w:p><w:sectPr><w:lnNumType w:countBy="1"/></w:sectPr>`);
+  expect((await read("a.docx", file)).notices).toEqual(noticeOf("line numbers"));
+});
+
+const PERCENT = '<c:numFmt formatCode="0.0%" sourceLinked="0"/>';
+
+test.each([
+  ["barChart", `<c:dLbls>${PERCENT}<c:showVal val="1"/></c:dLbls>`, "", "| 0.1 (10.0%) | 0.1 (10.0%) |"],
+  ["barChart", "", PERCENT, "| 0.1 (10.0%) | 0.1 (10.0%) |"],
+  ["barChart", "", '<c:numFmt formatCode="0.00" sourceLinked="0"/>', "| 0.1 | 0.1 |"],
+  ["pieChart", '<c:dLbls><c:showPercent val="1"/></c:dLbls>', "", "| Hens | 0.1 (25%) |\n"],
+])("a chart's values keep the unit that it prints (%#)", async (kind, labels, axis, row) => {
+  const schema = "http://schemas.openxmlformats.org/drawingml/2006/chart";
+  const cache = (type: string, ...values: unknown[]) =>
+    `<c:${type}Ref><c:${type}Cache>${values.map((value, at) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`).join("")}</c:${type}Cache></c:${type}Ref>`;
+  const series = `<c:ser><c:cat>${cache("str", "Hens", "Bees")}</c:cat><c:val>${cache("num", 0.1, 0.3)}</c:val></c:ser>`;
+  const plot = `<c:${kind}>${series}${series}${labels}<c:axId val="7"/></c:${kind}><c:valAx><c:axId val="7"/>${axis}</c:valAx>`;
+  const file = pptxOf(
+    [
+      `<p:graphicFrame><a:graphic><a:graphicData uri="${schema}"><c:chart xmlns:c="${schema}" r:id="r0"/></a:graphicData></a:graphic></p:graphicFrame>`,
+    ],
+    {
+      "ppt/slides/_rels/slide1.xml.rels": relationsOf("chart", ["../charts/chart1.xml"]),
+      "ppt/charts/chart1.xml": `<c:chartSpace xmlns:c="${schema}"><c:chart><c:plotArea>${plot}</c:plotArea></c:chart></c:chartSpace>`,
+    },
+  );
+  expect((await read("a.pptx", file)).text).toContain(row);
+});
+
+test("cards on a slide keep their headings, whatever is drawn behind them", async () => {
+  const at = (x: number, y: number, height: number, text: string, placeholder = "") =>
+    box(text, placeholder).replace(
+      "<p:txBody>",
+      `<p:spPr><a:xfrm><a:off x="${x}" y="${y}"/><a:ext cx="90" cy="${height}"/></a:xfrm></p:spPr>$&`,
+    );
+  const card = (x: number, name: string) =>
+    at(x, 100, 10, name, '<p:ph type="title"/>') + at(x, 110, 200, `Feed ${name}`, "<p:ph/>");
+  const shapes = [
+    box("May", '<p:ph type="dt"/>'),
+    box("Stock", '<p:ph type="title"/>'),
+    at(100, 100, 210, ""),
+    at(0, 100, 210, ""),
+  ];
+  const file = pptxOf([shapes.join("") + card(0, "hens") + card(100, "bees")]);
+  expect((await read("a.pptx", file)).text).toBe(
+    "## Slide 1: Stock\n\nhens\n\nFeed hens\n\nbees\n\nFeed bees\n\nMay\n",
+  );
+});
+
+test.each([
+  ['<table><tr><td rowspan=2>A<td>B<tr><td style="display:none"><td>C</table>', "| A (merged) | C |"],
+  ["<p>10<sup>1</sup><sup>2</sup> <s>W</s><s>ash</s> fee<sup><sup>[7]</sup></sup>", "10^12 ~~Wash~~ fee^[7]"],
+  ["<math><mrow><msup><mi>a</mi><mi>n</mi></msup></mrow><mi>max</mi></math>", "a^n max"],
+  [
+    '<p><span style="text-decoration:overline">x</span> <math><mi style="text-decoration:overline">A</mi></math>',
+    "bar(x) bar(A)",
+  ],
+  ['<img alt="C:\\Users\\Ada\\shed.png">', "[Picture: shed.png]"],
+])("a page reads as it is shown: %s", async (page, text) => {
+  expect((await read("a.html", page)).text).toContain(text);
 });

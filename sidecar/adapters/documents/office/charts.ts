@@ -1,9 +1,10 @@
 import { DomUtils } from "htmlparser2";
 import { childAt, childrenOf, descendants, type Element, type Tree } from "../elements.js";
-import { shown } from "./numbers.js";
+import { numberFormat, type ShowNumber } from "./numbers.js";
 import { DRAWING, escaped, nodeOf, type Parts, paragraphsOf } from "./parts.js";
 
 const MOST_POINTS = 100_000;
+const PIES = ["pieChart", "pie3DChart", "ofPieChart"];
 const UNREAD = ["xVal", "yVal", "multiLvlStrRef", "numLit", "strLit", "errBars", "trendline", "datalabelsRange"];
 
 /** The library gives a chart's data as a table. Writes its numbers as they are shown, and its gaps, so that rows stay level. */
@@ -13,12 +14,15 @@ export function prepareCharts(parts: Parts): string[] {
     const tree = parts.tree(name);
     isPartly ||=
       UNREAD.some((kind) => descendants(tree, kind).length > 0) || hasOwnCategories(tree) || lacksValues(tree);
+    // A pie draws only its first series.
+    for (const pie of PIES.flatMap((kind) => descendants(tree, kind)))
+      childrenOf(pie, "ser").slice(1).forEach(DomUtils.removeElement);
     const is1904 = /^(1|true)$/.test(descendants(tree, "date1904")[0]?.attribs.val ?? "");
     // The library gives a row for each category, and a series may have more values than that.
     const headings = new Set(descendants(tree, "cat").flatMap(cachesOf));
     const rows = Math.max(0, ...descendants(tree, "val").flatMap(cachesOf).map(lengthOf));
     for (const cache of cachesOf(tree)) {
-      const format = childAt(cache, "formatCode");
+      const show = numberFormat(DomUtils.textContent(childrenOf(cache, "formatCode")), is1904);
       const points = new Map(
         childrenOf(cache, "pt").map((point) => [
           Number(point.attribs.idx),
@@ -26,11 +30,14 @@ export function prepareCharts(parts: Parts): string[] {
         ]),
       );
       const length = Math.min(MOST_POINTS, Math.max(lengthOf(cache), headings.has(cache) ? rows : 0));
+      const label = labelOf(cache, [...points.values()].map(Number));
       const prefix = cache.name.replace(/\w+$/, "");
       cache.children = Array.from({ length }, (_, index) => {
         const value = points.get(index) || "(none)";
         const isNumber = cache.name.endsWith("numCache") && Number.isFinite(Number(value));
-        const text = isNumber ? shown(Number(value), format && DomUtils.textContent(format), is1904) : value;
+        const own = isNumber ? show(Number(value)) : value;
+        const labelled = isNumber ? label?.(Number(value)) : undefined;
+        const text = labelled && unitOf(labelled) && unitOf(labelled) !== unitOf(own) ? `${own} (${labelled})` : own;
         return nodeOf(`<${prefix}pt idx="${index}"><${prefix}v>${escaped(text)}</${prefix}v></${prefix}pt>`);
       });
     }
@@ -40,13 +47,40 @@ export function prepareCharts(parts: Parts): string[] {
     const words = titles.map((title) => paragraphsOf(title).join(" ") || DomUtils.textContent(descendants(title, "v")));
     // It also leaves out the text boxes on a chart, which are a part of their own.
     const boxes = [...parts.related(name).values()].filter((part) => part.includes("/drawings/"));
-    words.push(...boxes.flatMap((part) => paragraphsOf(parts.tree(part))).map((text) => `[On the chart: ${text}]`));
-    const rich = `<c:tx><c:rich><a:p><a:r><a:t>${escaped(words.filter(Boolean).join("; "))}</a:t></a:r></a:p></c:rich></c:tx>`;
+    words.push(...boxes.flatMap((part) => paragraphsOf(parts.tree(part))).map((text) => `on the chart: ${text}`));
+    const heading = words.filter(Boolean).join("; ");
+    const rich = `<c:tx><c:rich><a:p><a:r><a:t>${escaped(heading ? `[Chart: ${heading}]` : "[Chart]")}</a:t></a:r></a:p></c:rich></c:tx>`;
     titles.forEach(DomUtils.removeElement);
     chart?.children.unshift(nodeOf(`<c:title xmlns:c="${DRAWING}/chart" xmlns:a="${DRAWING}/main">${rich}</c:title>`));
     parts.write(name, tree);
   }
   return isPartly ? ["The data of some of its charts, such as scatter charts, is not read in full."] : [];
+}
+
+const unitOf = (text: string): string => text.replace(/[\d\s.,()-]/g, "");
+
+/** How a chart prints a series' values, in its labels or on its axis. That may be their only unit, or a share of a pie. */
+function labelOf(cache: Element, values: number[]): ShowNumber | undefined {
+  const series = cache.parent?.parent?.parent as Element | undefined;
+  if (!series || childAt(series, "val", "numRef", "numCache") !== cache) return undefined;
+  const plot = series.parent as Element;
+  const labels = childAt(series, "dLbls") ?? childAt(plot, "dLbls");
+  const isSet = (name: string): boolean =>
+    !!labels && descendants(labels, name).some(({ attribs }) => /^(1|true)$/.test(attribs.val ?? "1"));
+  if (/pie|doughnut/i.test(plot.name) && isSet("showPercent")) {
+    const total = values.reduce((sum, value) => sum + (Math.abs(value) || 0), 0);
+    return total > 0 ? (value) => `${Math.round((Math.abs(value) / total) * 100)}%` : undefined;
+  }
+  const ids = childrenOf(plot, "axId").map(({ attribs }) => attribs.val);
+  const axis = childrenOf(plot.parent as Element, "valAx").find((each) =>
+    ids.includes(childAt(each, "axId")?.attribs.val),
+  );
+  // The axis of a chart that fills each bar to 100% does not measure its values.
+  const isShare = childAt(plot, "grouping")?.attribs.val === "percentStacked";
+  const format = [isSet("showVal") ? labels : undefined, isShare ? undefined : axis]
+    .map((each) => childAt(each, "numFmt")?.attribs)
+    .find((each) => /^(0|false)$/.test(each?.sourceLinked ?? ""));
+  return format && numberFormat(format.formatCode, false);
 }
 
 const cachesOf = (tree: Tree | Element): Element[] => [

@@ -1,6 +1,8 @@
 import type { Block, Document, Inline, List, Table } from "@firecrawl/anydoc";
 import { fence, oneLine } from "../../../../base/text.js";
-import { merged, numeral, picture, struck, tableOf, tickBox } from "../marks.js";
+import { numeral, picture, struck, tickBox } from "../marks.js";
+import type { Reading } from "../reading.js";
+import { textOfGrid } from "./grids.js";
 
 const NUMERALS: Record<string, string> = {
   decimal: "1",
@@ -17,7 +19,8 @@ const ITEM = "\uf8f0";
 export const listItem = (level: number, label: string): string => `${ITEM.repeat(level + 1)}${label} `;
 
 /** As for HTML, nothing is escaped and no emphasis is marked, which the library's own Markdown does. Notes come last. */
-export function textOfDocument({ blocks, notes }: Document): string {
+export function readingOf({ blocks, notes }: Document): Reading {
+  const notices = new Set<string>();
   const noteNumbers = new Map(notes.map(({ id }, index) => [id, index + 1]));
 
   function inline(part: Inline): string {
@@ -48,23 +51,15 @@ export function textOfDocument({ blocks, notes }: Document): string {
   function table({ grid, kind }: Table): string {
     const own = grid.map((row) => row.map(({ cell }) => all(cell?.blocks ?? [], "\n")));
     if (kind === "layout") return own.flat().filter(Boolean).join("\n\n");
-    const rows = grid.map((row, top) =>
-      row.map(({ cell, originRow = top, originCol = 0 }, left) =>
-        cell ? (own[top]?.[left] ?? "") : merged(own[originRow]?.[originCol] ?? ""),
+    return textOfGrid(
+      grid.map((row, top) =>
+        row.map(({ cell, originRow = top, originCol = 0 }, left) => ({
+          text: (cell ? own[top]?.[left] : own[originRow]?.[originCol]) ?? "",
+          isCovered: !cell,
+        })),
       ),
+      notices,
     );
-    // A title above the header would pass for the header. What stands over only some of the columns is a part of it.
-    const filled = (top: number): string[] => own[top]?.filter(Boolean) ?? [];
-    const header = own.findIndex((_, top) => top > 5 || filled(top).length > 1);
-    const edge = own[header]?.findIndex(Boolean) ?? 0;
-    const isTitle = (row: string[], top: number): boolean => {
-      const left = row.findIndex(Boolean);
-      const span = grid[top]?.[left]?.cell?.colSpan ?? 1;
-      return left < 0 || (left <= edge && (span === 1 || span >= filled(header).length));
-    };
-    const titles =
-      header > 0 && header <= 5 && filled(header).length > 2 && own.slice(0, header).every(isTitle) ? header : 0;
-    return [...own.slice(0, titles).flat().filter(Boolean), tableOf(rows.slice(titles))].join("\n\n");
   }
 
   function block(each: Block): string {
@@ -91,5 +86,5 @@ export function textOfDocument({ blocks, notes }: Document): string {
   }
 
   const text = [all(blocks), ...notes.map((note, index) => `[^${index + 1}]: ${all(note.blocks, " ")}`)].join("\n\n");
-  return text && `${text}\n`;
+  return { text: text && `${text}\n`, notices: [...notices] };
 }

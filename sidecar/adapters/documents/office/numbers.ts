@@ -1,53 +1,85 @@
-import ssf from "ssf";
+import { format, getFormatDateInfo, getFormatFromId, type Token, tokenize } from "numfmt";
 
-/** A number as Office shows it in this format, but a date year first, whatever the file's country. A format that fails may hold a unit, and is quoted. */
-export function shown(value: number, format: string | undefined, date1904: boolean): string {
-  const plain = String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
-  if (!format || /^(General|@)$/i.test(format)) return plain;
-  const unformatted = `${plain} [format: ${format.replace(/["\\]/g, "")}]`;
-  if (/^General/i.test(format)) return /["\\]/.test(format) ? unformatted : plain;
+const DAYS_FROM_1900_TO_1904 = 1462;
+const LAST_BUILT_IN = 81;
+const DATE_CODE = /^(DATETIME|AMPM|ZERO)$/;
+/** These only colour, pad or name a country. */
+const SILENT_CODE = /^(COLOR|SKIP|FILL|LOCALE|DBNUM|NATNUM|CALENDAR|CONDITION|MODIFIER)$/;
+
+/** Gives a number as Office shows it in one format. */
+export type ShowNumber = (value: number) => string;
+
+const plain: ShowNumber = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
+
+/**
+ * Whatever the file's country, a number has a decimal point and a date has its year first.
+ * A format that the library cannot follow may hold a unit, and is quoted.
+ */
+export function numberFormat(pattern: string | undefined, date1904: boolean): ShowNumber {
+  if (!pattern || /^(General|@)$/i.test(pattern)) return plain;
   try {
-    if (ssf.is_date(format)) return ssf.format(yearFirst(format, value), value, { date1904 }).trim();
-    // Office rounds 1.005 up, though in binary it is a little less.
-    return ssf.format(withMinus(format), Number.isInteger(value) ? value : value * (1 + Number.EPSILON)).trim();
+    const neutral = pattern.replace(/\[\$([^\]-]*)-[^\]]*\]/g, (_, currency: string) => currency && `[$${currency}]`);
+    format(neutral, 1);
+    const sections = sectionsOf(neutral);
+    const signed = isToldByColour(sections) ? neutral.replace(";", ";-") : neutral;
+    return dateFormat(sections[0] ?? [], date1904) ?? ((value) => format(signed, value).trim());
   } catch {
-    return unformatted;
+    return (value) => `${plain(value)} [format: ${pattern.replace(/["\\]/g, "")}]`;
   }
 }
 
+/** A format that a file names by number alone. Its currency is that of whoever opens the file. */
+export function builtInFormat(id: number): string | undefined {
+  const pattern = id <= LAST_BUILT_IN ? getFormatFromId(id) : undefined;
+  return pattern?.includes("$") ? 'General" in local currency"' : pattern;
+}
+
 /** A format may put words around a cell's text too, such as a unit. */
-export function shownText(text: string, format = ""): string {
-  const section = format.split(";").at(-1) ?? "";
-  if (!section.replace(/"[^"]*"|\\./g, "").includes("@")) return text;
-  return section.replace(/"([^"]*)"|\\(.)|[_*].|\[[^\]]*\]|@/g, (code, words?: string, sign?: string) =>
-    code === "@" ? text : (words ?? sign ?? ""),
-  );
+export const shownText = (text: string, pattern = ""): string =>
+  /^(?!@$).*@/.test(pattern) ? format(pattern, text, { throws: false, invalid: text }) : text;
+
+/** The parts for numbers above zero, below zero and so on, without their silent codes. */
+function sectionsOf(pattern: string): Token[][] {
+  const sections: Token[][] = [[]];
+  for (const token of tokenize(pattern)) {
+    if (token.type === "BREAK") sections.push([]);
+    else if (!SILENT_CODE.test(token.type)) sections.at(-1)?.push(token);
+  }
+  return sections;
 }
 
-/** Some formats tell a number below zero only by its colour. */
-function withMinus(format: string): string {
-  const [above, below] = format.replace(/\[(\p{L}+|Color ?\d+)\]|_.|\\? /giu, "").split(";");
-  return above && above === below ? format.replace(";", ";-") : format;
+const patternOf = (tokens: Token[]): string => tokens.map(({ raw }) => raw).join("");
+
+/** Whether a number below zero would read like one above. */
+function isToldByColour([above = [], below = []]: Token[][]): boolean {
+  const [one, other] = [above, below].map((tokens) => patternOf(tokens.filter(({ value }) => value !== " ")));
+  return one === other && above.some(({ type }) => /^(ZERO|HASH|GENERAL)$/.test(type));
 }
 
-function yearFirst(format: string, value: number): string {
-  const codes = format.replace(/"[^"]*"|\[[^\]]*\]|\\./g, "");
-  const hasDay = /(?<!d)dd?(?!d)/i.test(codes);
-  if (!hasDay && !/[ye]/i.test(codes)) return format;
-  // The library ends a format at a semicolon even between quotes, so each sign is escaped instead.
-  const [before, after] = wordsAround(format).map((words) => words.replace(/./g, "\\$&"));
-  if (!hasDay) return `${before}${/m/i.test(codes) ? "yyyy-mm" : "yyyy"}${after}`;
-  const time = /h/i.test(codes) || !Number.isInteger(value) ? ` hh:mm:ss${/s(\.0+)/.exec(codes)?.[1] ?? ""}` : "";
-  return `${before}${/ddd/i.test(codes) ? "ddd " : ""}yyyy-mm-dd${time}${after}`;
+/** Nothing for a format that shows no date or time. */
+function dateFormat(tokens: Token[], date1904: boolean): ShowNumber | undefined {
+  const isCode = ({ type }: Token): boolean => DATE_CODE.test(type);
+  const codes = patternOf(tokens.filter(isCode).map((token) => ({ ...token, raw: ` ${token.raw}` })));
+  const { type, year, month, hours } = getFormatDateInfo(patternOf(tokens));
+  if (type === "none") return undefined;
+  // The library would give a time below zero as one on the day before.
+  if (type === "time") return (value) => (value < 0 ? "-" : "") + format(patternOf(tokens), Math.abs(value)).trim();
+  const write = (pattern: string, value: number): string =>
+    format(pattern, value + (date1904 ? DAYS_FROM_1900_TO_1904 : 0)).trim();
+  const hasDay = / dd?\b/i.test(codes);
+  if (!year && !(hasDay && month)) return (value) => write(patternOf(tokens), value);
+
+  const [before, after] = [
+    tokens.slice(0, tokens.findIndex(isCode)),
+    tokens.slice(tokens.findLastIndex(isCode) + 1),
+  ].map((side) => (hasWords(side) ? patternOf(side) : ""));
+  const date = hasDay ? `${/ddd/i.test(codes) ? "ddd " : ""}yyyy-mm-dd` : month ? "yyyy-mm" : "yyyy";
+  const time = ` hh:mm:ss${/s(\.0+)/i.exec(patternOf(tokens))?.[1] ?? ""}`;
+  return (value) => write(before + date + (hasDay && (hours || !Number.isInteger(value)) ? time : "") + after, value);
 }
 
-/** What a date's format writes before and after it, such as "Due" or "UTC", but not a bare word for year, month or day. */
-function wordsAround(format: string): string[] {
-  const tokens: string[] = format.match(/"[^"]*"|\[[^\]]*\]|[\\_*]?./g) ?? [];
-  const section = tokens.slice(0, [...tokens, ";"].indexOf(";")).filter((token) => !/^[[_*]/.test(token));
-  const isCode = (token: string): boolean => /^[a-z0]$/i.test(token);
-  return [section.slice(0, section.findIndex(isCode)), section.slice(section.findLastIndex(isCode) + 1)].map((side) => {
-    const words = side.join("").replace(/["\\]/g, "");
-    return /[\p{L}\d]/u.test(words.replace(/^\s*[年月日秒分년월일초분г]/, "")) ? words : "";
-  });
+/** Such as "Due" or "UTC", but not a bare word for year, month or day. */
+function hasWords(tokens: Token[]): boolean {
+  const words = tokens.map(({ value }) => value).join("");
+  return /[\p{L}\d]/u.test(words.replace(/^\s*[年月日秒分년월일초분г]/, ""));
 }

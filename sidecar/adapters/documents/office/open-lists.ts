@@ -1,4 +1,5 @@
 import { attribute, childrenOf, descendants, type Element, localName } from "../elements.js";
+import { isTick } from "../marks.js";
 import { ODD_NUMERALS } from "../reading.js";
 import { shownIn } from "../symbols.js";
 
@@ -10,7 +11,7 @@ export function noticesOfLists(body: Element, designs: Element[]): string[] {
     const levels = childrenOf(design);
     const formats = levels.flatMap((level) => attribute(level, "num-format") || []);
     if (formats.some((format) => !/^[1aAiI]$/.test(format))) return [ODD_NUMERALS];
-    const isWrong = (formats.length > 0 && descendants(list, "list-item").some(isMiscounted)) || levels.some(isTick);
+    const isWrong = (formats.length > 0 && descendants(list, "list-item").some(isMiscounted)) || levels.some(hasTick);
     return isWrong ? ["The numbers or ticks before the items of some of its lists may be wrong."] : [];
   });
 }
@@ -21,7 +22,7 @@ const isMiscounted = (item: Element): boolean =>
     .slice(0, 1)
     .some((first) => /^(list|h)$/.test(localName(first)));
 
-const isTick = (level: Element): boolean =>
-  /[☐☑☒✓✔✗✘]/.test(
+const hasTick = (level: Element): boolean =>
+  isTick(
     shownIn(attribute(childrenOf(level, "text-properties")[0], "font-name"), attribute(level, "bullet-char") ?? ""),
   );

@@ -7,11 +7,12 @@ import {
   descendants,
   type Element,
   isElement,
+  joinRuns,
   localName,
   type Node,
 } from "../elements.js";
 import { noticeOfEquation, textOfMathMl } from "../equations.js";
-import { comment, lowered, margin, raised, underlined } from "../marks.js";
+import { comment, lowered, MARGIN_BREAK, margin, raised, underlined } from "../marks.js";
 import {
   encrypted,
   HIDDEN_LEFT_OUT,
@@ -22,7 +23,8 @@ import {
 } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { noticesOfLists } from "./open-lists.js";
-import { escaped, joinRuns, nodeOf, type Parts, type Prepared } from "./parts.js";
+import { marginsOf } from "./open-margins.js";
+import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
 
 const words = (text: string): Node => nodeOf(`<text:span>${escaped(text)}</text:span>`);
 const stringsOf = (node: Node): string[] => {
@@ -32,6 +34,11 @@ const stringsOf = (node: Node): string[] => {
   const gap = /^[ph]$/.test(localName(node)) ? "\n" : "";
   return [gap, ...node.children.flatMap(stringsOf), /^(s|tab|line-break|frame)$/.test(localName(node)) ? " " : gap];
 };
+const linesOf = (node: Node): string[] =>
+  stringsOf(node)
+    .join("")
+    .split("\n")
+    .filter((line) => line.trim());
 const wordsOf = (nodes: Node[]): string => oneLine(nodes.flatMap(stringsOf).join(""));
 
 /** ODT. Writes equations, raised and lowered figures, tracked changes, comments and page headers as words. */
@@ -124,16 +131,15 @@ export function prepareOpenText(parts: Parts): Prepared {
   if (descendants(body, "note-citation").some((mark, index) => DomUtils.textContent(mark) !== String(index + 1)))
     notices.add(NOTES_RENUMBERED);
   rewrite(body);
-  const margins = descendants(sheet, "master-page").flatMap((page) =>
-    childrenOf(page).map((each) => wordsOf([rewrite(each)])),
-  );
+  const printed = marginsOf(sheet, content, styles);
+  const margins = printed.map((each) => oneLine(linesOf(rewrite(each)).join(MARGIN_BREAK)));
   for (const text of new Set(margins))
-    if (/\p{L}/u.test(text)) body.children.push(nodeOf(`<text:p>${escaped(margin(text))}</text:p>`));
+    if (/[\p{L}\p{N}]/u.test(text)) body.children.push(nodeOf(`<text:p>${escaped(margin(text))}</text:p>`));
   const hasRows = (table: Element): boolean =>
     descendants(table, "table-row").filter((row) => wordsOf([row])).length > 1;
-  if (descendants(sheet, "table").some(hasRows)) notices.add(MARGIN_TABLES);
+  if (printed.flatMap((each) => descendants(each, "table")).some(hasRows)) notices.add(MARGIN_TABLES);
   const designs = [sheet, content].flatMap((tree) => descendants(tree, "list-style"));
   for (const notice of noticesOfLists(body, designs)) notices.add(notice);
   parts.write("content.xml", content);
-  return { notices: [...notices], passages: [stringsOf(body).join("").split("\n")] };
+  return { notices: [...notices], passages: [linesOf(body)] };
 }

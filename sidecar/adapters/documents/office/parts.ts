@@ -83,19 +83,6 @@ export function paragraphsOf(root: Tree | Element): string[] {
   return root.children.map(spaced).join("").split("\n").filter(Boolean);
 }
 
-/** An editor may split one exponent into several runs. Each run that goes on from the last gives it its words. */
-export function joinRuns(parent: Element, placeOf: (run: Element) => number): void {
-  let first: Element | undefined;
-  for (const node of [...parent.children]) {
-    const run = isElement(node) && placeOf(node) ? node : undefined;
-    if (!first || !run || placeOf(first) !== placeOf(run)) first = run;
-    else {
-      for (const part of [...run.children]) DomUtils.appendChild(first, part);
-      DomUtils.removeElement(run);
-    }
-  }
-}
-
 export const escaped = (text: string): string => text.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 export const nodeOf = (xml: string): Node => parseDocument(xml, XML).children[0] as Node;

@@ -4,7 +4,7 @@ import { Refusal } from "../../../../base/refusal.js";
 import type { Archive } from "../archive.js";
 import { encrypted, HINTS_UNREAD, PICTURES_UNREAD, type Reading, swollen } from "../reading.js";
 import { prepareCharts } from "./charts.js";
-import { textOfDocument } from "./document.js";
+import { readingOf } from "./document.js";
 import { noticeOfMissing } from "./missing.js";
 import { prepareOpenText } from "./open-text.js";
 import { Parts } from "./parts.js";
@@ -36,11 +36,11 @@ export async function readOffice(format: OfficeFormat, archive: Archive): Promis
   if (hasPictures) notices.push(PICTURES_UNREAD);
   for (const [folder, what] of UNREAD_FOLDERS)
     if (archive.names.some((name) => folder.test(name))) notices.push(`${what} are not read.`);
-  const text = await convert(zipSync(parts.all(), { level: 0 }), format);
+  const { text, notices: doubts } = await convert(zipSync(parts.all(), { level: 0 }), format);
   if (text === "" && hasPictures) {
     throw new Refusal("invalid", "It holds only pictures, such as scanned pages. Run text recognition (OCR) on it.");
   }
-  notices.push(...noticeOfMissing(text, passages, noun));
+  notices.push(...doubts, ...noticeOfMissing(text, passages, noun));
   return { text: text && title + text, notices: [...new Set(notices)] };
 }
 
@@ -48,16 +48,18 @@ export async function readOffice(format: OfficeFormat, archive: Archive): Promis
 export async function readOtherOffice(bytes: Buffer, format: string): Promise<Reading> {
   if (format === "rtf") {
     const prepared = prepareRichText(bytes);
-    return { text: await convert(prepared.bytes, format), notices: prepared.notices };
+    const { text, notices } = await convert(prepared.bytes, format);
+    return { text, notices: [...prepared.notices, ...notices, ...noticeOfMissing(text, [prepared.passages])] };
   }
   const lost = "equations, raised and lowered figures, number formats, comments, tracked changes and pictures";
   const notice = `In this format, ${lost} may be lost. DOCX, XLSX and PPTX keep more.`;
-  return { text: await convert(bytes, format), notices: [notice] };
+  const { text, notices } = await convert(bytes, format);
+  return { text, notices: [notice, ...notices] };
 }
 
-async function convert(bytes: Uint8Array, format: string): Promise<string> {
+async function convert(bytes: Uint8Array, format: string): Promise<Reading> {
   try {
-    return textOfDocument(await toDocument(bytes, format as Format));
+    return readingOf(await toDocument(bytes, format as Format));
   } catch (error) {
     const { code } = error as { code?: string };
     throw code === "encrypted" ? encrypted() : code === "resourceLimit" ? swollen() : error;

@@ -1,11 +1,11 @@
 import { lowered, raised } from "../marks.js";
-import { guessedAt, HIDDEN_LEFT_OUT, PICTURES_UNREAD } from "../reading.js";
+import { guessedAt, HIDDEN_LEFT_OUT, NOTES_RENUMBERED, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { listItem } from "./document.js";
+import { asRichText, fontsOf, lettersOf, type RichFont } from "./rich-text-letters.js";
 
 /** A stretch of text, a control word with its number, or any other one thing. */
 const TOKEN = /((?:[^\\{}]+|\\'[\da-f]{2}|\\u-?\d+ ?|\\[\\{}~_-]){1,500})|\\([a-z]+)(-?\d+)? ?|\\?[\s\S]/gi;
-const FONT = /\\f(\d+)[^;]{0,200}?[ }]((?:Symbol|Webdings|Wingdings)(?: [23])?)[;{]/g;
 /** Groups whose text is not the document's. */
 const APART =
   /^(fonttbl|colortbl|stylesheet|listtable|listoverridetable|info|pict|objdata|fldinst|pn|bkmkstart|bkmkend|sp|datafield)$/;
@@ -19,6 +19,10 @@ const PLAIN = [
   /^(page\w*|sect\w*|sbk\w+|pg\w+|marg\w+|paper[wh]|titlepg|linex|endnhere|colsx|(header|footer)y|chpgn)$/,
   /^(\w*ftn\w*|footnote|field|fld\w+|ls|ilvl|nonshppict)$/,
 ];
+/** The words that stand for a gap or a sign, so that the letters around them are not one word. */
+const GAP =
+  /^\\((par|(nest)?cell|line|lbr\d|tab|sect|page|column|footnote|shptxt|ch[a-z]{3,4}|bullet|\w+(quote|dash|space)) )/;
+const OLD_ENCODING = "an old encoding";
 /** What the other words stand for. */
 const CAUSES = Object.entries({
   tables: /^(trowd|cell|nestcell)$/,
@@ -28,7 +32,7 @@ const CAUSES = Object.entries({
   comments: /^annotation$/,
   "form fields": /^formfield$/,
   "right-to-left text": /^rtl(par|doc)$/,
-  "an old encoding": /^(mac|pca?)$/,
+  [OLD_ENCODING]: /^pca?$/,
 });
 const OTHER = "unusual formatting";
 /** A field that Word works out as it shows it, so that the file holds no result. */
@@ -44,56 +48,59 @@ const MARKS = {
 interface State {
   place?: "raised" | "lowered";
   change?: "deleted" | "inserted";
-  font?: string;
+  font?: RichFont;
+  spare?: number;
   isHidden?: boolean;
   within?: "apart" | "margin" | "fallback" | "label";
 }
 
+interface Words {
+  text: string;
+  marks: (keyof typeof MARKS)[];
+}
+
 /** RTF. Writes list labels, raised and lowered figures, tracked changes and the signs of symbol fonts as words. */
-export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string[] } {
+export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string[]; passages: string[] } {
   const source = bytes.toString("latin1");
-  const fonts = new Map([...source.matchAll(FONT)].map(([, number, name]) => [number, name]));
+  const { fonts, usual } = fontsOf(source);
   const notices = new Set<string>();
   const causes = new Set(WORKED_OUT.test(source) || UNDERLINED_SIGN.test(source) ? [OTHER] : []);
-  const pieces: { text: string; marks?: (keyof typeof MARKS)[] }[] = [];
+  const pieces: (Words | { code: string })[] = [];
   const outer: State[] = [];
   // The library miscounts some lists, but most files spell out each item's label.
   const hasLabels = /\\(listtext|pntext)\b/.test(source);
   const item = { label: "", level: 0, isListed: false, hasBegun: false };
   let state: State = {};
   let isInBody = false;
-  let last: (typeof pieces)[number] | undefined;
+  let last: Words | undefined;
 
   function beginParagraph(): void {
-    const isNumber = /[\p{L}\d.)]/u.test(item.label.replace(/\\'..|\\u-?\d+ ?\??|^o$/g, ""));
-    if (item.label)
-      pieces.push({
-        text: escaped(listItem(item.level, "")).trimEnd() + (isNumber ? `{${item.label.trim()}} ` : "- "),
-      });
+    const label = item.label.trim();
+    const isNumber = label !== "o" && /[\p{L}\d.)]/u.test(label);
+    if (label) pieces.push({ code: asRichText(listItem(item.level, isNumber ? label : "-")) });
     else if (item.isListed) causes.add("list numbers");
     Object.assign(item, { label: "", hasBegun: true });
   }
 
   function addText(raw: string): void {
-    if (state.within === "fallback") return;
-    if (state.within === "label") {
-      item.label += raw.trim() && (state.font && !/\d\.$/.test(raw) ? "-" : raw.replace(/[\r\n]/g, ""));
-      return;
-    }
-    if (!item.hasBegun && !state.within && raw.trim()) beginParagraph();
     if (state.within === "margin" && /[a-z]{2}/i.test(raw)) causes.add("page headers or footers");
-    if (state.within || /^[\r\n]+$/.test(raw)) pieces.push({ text: raw });
-    else if (state.isHidden) notices.add(HIDDEN_LEFT_OUT);
+    if (state.within === "margin" || state.within === "apart") pieces.push({ code: raw });
+    if (state.within && state.within !== "label") return;
+    const font = state.font ?? usual;
+    if (!font.codePage && /\\'[89a-f]/i.test(raw)) causes.add(OLD_ENCODING);
+    const letters = lettersOf(raw, font, state.spare ?? 1);
+    if (state.within === "label")
+      item.label += font.symbols && letters.trim() && !/\d\.$/.test(letters) ? "-" : letters;
+    if (state.within || letters === "") return;
+    if (!item.hasBegun && letters.trim()) beginParagraph();
+    const text = shownIn(font.symbols, letters);
+    const marks = [state.place ?? [], state.change ?? []].flat();
+    if (state.isHidden) notices.add(HIDDEN_LEFT_OUT);
+    // Word splits one exponent into several groups as it is edited.
+    else if (marks.length > 0 && String(last?.marks) === String(marks) && last) last.text += text;
     else {
-      const plain = raw.replace(/(\\u-?\d+) ?/g, "$1 ").replace(/[\r\n]/g, "");
-      const text = state.font && !plain.includes("\\u") ? signsOf(state.font, plain) : plain;
-      const marks = [state.place ?? [], state.change ?? []].flat();
-      // Word splits one exponent into several groups as it is edited.
-      if (marks.length > 0 && String(last?.marks) === String(marks) && last) last.text += text;
-      else {
-        last = { text, marks };
-        pieces.push(last);
-      }
+      last = { text, marks };
+      pieces.push(last);
     }
   }
 
@@ -107,7 +114,8 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     } else if (/^(footnote|shptxt)$/.test(word) && state.within === "apart") state.within = undefined;
     else if (word === "ilvl") item.level = Math.min(8, Math.abs(Number(number ?? 0)));
     else if (word === "nonesttables") state.within = "fallback";
-    else if (word === "plain") state = { within: state.within };
+    else if (word === "plain") state = { within: state.within, spare: state.spare };
+    else if (word === "uc") state.spare = Number(number ?? 1);
     else if (/^(super|up|sub|dn)$/.test(word))
       state.place = isOn ? (/up/.test(word) ? "raised" : "lowered") : undefined;
     else if (word === "nosupersub") state.place = undefined;
@@ -126,6 +134,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
   function judge(word: string, number: string | undefined): void {
     isInBody ||= !state.within && /^(pard?|trowd)$/.test(word);
     if (/^(pict|shp|do)$/.test(word)) notices.add(PICTURES_UNREAD);
+    if (word === "ftnalt") notices.add(NOTES_RENUMBERED);
     if (word === "cols" && number === "1") return;
     const [cause] = CAUSES.find(([, words]) => words.test(word)) ?? [];
     if (cause && !(word === "trowd" && state.within)) causes.add(cause);
@@ -133,12 +142,17 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
   }
 
   const tokens = new RegExp(TOKEN);
+  let raw = "";
+  let previous = "";
   for (let token = tokens.exec(source); token; token = tokens.exec(source)) {
     const [whole, text, word, number] = token;
-    if (text !== undefined) {
-      addText(text);
-      continue;
-    }
+    raw += text ?? "";
+    if (text !== undefined) continue;
+    const isFirst = previous === "{" && raw.trim() === "";
+    if (raw) addText(raw);
+    [raw, previous] = ["", whole];
+    // Only at its start does this mark a group as one to pass over. The library drops a link's words for a later one.
+    if (whole === "\\*" && !isFirst) continue;
     if (word === "bin") tokens.lastIndex += Math.max(0, Number(number ?? 0));
     if (whole === "{") outer.push({ ...state });
     else if (whole === "\\*") state.within ??= "apart";
@@ -148,24 +162,21 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     if (word || isEnd) follow(word ?? "par", number);
     if (word) judge(word, number);
     const isListWord = hasLabels && /^(ls|pn|pnlvl\w*)$/.test(word ?? "");
-    if (isListWord) pieces.push({ text: "\\unlisted " });
+    if (isListWord) pieces.push({ code: "\\unlisted " });
     if (isListWord || (word && state.within === "label")) continue;
     // The space ends the word even where the text after it is rewritten.
     const kept = word && word !== "bin" ? `${whole.trimEnd()} ` : source.slice(token.index, tokens.lastIndex);
-    pieces.push({ text: isEnd ? "\\par " : kept });
+    pieces.push({ code: isEnd ? "\\par " : kept });
   }
+  addText(raw);
   if (causes.size > 1) causes.delete(OTHER);
   if (causes.size > 0) notices.add(guessedAt("this file", [...causes]));
-  const marked = pieces.map(({ text, marks = [] }) => marks.reduce((inner, mark) => MARKS[mark](inner), text));
-  return { bytes: Buffer.from(marked.join(""), "latin1"), notices: [...notices] };
+  const marked = ({ text, marks }: Words): string => marks.reduce((inner, mark) => MARKS[mark](inner), text);
+  const rewritten = pieces.map((piece) => ("code" in piece ? piece.code : asRichText(marked(piece))));
+  const shown = pieces.map((piece) => ("code" in piece ? (GAP.test(piece.code) ? "\n" : "") : marked(piece)));
+  return {
+    bytes: Buffer.from(rewritten.join(""), "latin1"),
+    notices: [...notices],
+    passages: shown.join("").split("\n"),
+  };
 }
-
-function signsOf(font: string, raw: string): string {
-  const codes = raw.replace(/\\'(..)|\\(.)/g, (_, hex?: string, sign = "") =>
-    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : sign,
-  );
-  return escaped(shownIn(font, codes));
-}
-
-const escaped = (text: string): string =>
-  text.replace(/[^ -z]|\\/g, (unit) => `{\\uc0\\u${(unit.charCodeAt(0) << 16) >> 16} }`);

@@ -1,27 +1,22 @@
 import { DomUtils } from "htmlparser2";
-import ssf from "ssf";
+import { Duration } from "luxon";
 import { oneLine } from "../../../../base/text.js";
 import { attribute, childAt, childrenOf, descendants, type Element, isElement } from "../elements.js";
 import { comment, lowered, raised, struck, underlined } from "../marks.js";
 import { HINTS_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
-import { shown, shownText } from "./numbers.js";
+import { builtInFormat, numberFormat, type ShowNumber, shownText } from "./numbers.js";
 import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
 
 // A sheet may hold a million cells, too many for a tree. A cell's XML is flat and short.
 const CELL = /<((?:\w+:)?)c( [^>]*?)?(?:\/>|>([\s\S]*?)<\/\1c>)/g;
-/** Formats that a file may use without spelling them out, and that the library does not list. */
-const LOCAL_FORMATS: [ids: RegExp, format: string][] = [
-  [/^(2[7-9]|3[016]|5[0-8])$/, "yyyy-mm-dd"],
-  [/^3[2-5]$/, "h:mm:ss"],
-  [/^([5-8]|4[24])$/, 'General" in local currency"'],
-];
 const PLACES: Record<string, (text: string) => string> = { superscript: raised, subscript: lowered };
 const valueIn = (xml: string, tag: string): string | undefined =>
   new RegExp(`<(?:\\w+:)?${tag}(?: [^>]*)?>([^<]+)<`).exec(xml)?.[1];
 
 interface CellStyle {
   format?: string;
+  show: ShowNumber;
   font?: string;
   place?: string;
   indent: number;
@@ -34,7 +29,7 @@ export function prepareSheets(parts: Parts): Prepared {
   const workbook = parts.tree("xl/workbook.xml");
   const is1904 = /^(1|true)$/.test(descendants(workbook, "workbookPr")[0]?.attribs.date1904 ?? "");
   const styleSheet = descendants(parts.tree("xl/styles.xml"), "styleSheet")[0];
-  const styles = stylesOf(styleSheet);
+  const styles = stylesOf(styleSheet, is1904);
   const isTelling = childrenOf(childAt(styleSheet, "dxfs")).map(
     (rule) => isStruck(childAt(rule, "font")) || !!childAt(rule, "numFmt"),
   );
@@ -69,7 +64,8 @@ export function prepareSheets(parts: Parts): Prepared {
       const value = valueIn(inner, "v");
       const said = comments.get(place);
       let text: string | undefined;
-      if (value === undefined && type !== "str" && valueIn(inner, "f")) {
+      const isEmptyResult = type === "str" && /<(\w+:)?v[ />]/.test(inner);
+      if (value === undefined && !isEmptyResult && type !== "inlineStr" && valueIn(inner, "f")) {
         notices.add(
           "Some formulas have no saved result, and stand as formulas. Open it and save it to have them worked out.",
         );
@@ -77,7 +73,9 @@ export function prepareSheets(parts: Parts): Prepared {
       } else if (type === "s" && value !== undefined) text = strings[Number(value)];
       else if (type === "inlineStr") text = richText(childAt(nodeOf(`<c>${inner}</c>`) as Element, "is"));
       else if (type === "n" && value !== undefined && Number.isFinite(Number(value)))
-        text = shown(Number(value), style?.format, is1904);
+        text = (style?.show ?? numberFormat(undefined, is1904))(Number(value));
+      else if (type === "d" && value?.startsWith("P") && style?.format)
+        text = style.show(Duration.fromISO(value).as("days"));
       else if (type === "str" && value !== undefined) text = DomUtils.textContent(nodeOf(`<v>${value}</v>`));
       else if (said || type === "e") text = (type === "b" ? ["FALSE", "TRUE"][Number(value)] : value) ?? "";
       if (text === undefined) return cell;
@@ -111,7 +109,7 @@ export function prepareSheets(parts: Parts): Prepared {
   const hidden = sheets.filter(({ attribs }) => /hidden/i.test(attribs.state ?? ""));
   if (hidden.length > 0)
     notices.add(`Its hidden sheets are read too: ${hidden.map(({ attribs }) => attribs.name).join(", ")}.`);
-  if (parts.named(/^xl\/drawings\/drawing/).some((name) => parts.text(name).includes("Anchor")))
+  if (parts.named(/^xl\/drawings\/[^/]+\.xml$/).some((name) => parts.text(name).includes("Anchor")))
     notices.add("Its charts and text boxes are not read.");
   const only = sheets.length === 1 ? sheets[0]?.attribs.name : undefined;
   const related = parts.related("xl/workbook.xml");
@@ -119,13 +117,15 @@ export function prepareSheets(parts: Parts): Prepared {
   return { notices: [...notices], passages, noun: "sheet", title: only && only !== "Sheet1" ? `## ${only}\n\n` : "" };
 }
 
-function stylesOf(sheet: Element | undefined): CellStyle[] {
+function stylesOf(sheet: Element | undefined, is1904: boolean): CellStyle[] {
   const custom = childrenOf(childAt(sheet, "numFmts")).map(({ attribs }) => [attribs.numFmtId, attribs.formatCode]);
-  const formats: Record<string, string> = { ...ssf.get_table(), ...Object.fromEntries(custom) };
+  const formats: Record<string, string> = Object.fromEntries(custom);
+  const formatOf = (id = "0"): string | undefined => formats[id] ?? builtInFormat(Number(id));
   const fonts = childrenOf(childAt(sheet, "fonts"));
   return childrenOf(childAt(sheet, "cellXfs")).map(({ attribs, children }) => ({
     indent: Number(children.find(isElement)?.attribs.indent) || 0,
-    format: formats[attribs.numFmtId ?? 0] ?? LOCAL_FORMATS.find(([ids]) => ids.test(attribs.numFmtId ?? ""))?.[1],
+    format: formatOf(attribs.numFmtId),
+    show: numberFormat(formatOf(attribs.numFmtId), is1904),
     place: childAt(fonts[Number(attribs.fontId)], "vertAlign")?.attribs.val,
     font: childAt(fonts[Number(attribs.fontId)], "name")?.attribs.val,
     isStruck: isStruck(fonts[Number(attribs.fontId)]),

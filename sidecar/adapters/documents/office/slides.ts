@@ -1,12 +1,21 @@
 import { DomUtils } from "htmlparser2";
 import { Refusal } from "../../../../base/refusal.js";
-import { childAt, childrenOf, descendants, type Element, isElement, localName, type Tree } from "../elements.js";
+import {
+  childAt,
+  childrenOf,
+  descendants,
+  type Element,
+  isElement,
+  joinRuns,
+  localName,
+  type Tree,
+} from "../elements.js";
 import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
-import { lowered, raised, struck, underlined } from "../marks.js";
+import { isTick, lowered, raised, struck, underlined } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
 import { placesNamed } from "../reading.js";
 import { shownIn } from "../symbols.js";
-import { DRAWING, escaped, joinRuns, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf } from "./parts.js";
+import { DRAWING, escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf } from "./parts.js";
 
 const run = (text: string): string => `<a:r><a:t>${escaped(text)}</a:t></a:r>`;
 function shapeOf(text: string, placeholder = "") {
@@ -46,8 +55,13 @@ export function prepareSlides(parts: Parts): Prepared {
     for (const words of printedBehind(tree, layout, layouts.get(master)))
       behind.set(words, [...(behind.get(words) ?? []), index + 1]);
     for (const group of [...descendants(tree, "spTree"), ...descendants(tree, "grpSp")]) {
-      const shapes = childrenOf(group).map((shape) => ({ shape, box: boxOf(shape, layout) }));
-      const ordered = fromTheTop(shapes);
+      const shapes = childrenOf(group).map((shape) => ({
+        shape,
+        box: isRead(shape) ? boxOf(shape, layout) : undefined,
+      }));
+      const ordered = fromTheTop(shapes).sort(
+        (one, other) => Number(isFooter(one.shape)) - Number(isFooter(other.shape)),
+      );
       if (partsNeighbours(ordered)) scattered.add(index + 1);
       group.children = ordered.map(({ shape }) => shape);
       for (const [at, shape] of group.children.entries())
@@ -111,6 +125,11 @@ function freeMargins(tree: Tree): void {
 
 const hasWords = (shape: Element): boolean => /[\p{L}\p{N}]/u.test(descendants(shape, "r").flatMap(textsOf).join(""));
 
+/** A bare shape would draw the text above it forward. */
+const isRead = (shape: Element): boolean => localName(shape) !== "sp" || hasWords(shape);
+
+const isFooter = (shape: Element): boolean => /^(ftr|dt|sldNum)$/.test(placeholderOf(shape)?.type ?? "");
+
 const isOff = (value = ""): boolean => /^(0|false)$/.test(value);
 
 const placeholderOf = (shape: Element): Element["attribs"] | undefined =>
@@ -130,7 +149,7 @@ function spellOut(tree: Tree): void {
     joinRuns(paragraph, placeOf);
     const [face, sign] = ["buFont", "buChar"].map((name) => childAt(paragraph, "pPr", name)?.attribs);
     const bullet = shownIn(face?.typeface, sign?.char ?? "");
-    const first = /^[☐☑☒✓✔✗✘+]$/.test(bullet) && childAt(paragraph, "r");
+    const first = (isTick(bullet) || bullet === "+") && childAt(paragraph, "r");
     if (first) DomUtils.prepend(first, nodeOf(run(`${bullet} `)));
     indent(paragraph, tree);
     for (const each of childrenOf(paragraph, "r")) {
@@ -188,14 +207,16 @@ function boxOf(shape: Element, layout: Tree | undefined): Box | undefined {
 /** Whether a box is followed by none of those to its right, as a label is by its figure. A layout's columns are known. */
 function partsNeighbours(shapes: { shape: Element; box?: Box }[]): boolean {
   const worded = shapes.flatMap(({ shape, box }) =>
-    box && hasWords(shape) ? [{ ...box, isFree: !placeholderOf(shape) }] : [],
+    box && !isFooter(shape) && (hasWords(shape) || localName(shape) === "graphicFrame")
+      ? [{ ...box, isFree: !placeholderOf(shape) }]
+      : [],
   );
   const isLeftOf = (one: Box, other: Box | undefined): boolean =>
     !!other && one.right <= (other.left + other.right) / 2 && one.foot < other.top && other.foot < one.top;
   return worded.some(
     (one, at) =>
       !isLeftOf(one, worded[at + 1]) &&
-      worded.some((other) => (one.isFree || other.isFree) && other !== one && isLeftOf(one, other)),
+      worded.some((other, index) => (one.isFree || other.isFree || index < at) && index !== at && isLeftOf(one, other)),
   );
 }
 
@@ -224,9 +245,11 @@ function hasDrawing(slide: Tree): boolean {
 
 /** The number leads the slide's title, or becomes its title, and the title leads the slide. */
 function number(shapes: Element | undefined, label: string): void {
-  const title = childrenOf(shapes, "sp").find((shape) =>
+  const [title, ...others] = childrenOf(shapes, "sp").filter((shape) =>
     /^(title|ctrTitle)$/.test(descendants(shape, "ph")[0]?.attribs.type ?? ""),
   );
+  // A second title would pass for another slide's.
+  for (const other of others) descendants(other, "ph").forEach(DomUtils.removeElement);
   const first = title && descendants(title, "r")[0];
   if (first) DomUtils.prepend(first, nodeOf(run(`${label}: `)));
   const lead = first ? title : shapeOf(label, '<p:ph type="title"/>');

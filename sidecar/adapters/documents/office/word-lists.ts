@@ -1,5 +1,5 @@
 import { attribute, childAt, childrenOf, descendants, type Element, type Tree } from "../elements.js";
-import { numeral } from "../marks.js";
+import { isTick, numeral } from "../marks.js";
 import { ODD_NUMERALS } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { listItem } from "./document.js";
@@ -22,6 +22,15 @@ const NUMERALS: Record<string, (count: number) => string> = {
   bullet: () => "",
 };
 const LEVELS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+/** In twentieths of a point, as indents are. */
+const LEAST_STEP = 280;
+
+interface Item {
+  design: Element;
+  level: number;
+  indent: number;
+  depth: number;
+}
 
 /** Counts a document's lists as Word does. The library miscounts lists that share a design or take their level from a style. */
 export class WordLists {
@@ -30,6 +39,8 @@ export class WordLists {
   /** All lists of one design count on from each other. By level. */
   private readonly counts = new Map<Element, (number | undefined)[]>();
   private readonly restarted = new Set<Element>();
+  /** The last item, after those that it stands under. */
+  private open: Item[] = [];
 
   constructor(
     numbering: Tree,
@@ -49,7 +60,10 @@ export class WordLists {
       [paragraph, ...styles].map((each) => valueAt(each, "pPr", "numPr", key)).find(Boolean);
     const list = this.lists.get(setting("numId"));
     const design = this.designOf(list);
-    if (!design) return undefined;
+    if (!design) {
+      if (descendants(paragraph, "t").length > 0) this.open = [];
+      return undefined;
+    }
 
     const at = (parent: Element | undefined, name: string, level: number) =>
       childrenOf(parent, name).find((each) => Number(attribute(each, "ilvl")) === level);
@@ -77,14 +91,32 @@ export class WordLists {
     }
 
     const pattern = shownIn(attribute(childAt(shape, "rPr", "rFonts"), "ascii"), valueAt(shape, "lvlText") ?? "");
-    if (formatOf(shape) === "bullet") return listItem(level, /^[☐☑☒✓✔✗✘]$/.test(pattern) ? `- ${pattern}` : "-");
+    const isBullet = formatOf(shape) === "bullet";
+    const indent = [paragraph, shape, ...styles].map(indentOf).find((each) => each !== undefined) ?? 0;
+    const depth = this.depthOf({ design, level, indent, depth: level }, isBullet);
+    if (isBullet) return listItem(depth, isTick(pattern) ? `- ${pattern}` : "-");
     const label = pattern.replace(/%([1-9])/g, (_, digit: string) => {
       const own = formatOf(shapeAt(Number(digit) - 1));
       const write = NUMERALS[isOn(childAt(shape, "isLgl")) && own !== "decimalZero" ? "decimal" : own];
       if (!write) this.notices.add(ODD_NUMERALS);
       return (write ?? String)(counts[Number(digit) - 1] ?? startAt(Number(digit) - 1));
     });
-    return label.trim() === "" ? undefined : listItem(level, label.trim());
+    return label.trim() === "" ? undefined : listItem(depth, label.trim());
+  }
+
+  /** People also nest a list by indenting it, which leaves its level as it was. Numbers that count on are not nested. */
+  private depthOf(item: Item, isBullet: boolean): number {
+    const sibling = isBullet
+      ? -1
+      : this.open.findIndex(({ design, level }) => design === item.design && level >= item.level);
+    const above = sibling < 0 ? this.open : this.open.slice(0, sibling);
+    const parent = above.findLastIndex(
+      ({ design, level, indent }) =>
+        (design === item.design && level < item.level) || indent + LEAST_STEP <= item.indent,
+    );
+    const depth = Math.min(8, Math.max(item.level, (above[parent]?.depth ?? -1) + 1));
+    this.open = [...above.slice(0, parent + 1), { ...item, depth }];
+    return depth;
   }
 
   /** A design may only point to a list style, which has the levels. */
@@ -93,6 +125,13 @@ export class WordLists {
     const link = valueAt(design, "numStyleLink");
     return link ? [...this.designs.values()].find((each) => valueAt(each, "styleLink") === link) : design;
   }
+}
+
+/** How far a paragraph, level or style indents its text, if it says. */
+function indentOf(element: Element): number | undefined {
+  const indent = childAt(element, "pPr", "ind");
+  const left = attribute(indent, "left") ?? attribute(indent, "start");
+  return left === undefined ? undefined : Number(left);
 }
 
 const formatOf = (shape: Element | undefined): string =>

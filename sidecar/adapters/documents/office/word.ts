@@ -7,17 +7,19 @@ import {
   descendants,
   type Element,
   isElement,
+  joinRuns,
   localName,
   type Node,
   type Tree,
 } from "../elements.js";
 import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
-import { comment, lowered, margin, raised, struck, tickBox, underlined } from "../marks.js";
+import { comment, lowered, MARGIN_BREAK, margin, raised, struck, tickBox, underlined } from "../marks.js";
 import { HIDDEN_LEFT_OUT, MARGIN_TABLES, NOTES_RENUMBERED, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf, WORD_NAMESPACE } from "./parts.js";
 import { noticesOfForms } from "./word-forms.js";
 import { WordLists } from "./word-lists.js";
+import { marginsOf } from "./word-margins.js";
 import { isOn, valueAt, WordStyles } from "./word-styles.js";
 
 const TRACKED: Record<string, string> = {
@@ -146,6 +148,8 @@ export function prepareWord(parts: Parts): Prepared {
     if (/^(blip|imagedata|wsp|line|oval|shape|contentPart)$/.test(name) && textsOf(node).length === 0)
       notices.add(PICTURES_UNREAD);
     if (marksNotesOtherwise(node)) notices.add(NOTES_RENUMBERED);
+    if (name === "lnNumType" && Number(attribute(node, "countBy")) > 0)
+      notices.add("The line numbers in its margin are not read.");
     if (name === "relIds") notices.add("The words of its diagrams are read, but not how they are joined.");
     if (
       /^\s*(EQ|SYMBOL|AUTONUM\w*|LISTNUM|MACROBUTTON)\b/i.test(
@@ -155,9 +159,11 @@ export function prepareWord(parts: Parts): Prepared {
       notices.add("Some fields that Word works out as it shows them, such as numbers or equations, are not read.");
 
     const before = name === "r" && !node.name.startsWith("a:") ? spellOut(node) : [];
+    const isSkipped = name === "p" && isBare(node, "vanish");
     const label = name === "p" && isCounted(node) ? lists.labelOf(node) : undefined;
+    if (name === "p") joinRuns(node, (each) => TRACKED[localName(each)]);
     rewrite(node);
-    if (label)
+    if (label && !isSkipped)
       node.children.splice(
         childrenOf(node)[0] === childAt(node, "pPr") ? node.children.findIndex(isElement) + 1 : 0,
         0,
@@ -180,34 +186,34 @@ export function prepareWord(parts: Parts): Prepared {
   const isStruck = (each: Element): boolean => ["strike", "dstrike"].some((name) => isOn(styles.property(each, name)));
 
   /** A header or a comment on one line. The library never sees these, so their struck words are marked here. */
-  function wordsOf(root: Tree | Element): string {
+  function wordsOf(root: Tree | Element, gap = " "): string {
     for (const each of descendants(rewrite(root), "r").filter(isStruck))
       each.children = [nodeOf(letters(struck(textsOf(each).join(""))))];
     return oneLine(
       paragraphsOf(root)
-        .join(" ")
+        .filter((line) => line.trim())
+        .join(gap)
         .replace(/\p{Co}|~~~~/gu, ""),
     );
   }
 
-  const marginParts = ["header", "footer"].flatMap((kind) =>
-    parts.ofKind(kind, new RegExp(`^word/${kind}\\w*\\.xml$`)),
+  const bodies = new Map(
+    parts.ofKind("main", /^word\/(document\d*|footnotes|endnotes)\.xml$/).map((name) => [name, parts.tree(name)]),
   );
-  const margins = new Set(marginParts.map((name) => wordsOf(parts.tree(name))));
-  if (marginParts.some((name) => /<\w+:(chart|relIds) /.test(parts.text(name)))) notices.add(PICTURES_UNREAD);
-  const hasRows = (name: string): boolean =>
-    descendants(parts.tree(name), "tr").filter((row) => textsOf(row).length > 0).length > 1;
-  if (marginParts.some(hasRows)) notices.add(MARGIN_TABLES);
-  const passages = parts.ofKind("main", /^word\/(document\d*|footnotes|endnotes)\.xml$/).flatMap((name) => {
-    const tree = rewrite(parts.tree(name));
-    const lines = [...margins]
-      .filter((words) => /[\p{L}\p{Sc}%]|\d.*\d.*\d.*\d/u.test(words))
-      .map((words) => paragraph(margin(words)));
-    childAt(tree.children.find(isElement), "body")?.children.push(...lines);
-    for (const notice of noticesOfForms(parts, tree)) notices.add(notice);
+  const margins = marginsOf(parts, bodies);
+  const lines = [...new Set(margins.map((tree) => wordsOf(tree, MARGIN_BREAK)))].filter((words) =>
+    /[\p{L}\p{N}\p{Sc}%]/u.test(words),
+  );
+  if (margins.some((tree) => descendants(tree, "chart").length > 0)) notices.add(PICTURES_UNREAD);
+  if (margins.some((tree) => descendants(tree, "tr").filter((row) => textsOf(row).length > 0).length > 1))
+    notices.add(MARGIN_TABLES);
+  const passages = [...bodies].flatMap(([name, tree]) => {
+    childAt(rewrite(tree).children.find(isElement), "body")?.children.push(...lines.map(margin).map(paragraph));
     parts.write(name, tree);
     return [...paragraphsOf(tree), ...parts.drawnIn(name)];
   });
+  for (const tree of [...bodies.values(), ...margins])
+    for (const notice of noticesOfForms(parts, tree)) notices.add(notice);
   if ([...comments.values()].some((each) => /\S/.test(textsOf(each).join(""))))
     notices.add("Comments that are tied to no place in its text are not read.");
   if (/done="(1|true)"/.test(parts.text("word/commentsExtended.xml")))
@@ -233,15 +239,13 @@ function rowChange(row: Element): string | undefined {
   return kind && words && !words.includes(`[${TRACKED[kind]}: `) ? TRACKED[kind] : undefined;
 }
 
-/** Word gives no number to a paragraph that is deleted or hidden, or that only ends a section. */
-function isCounted(paragraph: Element): boolean {
-  const mark = childAt(paragraph, "pPr", "rPr");
-  const isGone =
-    childAt(mark, "del") ||
-    childAt(mark, "moveFrom") ||
-    isOn(childAt(mark, "vanish")) ||
-    childAt(paragraph, "pPr", "sectPr");
-  return (
-    !isGone || childrenOf(paragraph, "r").some((each) => childAt(each, "t") && !isOn(childAt(each, "rPr", "vanish")))
-  );
+/** Word gives no number to a paragraph that is deleted or only ends a section. It counts a hidden one, to skip numbers. */
+const isCounted = (paragraph: Element): boolean =>
+  !["del", "moveFrom", "sectPr"].some((flag) => isBare(paragraph, flag));
+
+/** Whether a paragraph's end has this flag, and nothing shows before it. */
+function isBare(paragraph: Element, flag: string): boolean {
+  const isFlagged = isOn(childAt(paragraph, "pPr", "rPr", flag) ?? childAt(paragraph, "pPr", flag));
+  const isSeen = (each: Element): boolean => !!childAt(each, "t") && !isOn(childAt(each, "rPr", "vanish"));
+  return isFlagged && !childrenOf(paragraph, "r").some(isSeen);
 }

@@ -1,0 +1,40 @@
+import { DomUtils } from "htmlparser2";
+import { attribute, descendants, type Element, localName, type Tree } from "../elements.js";
+import type { Parts } from "./parts.js";
+import { isOn } from "./word-styles.js";
+
+const PAGE_FIELD = /^\s*(PAGE|NUMPAGES|SECTIONPAGES)\b/i;
+
+/** The page headers and footers that Word prints. A file keeps those for first and even pages when they are switched off. */
+export function marginsOf(parts: Parts, bodies: Map<string, Tree>): Tree[] {
+  const hasFlag = (trees: Tree[], name: string): boolean => trees.some((tree) => descendants(tree, name).some(isOn));
+  const isShown: Record<string, boolean> = {
+    first: hasFlag([...bodies.values()], "titlePg"),
+    even: hasFlag([parts.tree("word/settings.xml")], "evenAndOddHeaders"),
+  };
+  const [shown, unshown] = [new Set<string | undefined>(), new Set<string | undefined>()];
+  for (const [name, tree] of bodies) {
+    const related = parts.related(name);
+    for (const link of ["headerReference", "footerReference"].flatMap((kind) => descendants(tree, kind)))
+      ((isShown[attribute(link, "type") ?? ""] ?? true) ? shown : unshown).add(related.get(attribute(link, "id")));
+  }
+  return ["header", "footer"]
+    .flatMap((kind) => parts.ofKind(kind, new RegExp(`^word/${kind}\\w*\\.xml$`)))
+    .filter((name) => shown.has(name) || !unshown.has(name))
+    .map((name) => withoutPageNumbers(parts.tree(name)));
+}
+
+/** The number that was saved is that of any one page, and would pass for a part of the words beside it. */
+function withoutPageNumbers(tree: Tree): Tree {
+  let instruction = "";
+  for (const each of DomUtils.findAll(() => true, tree.children)) {
+    const name = localName(each);
+    if (name === "fldChar" && attribute(each, "fldCharType") !== "separate") instruction = "";
+    else if (name === "instrText") instruction += DomUtils.textContent(each);
+    else if (name === "t") {
+      const field = attribute(each.parent?.parent as Element | undefined, "instr") ?? instruction;
+      for (const node of PAGE_FIELD.test(field) ? each.children : []) if (node.type === "text") node.data = "#";
+    }
+  }
+  return tree;
+}

@@ -34,3 +34,9 @@ export function joinRuns(parent: Element, placeOf: (run: Element) => unknown): v
     }
   }
 }
+
+/** The first text that follows a node within its parent. */
+export function textAfter(node: Node): string {
+  for (let next = node.next; next; next = next.next) if (DomUtils.textContent(next)) return DomUtils.textContent(next);
+  return "";
+}

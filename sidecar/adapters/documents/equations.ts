@@ -17,8 +17,11 @@ const lettersOf = (element: Element): string => DomUtils.textContent(element).re
 /** What stacks, crosses out, aligns or tracks parts of an equation, which one line can only hint at. */
 const INTRICATE = /^(eqArr|groupChr|sPre|borderBox|phant|del|ins|m(enclose|multiscripts|stack|longdiv|labeledtr))$/;
 
+const isIntricate = (part: Element): boolean =>
+  INTRICATE.test(localName(part)) || Number(part.attribs.columnspan) > 1 || Number(part.attribs.rowspan) > 1;
+
 export const noticeOfEquation = (math: Element): string[] =>
-  DomUtils.existsOne((each) => INTRICATE.test(localName(each)), math.children)
+  DomUtils.existsOne(isIntricate, math.children)
     ? ["Some of its equations do not fit on one line of text, and may be wrong."]
     : [];
 
@@ -38,7 +41,7 @@ function sequence(parts: Element[], textOf: (part: Element) => string): string {
     const joinsFigures = OPEN_ENDED.test(localName(part)) && /^\d\d$/.test(line.slice(-1) + text.charAt(0));
     const takesIn = /^(f|mfrac|func|bar)$/.test(localName(part)) || joinsFigures || endsOpen(before);
     return (
-      line + (takesIn && /[\p{L}\p{N})]$/u.test(line.slice(-2)) && /^[\p{L}\p{N}(√]/u.test(text) ? " " : "") + text
+      line + (takesIn && /[\p{L}\p{N})∞]$/u.test(line.slice(-2)) && /^[\p{L}\p{N}(√]/u.test(text) ? " " : "") + text
     );
   }, "");
 }

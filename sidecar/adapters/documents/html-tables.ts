@@ -1,4 +1,5 @@
 import { DomUtils } from "htmlparser2";
+import { oneLine } from "../../../base/text.js";
 import { descendants, type Element, isElement, type Node } from "./elements.js";
 import { merged } from "./marks.js";
 import { styleOf } from "./styles.js";
@@ -29,7 +30,7 @@ export function dataOf(table: Element): HtmlTable | undefined {
   table.children.toSorted((one, other) => rank(one) - rank(other)).forEach(gather);
   const cells = rows.flat();
   const wide = rows.filter((row) => row.length > 1).length;
-  const isShort = cells.every((cell) => DomUtils.textContent(cell).trim().length < SHORT_CELL);
+  const isShort = cells.every((cell) => oneLine(DomUtils.textContent(cell)).length < SHORT_CELL);
   const isFlat = descendants(table, "table").length === 0;
   const hasHeadings = cells.some(({ name }) => name === "th") && (isFlat || wide > 1);
   return hasHeadings || (wide > 1 ? isShort || isFlat : wide > 0 && isShort && isFlat) ? { rows, rest } : undefined;

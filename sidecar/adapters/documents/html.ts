@@ -1,10 +1,19 @@
 import { DomUtils, parseDocument } from "htmlparser2";
 import { parse } from "parse5";
 import { adapter } from "parse5-htmlparser2-tree-adapter";
-import { childrenOf, descendants, type Element, isElement, joinRuns, localName, type Node } from "./elements.js";
+import {
+  childrenOf,
+  descendants,
+  type Element,
+  isElement,
+  joinRuns,
+  localName,
+  type Node,
+  textAfter,
+} from "./elements.js";
 import { noticeOfEquation, textOfMathMl } from "./equations.js";
 import { dataOf, gridOf, type HtmlTable } from "./html-tables.js";
-import { numeral, picture, tableOf, tickBox } from "./marks.js";
+import { numeral, picture, type raised, tableOf, tickBox } from "./marks.js";
 import { HINTS_UNREAD, ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
 import { applyStyles, applySymbolFonts, hasOddNumerals, listStyle, markOf, styleOf } from "./styles.js";
 
@@ -19,6 +28,7 @@ const UNSEEN = new Set([
   "rp",
   "svg",
   "datalist",
+  "case",
 ]);
 const PICTURES = new Set(["img", "svg", "canvas"]);
 const BLOCKS = new Set(
@@ -103,15 +113,18 @@ class Page {
     joinRuns(element, (each) => INLINE.test(each.name) && markOf(each));
     const isApart = isHidden || CONTROLS.has(name) || /^(block|flex|grid|table|list-item)/.test(display);
     const table = name === "table" ? dataOf(element) : undefined;
-    const kind = display === "table-row" ? "tr" : name;
+    const kind = display === "table-row" ? "tr" : name === "math" && attribs.display === "block" ? "p" : name;
     this.separate(kind);
-    if (isApart || this.wouldFuse(element)) this.owed.space = true;
+    const isSpacer = display === "inline-block" && children.length === 0;
+    if (isApart || isSpacer || this.wouldFuse(element)) this.owed.space = true;
     if (name === "math") this.addMaths(element);
     else if (table) this.addTable(table, depth);
     else if (name === "input") this.write(filledIn(attribs));
     else if (name === "img") this.write(attribs.alt?.trim() ? ` ${picture(attribs.alt)} ` : "");
     else if (name === "br" && this.inside.heading > 0) this.owed.space = true;
     else if (name === "br") this.owed.lineEnds = Math.min(2, this.owed.lineEnds + 1);
+    else if (name === "blockquote" && isQuotation(element))
+      this.put(this.apart(element, depth).replace(/^(?=.)/gm, "> "));
     else if (mark) this.addMarked(element, mark, depth);
     else {
       this.open(element, name);
@@ -149,11 +162,11 @@ class Page {
     this.write(this.endsInDigit() ? ` ${text}` : text);
   }
 
-  private addMarked(element: Element, mark: (text: string) => string, depth: number): void {
+  private addMarked(element: Element, mark: typeof raised, depth: number): void {
     const raw = DomUtils.textContent(element);
     if (element.name === "li") this.owed.marker = this.nextListMarker(element);
     if (/^\s/.test(raw)) this.owed.space = true;
-    this.put(mark(this.apart(element, depth)));
+    this.put(mark(this.apart(element, depth), /\s/.test(raw.slice(-1)) ? "" : textAfter(element)));
     if (/\s/.test(raw.slice(-1))) this.owed.space = true;
   }
 
@@ -165,7 +178,7 @@ class Page {
     const { start, type, reversed } = element.attribs;
     this.put(AROUND[name]?.[0] ?? "");
     if (keepsLines(element)) this.inside.pre++;
-    if (name === "li") this.inside.item++;
+    if (name === "li" || name === "dd") this.inside.item++;
     if (name === "optgroup") this.write(element.attribs.label ?? "");
     else if (name === "ul") this.lists.push({ next: 1, step: 1, style: listStyle(element) });
     else if (name === "li") this.owed.marker = this.owed.marker.replace(/ $/, "\n") + this.nextListMarker(element);
@@ -184,7 +197,7 @@ class Page {
     this.put(AROUND[name]?.[1] ?? "");
     if (/^(abbr|acronym)$/.test(name) && element.attribs.title) this.write(` (${element.attribs.title})`);
     if (keepsLines(element)) this.inside.pre--;
-    if (name === "li") this.inside.item--;
+    if (name === "li" || name === "dd") this.inside.item--;
     if (isHeading(name)) this.inside.heading--;
     if (name === "ul" || name === "ol") this.lists.pop();
     if (isHeading(name) || name === "li") this.owed.marker = "";
@@ -220,7 +233,8 @@ class Page {
 
   private separate(name: string): void {
     if (BLOCKS.has(name) && this.inside.heading > 0) this.owed.space = true;
-    else if (BLOCKS.has(name)) this.owed.lineEnds = this.lists.length > 0 ? Math.max(1, this.owed.lineEnds) : 2;
+    else if (BLOCKS.has(name))
+      this.owed.lineEnds = this.lists.length + this.inside.item > 0 ? Math.max(1, this.owed.lineEnds) : 2;
     else if (LINES.has(name)) this.owed.lineEnds = Math.max(1, this.owed.lineEnds);
   }
 
@@ -231,12 +245,18 @@ class Page {
     const indent = "  ".repeat(Math.min(8, Math.max(0, this.lists.length - 1)));
     if ([item, item.parent].some((each) => each && isElement(each) && hasOddNumerals(each)))
       this.notices.add(ODD_NUMERALS);
+    const typed = /list-style(?:-type)?\s*:\s*(["'])(.+?)\1/.exec(attribs.style ?? "")?.[2]?.trim();
+    if (typed && /[\p{L}\p{N}]/u.test(typed)) return `${indent}${typed} `;
     if (!list || !style) return `${indent}- `;
     const number = /^-?\d+$/.test(attribs.value ?? "") ? Number(attribs.value) : list.next;
     list.next = number + list.step;
     return `${indent}${numeral(number, style)}. `;
   }
 }
+
+/** Old pages use the tag to indent whole chapters. */
+const isQuotation = ({ children }: Element): boolean =>
+  !DomUtils.existsOne(({ name }) => isHeading(name) || name === "table", children);
 
 const isHeading = (name: string): boolean => /^h[1-6]$/.test(name);
 

@@ -12,14 +12,21 @@ function around(text: string, mark: (words: string) => string): string {
   return words === "" ? text : text.replace(words, () => mark(words));
 }
 
-/** An ordinal's ending, a trade mark and a footnote's sign mean the same on the line. Nothing is raised twice. */
-export const raised = (text: string): string =>
-  around(text, (words) =>
-    /^(st|nd|rd|th|[®™©*†‡]+|\^.+)$/.test(words) ? words : /^\[.*\]$/.test(words) ? `^${words}` : `^${term(words)}`,
-  );
+/** As `term`, and also where the text that comes `next` would run on from it, as the 5 of 10²5. */
+const termBefore = (words: string, next: string): string =>
+  /^(\d\d|\p{L}\p{L})$/u.test(words.slice(-1) + next.charAt(0)) ? `(${words})` : term(words);
 
-export const lowered = (text: string): string =>
-  around(text, (words) => (/^_[^_]/.test(words) ? words : `_${term(words)}`));
+/** An ordinal's ending, a trade mark and a footnote's sign mean the same on the line. Nothing is raised twice. */
+export const raised = (text: string, next = ""): string =>
+  around(text, (words) => {
+    if (/^(st|nd|rd|th|[®™©*†‡]+|\^.+)$/.test(words)) return words;
+    return `^${/^\[.*\]$/.test(words) ? words : termBefore(words, text.endsWith(words) ? next : "")}`;
+  });
+
+export const lowered = (text: string, next = ""): string =>
+  around(text, (words) => (/^_[^_]/.test(words) ? words : `_${termBefore(words, text.endsWith(words) ? next : "")}`));
+
+export const inserted = (text: string): string => around(text, (words) => `[inserted: ${words}]`);
 
 export const struck = (text: string): string => around(text, (words) => `~~${words.replaceAll("~~", "")}~~`);
 
@@ -41,9 +48,9 @@ export const MARGIN_BREAK = " / ";
 
 export const margin = (words: string): string => `[Page header or footer: ${words}]`;
 
-/** Word describes a picture by its file's path, which may hold its author's name. */
+/** Office describes a picture by its file's path, which may hold its author's name. */
 export const picture = (description: string): string =>
-  `[Picture: ${description.trim().replace(/^([A-Z]:|\\)\\.*\\/, "")}]`;
+  `[Picture: ${description.trim().replace(/^(([A-Z]:|\\)\\.*\\|\/(Users|home)\/.*\/)/, "")}]`;
 
 /** Stands in each place that a merged cell covers, so that later cells stay under their own headings. */
 export const merged = (text: string): string =>

@@ -30,6 +30,7 @@ export function cannotStart(
   return new Refusal("unavailable", `Round Table's file reader cannot start (${detail}). ${mend}`);
 }
 
+export const BOXES_UNORDERED = "Its text boxes are given where they are anchored, and may be out of order.";
 export const HIDDEN_LEFT_OUT = "Its hidden text is left out.";
 export const HINTS_UNREAD =
   "The hints and choices that appear only when you point at or select something are not read.";

@@ -2,7 +2,7 @@ import { selectAll } from "css-select";
 import { DomUtils } from "htmlparser2";
 import { parse, type Rule } from "postcss";
 import { type Element, isElement, localName, type Node, type Tree } from "./elements.js";
-import { barred, lowered, raised, struck, underlined } from "./marks.js";
+import { barred, inserted, lowered, raised, struck, underlined } from "./marks.js";
 import { shownIn, symbolFont } from "./symbols.js";
 
 /** The properties that change what a text says. */
@@ -51,7 +51,7 @@ export function styleOf({ attribs }: Element, ...properties: string[]): string {
 }
 
 /** What to do to the words of an element that is struck, raised, lowered or underlined. */
-export function markOf(element: Element): ((text: string) => string) | undefined {
+export function markOf(element: Element): typeof raised | undefined {
   const name = localName(element);
   const place = /^t[dhr]$/.test(name) ? "" : styleOf(element, "vertical-align");
   if (
@@ -59,6 +59,7 @@ export function markOf(element: Element): ((text: string) => string) | undefined
     styleOf(element, "text-decoration", "text-decoration-line").includes("line-through")
   )
     return struck;
+  if (name === "ins") return inserted;
   if (hasBar(element)) return barred;
   if (name === "sup" || place.startsWith("super")) return raised;
   if (name === "sub" || place.startsWith("sub")) return lowered;

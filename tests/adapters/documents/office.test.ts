@@ -31,6 +31,8 @@ test.each([
     "(a+1)/(√2)",
   ],
   [`${run("Rent")}<w:r><w:commentReference w:id="1"/></w:r>`, "Rent [Comment by Ada: Too high]"],
+  [run("10") + run("2", UP) + run("5 x") + run("n", UP) + run("y"), "10^(2)5 x^(n)y"],
+  [run("x") + run("2", `${UP}<w:strike/>`) + run("3", UP), "x~~^2~~^3"],
   [run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "5 μg"],
   ["<w:r><w:tab/><w:t>Ada</w:t><w:tab/><w:tab/><w:t>5</w:t></w:r>", "\tAda\t\t5"],
   [run("    return"), "    return"],
@@ -283,7 +285,7 @@ test("a chart keeps its unit and its text boxes and values without a category, a
 
 test.each([
   ['[$-409]"Due by"\\ m/d/yyyy;@', "Due by 2023-03-15"],
-  ["d/m/yy h:mm AM/PM\\ \\U\\T\\C", "2023-03-15 00:00:00 UTC"],
+  ["d/m/yy h:mm AM/PM\\ \\U\\T\\C", "2023-03-15 00:00 UTC"],
   ['"FY"yy" (draft; est.)"', "FY2023 (draft; est.)"],
   ['yyyy"年"m"月"d"日"', "2023-03-15"],
 ])("a date in the format %s keeps its words", (format, text) => {
@@ -304,6 +306,7 @@ test.each([
     "10^(-12)",
     undefined,
   ],
+  ['10<text:span text:style-name="Up">2</text:span>5', "10^(2)5", undefined],
   ['Seen<text:span text:style-name="Gone">Secret</text:span>', "Seen", noticeOf("hidden")],
   ["Shed<draw:frame><draw:image/></draw:frame>", "Shed", noticeOf("pictures")],
 ])("ODT: %s", async (paragraph, text, notices) => {
@@ -320,6 +323,7 @@ test.each([
 test.each([
   ["10{\\super -}{\\super 12} H\\sub 2\\nosupersub O", "10^(-12) H_2O", undefined],
   ["{\\deleted ten}{\\revised nine} caf\\'e9", "[deleted: ten][inserted: nine] café", undefined],
+  ["10{\\super 2}5", "10^(2)5", undefined],
   ["5 {\\f1 m}g", "5 μg", undefined],
   ["one\\\ntwo", "one\n\ntwo", undefined],
   ["Rent\\par{\\nonesttables again}\\nestcell", "Rent", noticeOf("because of tables.")],
@@ -380,7 +384,7 @@ test("a slide keeps its title's lines, its ticks and a struck figure, and names 
   const title = box('<p:ph type="title"/>', item("", `${words("Plan 2024")}<a:br/>${words("5 goals")}`));
   expect(await readDocumentBytes("a.pptx", pptxOf([title + box("", items.join(""))]))).toMatchObject({
     text: expect.stringMatching(/Plan 2024<br>5 goals.*✗ Paid.*m~~\^2~~/s),
-    notices: ["The list numbers on slide 1 may be wrong."],
+    notices: ["The list numbers or levels on slide 1 may be wrong."],
   });
 });
 
@@ -523,6 +527,10 @@ test("a slide that declares its namespaces late keeps its number", async () => {
 const field = (settings: string): string =>
   `<w:sdt><w:sdtPr>${settings}</w:sdtPr><w:sdtContent><w:p>${run("Hens")}</w:p></w:sdtContent></w:sdt>`;
 const BOUND = field('<w:dataBinding w:xpath="/stock[1]/kind[1]"/>');
+const NOTE = `<w:p>${run("Hens")}<w:r><w:footnoteReference w:id="1"/></w:r></w:p>`;
+const notesFrom = (start: number) => `<w:sectPr><w:footnotePr><w:numStart w:val="${start}"/></w:footnotePr></w:sectPr>`;
+const textBox = (text: string) => `<w:r><w:pict><w:txbxContent><w:p>${run(text)}</w:p></w:txbxContent></w:pict></w:r>`;
+const linesOf = (...lines: string[]) => `<w:tc>${lines.map((line) => `<w:p>${run(line)}</w:p>`).join("")}</w:tc>`;
 const rowOf = (text: string): string => `<w:tr><w:tc><w:p>${run(text)}</w:p></w:tc></w:tr>`;
 
 test.each([
@@ -534,8 +542,12 @@ test.each([
   [field(""), { "word/footer1.xml": `<w:ftr>${rowOf("Draft")}${rowOf("2")}</w:ftr>` }, noticeOf("columns")],
   [field(""), { "word/activeX/activeX1.xml": "<ocx/>" }, noticeOf("controls")],
   [field(""), { "word/commentsExtended.xml": '<commentEx w15:done="1"/>' }, noticeOf("resolved")],
-  [`${field("")}<w:sectPr><w:footnotePr><w:numStart w:val="7"/></w:footnotePr></w:sectPr>`, {}, noticeOf("1, 2, 3")],
-  [`${field("")}<w:sectPr><w:footnotePr><w:numStart w:val="1"/></w:footnotePr></w:sectPr>`, {}, undefined],
+  [NOTE + notesFrom(7), {}, noticeOf("1, 2, 3")],
+  [NOTE + notesFrom(1), {}, undefined],
+  [field("") + notesFrom(7), {}, undefined],
+  [`<w:p>${textBox("Yes")}${textBox("No")}</w:p>`, {}, noticeOf("text boxes")],
+  [`<w:tbl><w:tr>${linesOf("", "Pay", "Tax")}${linesOf("€", "90", "10")}</w:tr></w:tbl>`, {}, noticeOf("blank lines")],
+  [`<w:tbl><w:tr>${linesOf("Pay", "Tax", "")}${linesOf("90", "10")}</w:tr></w:tbl>`, {}, undefined],
 ])("what Word shows beyond the saved words is named (%#)", async (body, parts, notices) => {
   expect((await read("a.docx", docxOf(body, parts))).notices).toEqual(notices);
 });
@@ -546,6 +558,8 @@ const NUMBERED = '<text:list-level-style-number text:level="1" style:num-format=
 test.each([
   [NUMBERED, ITEM, undefined],
   [NUMBERED, `<text:list-item><text:list>${ITEM}</text:list></text:list-item>`, noticeOf("may be wrong")],
+  ["", `<text:list-item><text:list>${ITEM}</text:list></text:list-item>`, noticeOf("levels")],
+  [NUMBERED, `<text:list-header><text:list>${ITEM}</text:list></text:list-header>`, noticeOf("levels")],
   ['<text:list-level-style-bullet text:level="1" text:bullet-char="☑"/>', ITEM, noticeOf("ticks")],
 ])("an ODT list whose labels may be wrong is named (%#)", async (level, items, notices) => {
   const design = `<text:list-style style:name="A">${level}</text:list-style>`;
@@ -622,7 +636,14 @@ function sheetOf(...rows: string[]): Uint8Array {
 
 test.each([
   [["Bird,Eggs", "Hen,5", "", "Bees", "Hive,Jars", "Old,9"], ["| Hen | 5 |\n\n", "| Hive | Jars |"], undefined],
-  [["Bird,Eggs", "Hen,5", "", "Hive,Jars", "", "Old,9"], ["| Hive | Jars |\n| --- |"], undefined],
+  [["Bird,Eggs", "Hen,5", "", "Hive,Jars", "", "Old,9"], ["| Hive | Jars |\n| --- |"], noticeOf("several blocks")],
+  [["Bird,Eggs", "Hen,5", "", "Hive,2024", "Old,9"], ["|  |  |\n| Hive | 2024 |"], noticeOf("several blocks")],
+  [
+    ["Bird,May,June", "Hen,5,6", "", "Duck,none,none", "Goose,1,2"],
+    ["| Duck | none | none |\n| Goose"],
+    noticeOf("several blocks"),
+  ],
+  [["Bird,May,June", "Hen,5,6", "Duck,1,2", "Hive,Jars,Kilos", "Old,9,4"], [], noticeOf("several blocks")],
   [["Bird,Eggs", "Hen,5", ",,Hive,Jars,Kind", ",,Old,9,Dark"], ["| Hive | Jars | Kind |\n| --- |"], undefined],
   [["Bird,Eggs", "Hen,5", "", "", "Duck,2", "Goose,1"], ["| Hen | 5 |\n|  |  |\n| Duck | 2 |"], undefined],
   [["Stock", "", "Bird,Eggs", "Hen,5"], ["Stock\n\n| Bird | Eggs |\n| --- |"], undefined],
@@ -676,6 +697,10 @@ test.each([
   [clause(1) + clause(1, "<w:rPr><w:vanish/></w:rPr>", "") + clause(1), "1. x\n3. x\n"],
   [clause(1) + clause(1, "<w:rPr><w:del/></w:rPr>", "") + clause(1), "1. x\n2. x\n"],
   [clause(1) + clause(2, INDENTED) + clause(1), "1. x\n  - x\n2. x\n"],
+  [
+    `<w:tbl><w:tr><w:tc>${clause(1)}</w:tc><w:tc>${clause(2, INDENTED).repeat(2)}</w:tc></w:tr></w:tbl>`,
+    "| 1. x | - x<br>- x |\n| --- | --- |\n",
+  ],
   [clause(1) + clause(1, INDENTED), "1. x\n2. x\n"],
   [`<w:p><w:ins>${run("para")}</w:ins><w:ins>${run("graph")}</w:ins></w:p>`, "[inserted: paragraph]\n"],
 ])("Word's skipped numbers, indented lists and insertions read as they are shown (%#)", async (body, text) => {
@@ -745,7 +770,82 @@ test.each([
     '<p><span style="text-decoration:overline">x</span> <math><mi style="text-decoration:overline">A</mi></math>',
     "bar(x) bar(A)",
   ],
+  ["<p>10<sup>2</sup>5 <del>9</del><ins>8</ins>", "10^(2)5 ~~9~~[inserted: 8]"],
+  ['<math display="block"><mi>a</mi></math><math display="block"><mi>b</mi></math>', "a\n\nb"],
+  [
+    "<dl><dt>Soda<dt>Water<dd>Cold<dt>Milk<dd><dl><dt>Oat<dd>Thin</dl></dl>",
+    "Soda\nWater\n  Cold\nMilk\n  Oat\n    Thin",
+  ],
+  ["<p>She wrote:<blockquote><p>Pay<p>now</blockquote>No.", "She wrote:\n\n> Pay\n\n> now\n\nNo."],
+  [`<ol><li style="list-style-type: '7. '">Dig</ol>`, "7. Dig"],
+  ["<epub:switch><epub:case>Old</epub:case><epub:default>New</epub:default></epub:switch>.", /^New\./],
+  [`<table><tr><td>A<td>B<tr><td><table><tr><td>x${" ".repeat(700)}<td>y</table><td>2</table>`, "| A | B |"],
   ['<img alt="C:\\Users\\Ada\\shed.png">', "[Picture: shed.png]"],
-])("a page reads as it is shown: %s", async (page, text) => {
-  expect((await read("a.html", page)).text).toContain(text);
+])("a page reads as it is shown (%#)", async (page, text) => {
+  expect((await read("a.html", page)).text).toMatch(text);
+});
+
+test("a Word paragraph takes what the usual style says, unless its own style turns that off", async () => {
+  const styles = `<w:styles ${WORD}><w:style w:type="paragraph" w:default="1" w:styleId="A"><w:rPr><w:strike/></w:rPr></w:style><w:style w:type="paragraph" w:styleId="B"><w:basedOn w:val="A"/><w:rPr><w:strike w:val="0"/></w:rPr></w:style></w:styles>`;
+  const body = `<w:p>${run("Old")}</w:p><w:p><w:pPr><w:pStyle w:val="B"/></w:pPr><w:hyperlink>${run("New")}</w:hyperlink></w:p>`;
+  expect((await read("a.docx", docxOf(body, { "word/styles.xml": styles }))).text).toBe("~~Old~~\n\nNew\n");
+});
+
+test("a form's fine grid and the words of its covered cells are not given", async () => {
+  const cell = (text: string, more = "") =>
+    `<w:tc><w:tcPr><w:gridSpan w:val="3"/>${more}</w:tcPr><w:p>${run(text)}</w:p></w:tc>`;
+  const rows = [
+    cell("Name", '<w:vMerge w:val="restart"/>') + cell("Ada"),
+    cell("Left over", "<w:vMerge/>") + cell("King"),
+  ];
+  expect(await read("a.docx", docxOf(`<w:tbl><w:tr>${rows.join("</w:tr><w:tr>")}</w:tr></w:tbl>`))).toEqual({
+    name: "a.docx",
+    text: "| Name | Ada |\n| --- | --- |\n| Name (merged) | King |\n",
+  });
+});
+
+test.each([
+  ["", "- A\n  - B\n  - C", undefined],
+  ["<a:r><a:t>note</a:t></a:r>", "note", noticeOf("levels on slide 1")],
+])(
+  "a slide's list keeps its levels past a paragraph without a bullet, or is named (%#)",
+  async (between, text, notices) => {
+    const item = (level: number, words: string) =>
+      `<a:p><a:pPr lvl="${level}"><a:buChar char="•"/></a:pPr><a:r><a:t>${words}</a:t></a:r></a:p>`;
+    const body = `${item(0, "A")}${item(1, "B")}<a:p><a:pPr lvl="1"><a:buNone/></a:pPr>${between}</a:p>${item(1, "C")}`;
+    const reading = await read("a.pptx", pptxOf([`<p:sp><p:txBody>${body}</p:txBody></p:sp>`]));
+    expect([reading.text, reading.notices]).toEqual([expect.stringContaining(text), notices]);
+  },
+);
+
+test("a thread of comments on a cell has its authors, and not the note for older programs", async () => {
+  const said = (person: string, text: string) =>
+    `<threadedComment ref="A1" personId="${person}"><text>${text}</text></threadedComment>`;
+  const file = zipOf({
+    ...unzipSync(xlsxOf(['<c r="A1"><v>7</v></c>'], [])),
+    "xl/worksheets/_rels/sheet1.xml.rels": relationsOf("comments", ["../comments1.xml", "../threadedComments/a.xml"]),
+    "xl/comments1.xml":
+      '<comments><comment ref="A1"><text><t>[Threaded comment] Your version</t></text></comment></comments>',
+    "xl/threadedComments/a.xml": `<ThreadedComments>${said("a", "Low?")}${said("b", "No")}</ThreadedComments>`,
+    "xl/persons/person.xml":
+      '<personList><person id="a" displayName="Ada"/><person id="b" displayName="Bo"/></personList>',
+  });
+  expect((await read("a.xlsx", file)).text).toContain("| 7 [Comment by Ada: Low?] [Comment by Bo: No] |");
+});
+
+test.each([
+  ["<xdr:oneCellAnchor><xdr:pic/></xdr:oneCellAnchor>", undefined],
+  ['<xdr:oneCellAnchor><xdr:graphicFrame macro=""/></xdr:oneCellAnchor>', noticeOf("charts")],
+])("only a sheet that has charts or shapes is said to: %s", async (drawing, notices) => {
+  const file = zipOf({ ...unzipSync(xlsxOf(["<c><v>7</v></c>"], [])), "xl/drawings/one.xml": drawing });
+  expect((await read("a.xlsx", file)).notices).toEqual(notices);
+});
+
+test("a chart's own workbook is not named as a loss", async () => {
+  const file = pptxOf([box("Eggs")], {
+    "ppt/charts/chart1.xml": "<chart/>",
+    "ppt/charts/_rels/chart1.xml.rels": relationsOf("package", ["../embeddings/a.xlsx"]),
+    "ppt/embeddings/a.xlsx": "x",
+  });
+  expect((await read("a.pptx", file)).notices).toBeUndefined();
 });

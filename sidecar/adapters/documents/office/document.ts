@@ -50,7 +50,8 @@ export function readingOf({ blocks, notes }: Document): Reading {
 
   function table({ grid, kind }: Table): string {
     const own = grid.map((row) => row.map(({ cell }) => all(cell?.blocks ?? [], "\n")));
-    if (kind === "layout") return own.flat().filter(Boolean).join("\n\n");
+    const isWrapper = grid.flat().length === 1 && grid[0]?.[0]?.cell?.blocks.some((each) => each.table);
+    if (kind === "layout" || isWrapper) return own.flat().filter(Boolean).join("\n\n");
     return textOfGrid(
       grid.map((row, top) =>
         row.map(({ cell, originRow = top, originCol = 0 }, left) => ({
@@ -85,6 +86,9 @@ export function readingOf({ blocks, notes }: Document): Reading {
     return joined.join("").replace(/\uf8f0+/g, (marks) => "  ".repeat(marks.length - 1));
   }
 
-  const text = [all(blocks), ...notes.map((note, index) => `[^${index + 1}]: ${all(note.blocks, " ")}`)].join("\n\n");
+  const text = [
+    all(blocks),
+    ...notes.map((note, index) => `[^${index + 1}]: ${all(note.blocks, "\n").trim().replaceAll("\n", "\n  ")}`),
+  ].join("\n\n");
   return { text: text && `${text}\n`, notices: [...notices] };
 }

@@ -9,26 +9,30 @@ export interface Place {
 type Row = Place[];
 
 const MOST_TITLE_ROWS = 5;
-const BLOCKS_JOINED =
-  "Some of its tables hold several blocks of cells, and a block may stand under another's headings.";
+const MOST_HEADER_ROWS = 2;
+const BLOCKS_GUESSED = "Some of its tables come in several blocks, and a block may stand under the wrong headings.";
 
 const hasOwnText = ({ text, isCovered }: Place): boolean => text !== "" && !isCovered;
 const filled = (row: Row = []): string[] => row.filter(hasOwnText).map(({ text }) => text);
 const isBlank = (row: Row = []): boolean => row.every(({ text }) => text === "");
 const isWords = (text: string): boolean => /^\P{N}*\p{L}/u.test(text);
+const isYear = (text: string): boolean => /^(19|20)\d\d$/.test(text);
 
 /** A sheet is one grid, which may hold several tables, each under its titles. Where it cannot tell, it adds a notice. */
 export function textOfGrid(rows: Row[], notices: Set<string>): string {
   const tables = [new Table()];
   for (const [top, row] of rows.entries()) {
     const table = tables.at(-1) as Table;
-    const isApart = table.widest > 1 && !isBlank(row) && (isBlank(rows[top - 1]) || table.isBeside(row));
-    const header = isApart ? headerIn(rows.slice(top, top + MOST_TITLE_ROWS + 3)) : undefined;
-    if (header && table.differsFrom(header)) tables.push(new Table());
-    else if (header) notices.add(BLOCKS_JOINED);
+    const isApart = !isBlank(row) && (isBlank(rows[top - 1]) || table.isBeside(row));
+    const lead = table.widest > 1 && isApart ? leadOf(rows.slice(top, top + MOST_TITLE_ROWS + 3)) : [];
+    const header = lead.at(-1);
+    const isNew = header && lead.flatMap(filled).every(isWords) && table.differsFrom(header);
+    const isSure = isNew && (lead.length > 1 || filled(header).length > table.widest);
+    if (header ? !isSure && !table.goesOnWith(header) : table.isInterruptedBy(row)) notices.add(BLOCKS_GUESSED);
+    if (isNew) tables.push(new Table());
     tables.at(-1)?.add(row);
   }
-  if (tables.some((table) => table.isSplit())) notices.add(BLOCKS_JOINED);
+  if (tables.some((table) => table.isSplit())) notices.add(BLOCKS_GUESSED);
   return tables.map((table) => titled(table.rows)).join("\n\n");
 }
 
@@ -51,8 +55,28 @@ class Table {
 
   /** Whether these are not its rows: they are words where it has figures, or they are more than it has columns. */
   differsFrom(header: Row): boolean {
-    const overFigures = header.filter((place, left) => hasOwnText(place) && this.columns[left]).length;
-    return filled(header).length > this.widest || overFigures >= Math.min(2, this.columns.filter(Boolean).length || 2);
+    const names = filled(header);
+    return names.length > this.widest || (this.figuresUnder(header) > 0 && new Set(names).size === names.length);
+  }
+
+  /** Whether a row has figures, and only where the table has them. Years may be headings. */
+  goesOnWith(row: Row): boolean {
+    const figures = row.flatMap(({ text }, left) => (text && !isWords(text) && !isYear(text) ? [left] : []));
+    return figures.length > 0 && figures.every((left) => this.columns[left]);
+  }
+
+  /** Whether a row among its own may be another header, with words in two columns of figures. */
+  isInterruptedBy(row: Row): boolean {
+    return (
+      this.rows.length > MOST_HEADER_ROWS &&
+      this.figuresUnder(row) > 1 &&
+      filled(row).every(isWords) &&
+      this.differsFrom(row)
+    );
+  }
+
+  private figuresUnder(row: Row): number {
+    return row.filter((place, left) => hasOwnText(place) && this.columns[left]).length;
   }
 
   /** Whether an empty column parts it into blocks of two columns or more. */
@@ -61,18 +85,11 @@ class Table {
   }
 }
 
-/** The first row of several cells, if it could be a header: only words lead up to it, and more cells follow it. */
-function headerIn(rows: Row[]): Row | undefined {
+/** The rows up to the first of several cells, if another such follows it: a block's titles and header, if it has them. */
+function leadOf(rows: Row[]): Row[] {
   const top = rows.findIndex((row) => filled(row).length > 1);
   const next = rows.slice(top + 1).find((row) => !isBlank(row));
-  const isHeader =
-    top >= 0 &&
-    filled(next).length > 1 &&
-    rows
-      .slice(0, top + 1)
-      .flatMap(filled)
-      .every(isWords);
-  return isHeader ? rows[top] : undefined;
+  return filled(next).length > 1 ? rows.slice(0, top + 1) : [];
 }
 
 /** A title above the header would pass for the header. What stands over only some of the columns is a part of it. */
@@ -86,6 +103,16 @@ function titled(rows: Row[]): string {
   };
   const isSetOff = width > 2 || (header > 0 && isBlank(rows[header - 1]));
   const titles = isSetOff && rows.slice(0, header).every(isTitle) ? header : 0;
-  const body = rows.slice(titles).map((row) => row.map(({ text, isCovered }) => (isCovered ? merged(text) : text)));
+  const body = withoutRepeats(rows.slice(titles)).map((row) =>
+    row.map(({ text, isCovered }) => (isCovered ? merged(text) : text)),
+  );
   return [...rows.slice(0, titles).flatMap(filled), tableOf(body)].join("\n\n");
+}
+
+/** A form is often drawn on a fine grid. A column that only carries on merged cells says nothing. */
+function withoutRepeats(rows: Row[]): Row[] {
+  const isRepeat = (left: number): boolean =>
+    !rows.some((row) => row[left] && hasOwnText(row[left])) && rows.some((row) => row[left]?.text);
+  const repeats = (rows[0] ?? []).map((_, left) => isRepeat(left));
+  return rows.map((row) => row.filter((_, left) => !repeats[left]));
 }

@@ -60,7 +60,7 @@ function isToldByColour([above = [], below = []]: Token[][]): boolean {
 function dateFormat(tokens: Token[], date1904: boolean): ShowNumber | undefined {
   const isCode = ({ type }: Token): boolean => DATE_CODE.test(type);
   const codes = patternOf(tokens.filter(isCode).map((token) => ({ ...token, raw: ` ${token.raw}` })));
-  const { type, year, month, hours } = getFormatDateInfo(patternOf(tokens));
+  const { type, year, month, hours, seconds } = getFormatDateInfo(patternOf(tokens));
   if (type === "none") return undefined;
   // The library would give a time below zero as one on the day before.
   if (type === "time") return (value) => (value < 0 ? "-" : "") + format(patternOf(tokens), Math.abs(value)).trim();
@@ -74,8 +74,8 @@ function dateFormat(tokens: Token[], date1904: boolean): ShowNumber | undefined 
     tokens.slice(tokens.findLastIndex(isCode) + 1),
   ].map((side) => (hasWords(side) ? patternOf(side) : ""));
   const date = hasDay ? `${/ddd/i.test(codes) ? "ddd " : ""}yyyy-mm-dd` : month ? "yyyy-mm" : "yyyy";
-  const time = ` hh:mm:ss${/s(\.0+)/i.exec(patternOf(tokens))?.[1] ?? ""}`;
-  return (value) => write(before + date + (hasDay && (hours || !Number.isInteger(value)) ? time : "") + after, value);
+  const time = ` hh:mm${seconds ? `:ss${/s(\.0+)/i.exec(patternOf(tokens))?.[1] ?? ""}` : ""}`;
+  return (value) => write(before + date + (hours ? time : "") + after, value);
 }
 
 /** Such as "Due" or "UTC", but not a bare word for year, month or day. */

@@ -1,4 +1,4 @@
-import { attribute, childrenOf, descendants, type Element, localName } from "../elements.js";
+import { attribute, childAt, childrenOf, descendants, type Element, localName } from "../elements.js";
 import { isTick } from "../marks.js";
 import { ODD_NUMERALS } from "../reading.js";
 import { shownIn } from "../symbols.js";
@@ -11,16 +11,19 @@ export function noticesOfLists(body: Element, designs: Element[]): string[] {
     const levels = childrenOf(design);
     const formats = levels.flatMap((level) => attribute(level, "num-format") || []);
     if (formats.some((format) => !/^[1aAiI]$/.test(format))) return [ODD_NUMERALS];
-    const isWrong = (formats.length > 0 && descendants(list, "list-item").some(isMiscounted)) || levels.some(hasTick);
-    return isWrong ? ["The numbers or ticks before the items of some of its lists may be wrong."] : [];
+    const isWrong =
+      descendants(list, "list-item").some((item) => isMiscounted(item, formats.length > 0)) ||
+      descendants(list, "list-header").some((header) => childAt(header, "list")) ||
+      levels.some(hasTick);
+    return isWrong ? ["The numbers, ticks or levels of the items of some of its lists may be wrong."] : [];
   });
 }
 
 /** The library counts an item that only holds a deeper list, and numbers a heading in a list twice. */
-const isMiscounted = (item: Element): boolean =>
+const isMiscounted = (item: Element, isNumbered: boolean): boolean =>
   childrenOf(item)
     .slice(0, 1)
-    .some((first) => /^(list|h)$/.test(localName(first)));
+    .some((first) => localName(first) === "list" || (isNumbered && localName(first) === "h"));
 
 const hasTick = (level: Element): boolean =>
   isTick(

@@ -10,10 +10,12 @@ import {
   joinRuns,
   localName,
   type Node,
+  textAfter,
 } from "../elements.js";
 import { noticeOfEquation, textOfMathMl } from "../equations.js";
 import { comment, lowered, MARGIN_BREAK, margin, raised, underlined } from "../marks.js";
 import {
+  BOXES_UNORDERED,
   encrypted,
   HIDDEN_LEFT_OUT,
   HINTS_UNREAD,
@@ -101,18 +103,23 @@ export function prepareOpenText(parts: Parts): Prepared {
     if (math) return textOfMathMl(math);
     if (/^draw:(?!frame|text-box|a$)/.test(element.name))
       notices.add(name === "control" ? "Its form fields are not read." : PICTURES_UNREAD);
-    if (/^fieldmark$/.test(name)) notices.add("Its form fields are not read.");
+    if (name === "fieldmark" || (name === "expression" && element.children.length === 0))
+      notices.add("Its form fields are not read.");
     if (name === "drop-down" || (name === "a" && attribute(element, "title"))) notices.add(HINTS_UNREAD);
     if (name !== "span" || descendants(element, "note").length > 0) return undefined;
     const own = element.children.flatMap(stringsOf).join("");
     const mark = (property(style, "text-underline-style") ?? "none") === "none" ? String : underlined;
     const text = mark(shownIn(property(style, "font-name"), own));
     const shift = placeOf(element);
-    return shift ? (shift > 0 ? raised : lowered)(text) : text === own ? undefined : text;
+    return shift ? (shift > 0 ? raised : lowered)(text, textAfter(element)) : text === own ? undefined : text;
   }
 
   function rewrite(parent: Element): Element {
-    joinRuns(parent, placeOf);
+    joinRuns(
+      parent,
+      (span) =>
+        placeOf(span) && `${placeOf(span)} ${property(attribute(span, "style-name"), "text-line-through-style")}`,
+    );
     parent.children = parent.children.map((node) => {
       if (!isElement(node)) return node;
       const text = wordsFor(node);
@@ -131,6 +138,7 @@ export function prepareOpenText(parts: Parts): Prepared {
   if (descendants(body, "note-citation").some((mark, index) => DomUtils.textContent(mark) !== String(index + 1)))
     notices.add(NOTES_RENUMBERED);
   rewrite(body);
+  if (descendants(body, "text-box").filter((box) => wordsOf([box])).length > 1) notices.add(BOXES_UNORDERED);
   const printed = marginsOf(sheet, content, styles);
   const margins = printed.map((each) => oneLine(linesOf(rewrite(each)).join(MARGIN_BREAK)));
   for (const text of new Set(margins))

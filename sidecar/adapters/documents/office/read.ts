@@ -34,8 +34,13 @@ export async function readOffice(format: OfficeFormat, archive: Archive): Promis
     notices.push(HINTS_UNREAD);
   const hasPictures = notices.includes(PICTURES_UNREAD) || archive.names.some((name) => /(^|\/)media\/./.test(name));
   if (hasPictures) notices.push(PICTURES_UNREAD);
+  // A chart's workbook holds the data that is read from the chart.
+  const behindCharts = new Set(
+    parts.named(/\/charts\/[^/]+\.xml$/).flatMap((name) => [...parts.related(name).values()]),
+  );
   for (const [folder, what] of UNREAD_FOLDERS)
-    if (archive.names.some((name) => folder.test(name))) notices.push(`${what} are not read.`);
+    if (archive.names.some((name) => folder.test(name) && !behindCharts.has(name)))
+      notices.push(`${what} are not read.`);
   const { text, notices: doubts } = await convert(zipSync(parts.all(), { level: 0 }), format);
   if (text === "" && hasPictures) {
     throw new Refusal("invalid", "It holds only pictures, such as scanned pages. Run text recognition (OCR) on it.");

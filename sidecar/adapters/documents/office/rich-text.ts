@@ -38,11 +38,11 @@ const OTHER = "unusual formatting";
 /** A field that Word works out as it shows it, so that the file holds no result. */
 const WORKED_OUT = /\\fldinst\b[^A-Z]{0,300}(EQ|SYMBOL|AUTONUM|LISTNUM|MACROBUTTON)/;
 const UNDERLINED_SIGN = /\\ul\b(\\\w+|\s){0,30}[+<>]\s*[\\}]/;
-const MARKS = {
+const MARKS: Record<"raised" | "lowered" | "deleted" | "inserted", (text: string, next?: string) => string> = {
   raised,
   lowered,
-  deleted: (text: string) => `[deleted: ${text}]`,
-  inserted: (text: string) => `[inserted: ${text}]`,
+  deleted: (text) => `[deleted: ${text}]`,
+  inserted: (text) => `[inserted: ${text}]`,
 };
 
 interface State {
@@ -57,6 +57,8 @@ interface State {
 interface Words {
   text: string;
   marks: (keyof typeof MARKS)[];
+  /** The plain text that follows on its line. */
+  next?: string;
 }
 
 /** RTF. Writes list labels, raised and lowered figures, tracked changes and the signs of symbol fonts as words. */
@@ -99,6 +101,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     // Word splits one exponent into several groups as it is edited.
     else if (marks.length > 0 && String(last?.marks) === String(marks) && last) last.text += text;
     else {
+      if (last && marks.length === 0) last.next = text;
       last = { text, marks };
       pieces.push(last);
     }
@@ -171,7 +174,8 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
   addText(raw);
   if (causes.size > 1) causes.delete(OTHER);
   if (causes.size > 0) notices.add(guessedAt("this file", [...causes]));
-  const marked = ({ text, marks }: Words): string => marks.reduce((inner, mark) => MARKS[mark](inner), text);
+  const marked = ({ text, marks, next }: Words): string =>
+    marks.reduce((inner, mark) => MARKS[mark](inner, next), text);
   const rewritten = pieces.map((piece) => ("code" in piece ? piece.code : asRichText(marked(piece))));
   const shown = pieces.map((piece) => ("code" in piece ? (GAP.test(piece.code) ? "\n" : "") : marked(piece)));
   return {

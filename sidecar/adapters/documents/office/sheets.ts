@@ -1,7 +1,7 @@
 import { DomUtils } from "htmlparser2";
 import { Duration } from "luxon";
 import { oneLine } from "../../../../base/text.js";
-import { attribute, childAt, childrenOf, descendants, type Element, isElement } from "../elements.js";
+import { attribute, childAt, childrenOf, descendants, type Element, isElement, textAfter } from "../elements.js";
 import { comment, lowered, raised, struck, underlined } from "../marks.js";
 import { HINTS_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
@@ -10,7 +10,7 @@ import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
 
 // A sheet may hold a million cells, too many for a tree. A cell's XML is flat and short.
 const CELL = /<((?:\w+:)?)c( [^>]*?)?(?:\/>|>([\s\S]*?)<\/\1c>)/g;
-const PLACES: Record<string, (text: string) => string> = { superscript: raised, subscript: lowered };
+const PLACES: Record<string, typeof raised> = { superscript: raised, subscript: lowered };
 const valueIn = (xml: string, tag: string): string | undefined =>
   new RegExp(`<(?:\\w+:)?${tag}(?: [^>]*)?>([^<]+)<`).exec(xml)?.[1];
 
@@ -82,21 +82,27 @@ export function prepareSheets(parts: Parts): Prepared {
       comments.delete(place);
       if (text && /^(s|str|inlineStr)$/.test(type)) text = shownText(text, style?.format);
       const column = place?.replace(/\d+/, "");
-      if (type !== "n" && text.trim()) {
-        if ((indents.get(column) ?? style?.indent) !== style?.indent)
+      if (text.trim() && (type !== "n" || style?.indent)) {
+        const indent = (style?.indent ?? 0) + (/^ {2,}\p{L}/u.test(text) ? text.search(/\S/) : 0);
+        if ((indents.get(column) ?? indent) !== indent)
           notices.add("The indents of its cells, which may group its rows, are not read.");
-        indents.set(column, style?.indent);
+        indents.set(column, indent);
       }
       // The library would run a cell's lines together.
       if (text.includes("\n")) text = text.trim().replace(/(_x000D_|\r)?\n/g, "<br>");
       const signs = (PLACES[style?.place ?? ""] ?? String)(shownIn(style?.font, text));
-      const whole = (style?.isStruck ? struck(signs) : signs) + (said ? ` ${comment(said)}` : "");
+      const whole = (style?.isStruck ? struck(signs) : signs) + (said ? ` ${said}` : "");
       cells.get(name)?.push(whole.replace(/_x\w{4}_/g, " "));
       const body = `<${prefix}is><${prefix}t>${escaped(whole)}</${prefix}t></${prefix}is>`;
       return `<${prefix}c${place ? ` r="${place}"` : ""} t="inlineStr">${body}</${prefix}c>`;
     });
+    if (
+      cells.get(name)?.length === 0 &&
+      [...parts.related(name).values()].some((part) => part.includes("/pivotTables/"))
+    )
+      notices.add("A pivot table has no saved cells, and is not read. Open it and save it to have them worked out.");
     // A file may leave out an empty cell that has a comment.
-    const rest = [...comments].map(([place, said]) => `${place} ${comment(said)}`);
+    const rest = [...comments].map(([place, said]) => `${place} ${said}`);
     cells.get(name)?.push(...rest);
     const rows = rest.map(
       (text) =>
@@ -109,8 +115,12 @@ export function prepareSheets(parts: Parts): Prepared {
   const hidden = sheets.filter(({ attribs }) => /hidden/i.test(attribs.state ?? ""));
   if (hidden.length > 0)
     notices.add(`Its hidden sheets are read too: ${hidden.map(({ attribs }) => attribs.name).join(", ")}.`);
-  if (parts.named(/^xl\/drawings\/[^/]+\.xml$/).some((name) => parts.text(name).includes("Anchor")))
-    notices.add("Its charts and text boxes are not read.");
+  if (
+    parts
+      .named(/^xl\/drawings\/[^/]+\.xml$/)
+      .some((name) => /<(\w+:)?(graphicFrame|sp|cxnSp)[ >]/.test(parts.text(name)))
+  )
+    notices.add("Its charts, shapes and text boxes are not read.");
   const only = sheets.length === 1 ? sheets[0]?.attribs.name : undefined;
   const related = parts.related("xl/workbook.xml");
   const passages = sheets.map((sheet) => cells.get(related.get(attribute(sheet, "id"))) ?? []);
@@ -123,7 +133,7 @@ function stylesOf(sheet: Element | undefined, is1904: boolean): CellStyle[] {
   const formatOf = (id = "0"): string | undefined => formats[id] ?? builtInFormat(Number(id));
   const fonts = childrenOf(childAt(sheet, "fonts"));
   return childrenOf(childAt(sheet, "cellXfs")).map(({ attribs, children }) => ({
-    indent: Number(children.find(isElement)?.attribs.indent) || 0,
+    indent: indentOf(children.find(isElement)),
     format: formatOf(attribs.numFmtId),
     show: numberFormat(formatOf(attribs.numFmtId), is1904),
     place: childAt(fonts[Number(attribs.fontId)], "vertAlign")?.attribs.val,
@@ -131,6 +141,10 @@ function stylesOf(sheet: Element | undefined, is1904: boolean): CellStyle[] {
     isStruck: isStruck(fonts[Number(attribs.fontId)]),
   }));
 }
+
+/** One from the right only pads a figure. */
+const indentOf = (alignment: Element | undefined): number =>
+  (alignment?.attribs.horizontal !== "right" && Number(alignment?.attribs.indent)) || 0;
 
 function isStruck(font: Element | undefined): boolean {
   const strike = childAt(font, "strike");
@@ -142,14 +156,38 @@ function richText(item: Element | undefined): string {
     const text = shownIn(childAt(run, "rPr", "rFont")?.attribs.val, DomUtils.textContent(childrenOf(run, "t")));
     const place = attribute(childAt(run, "rPr", "vertAlign"), "val");
     const mark = childAt(run, "rPr", "u") ? underlined : String;
-    const placed = (PLACES[place ?? ""] ?? mark)(text);
+    const placed = PLACES[place ?? ""]?.(text, textAfter(run)) ?? mark(text);
     return isStruck(childAt(run, "rPr")) ? struck(placed) : placed;
   });
   return DomUtils.textContent(childrenOf(item, "t")) + runs.join("");
 }
 
+/** Each cell's comments as text. A thread also comes as one note for older programs, without its authors. */
 function commentsOf(parts: Parts, sheet: string): Map<string | undefined, string> {
-  const names = [...parts.related(sheet).values()].filter((name) => /\/comments?\d*\.xml$/.test(name));
-  const comments = names.flatMap((name) => descendants(parts.tree(name), "comment"));
-  return new Map(comments.map((each) => [each.attribs.ref, oneLine(richText(childAt(each, "text")))]));
+  const related = [...parts.related(sheet).values()];
+  const elementsIn = (names: string[], tag: string): Element[] =>
+    names.flatMap((name) => descendants(parts.tree(name), tag));
+  const notes = elementsIn(
+    related.filter((name) => /\/comments?\d*\.xml$/.test(name)),
+    "comment",
+  );
+  const threads = new Map<string | undefined, string>();
+  const people = new Map(
+    elementsIn(parts.named(/^xl\/persons\//), "person").map(({ attribs }) => [attribs.id, attribs.displayName]),
+  );
+  for (const each of elementsIn(
+    related.filter((name) => name.includes("/threadedComments/")),
+    "threadedComment",
+  )) {
+    const { ref, personId, done } = each.attribs;
+    const words = oneLine(DomUtils.textContent(childrenOf(each, "text"))) + (done === "1" ? " (resolved)" : "");
+    threads.set(ref, `${threads.get(ref) ?? ""} ${comment(words, people.get(personId))}`.trim());
+  }
+  return new Map([
+    ...notes.flatMap((each) => {
+      const words = oneLine(richText(childAt(each, "text")));
+      return words ? [[each.attribs.ref, comment(words)] as const] : [];
+    }),
+    ...threads,
+  ]);
 }

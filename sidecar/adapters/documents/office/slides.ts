@@ -9,6 +9,7 @@ import {
   joinRuns,
   localName,
   type Tree,
+  textAfter,
 } from "../elements.js";
 import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
 import { isTick, lowered, raised, struck, underlined } from "../marks.js";
@@ -68,7 +69,7 @@ export function prepareSlides(parts: Parts): Prepared {
         Object.assign(shape, { prev: group.children[at - 1] ?? null, next: group.children[at + 1] ?? null });
     }
     if (hasDrawing(tree)) drawn.push(index + 1);
-    if (descendants(tree, "txBody").some(hasRestart)) renumbered.push(index + 1);
+    if (descendants(tree, "txBody").some((body) => hasRestart(body) || hasBrokenNest(body))) renumbered.push(index + 1);
     const isHidden = isOff(descendants(tree, "sld")[0]?.attribs.show);
     const [shapes] = descendants(tree, "spTree");
     number(shapes, `Slide ${index + 1}${isHidden ? " (hidden)" : ""}`);
@@ -81,7 +82,8 @@ export function prepareSlides(parts: Parts): Prepared {
   }
   if (drawn.length > 0)
     notices.push(`The shapes and arrows on ${placesNamed("slide", drawn)} are not read, only the words in them.`);
-  if (renumbered.length > 0) notices.push(`The list numbers on ${placesNamed("slide", renumbered)} may be wrong.`);
+  if (renumbered.length > 0)
+    notices.push(`The list numbers or levels on ${placesNamed("slide", renumbered)} may be wrong.`);
   if (scattered.size > 0)
     notices.push(`Text boxes that stand side by side on ${placesNamed("slide", [...scattered])} may be out of order.`);
   return { notices, passages, noun: "slide" };
@@ -138,7 +140,15 @@ const placeholderOf = (shape: Element): Element["attribs"] | undefined =>
 const placeOf = (each: Element): number =>
   localName(each) === "r" ? Math.sign(Number.parseFloat(childAt(each, "rPr")?.attribs.baseline ?? "0")) : 0;
 
+const isStruck = (run: Element): boolean => /^(sng|dbl)/.test(childAt(run, "rPr")?.attribs.strike ?? "");
+
 function spellOut(tree: Tree): void {
+  // At an empty paragraph the library ends a list, and forgets its levels.
+  for (const body of descendants(tree, "txBody").filter(
+    (each) => hasWords(each) && descendants(each, "buAutoNum").length === 0,
+  ))
+    for (const paragraph of childrenOf(body, "p"))
+      if (DomUtils.textContent(paragraph).trim() === "") DomUtils.removeElement(paragraph);
   for (const shape of descendants(tree, "sp").filter(hasWords))
     if (/^(1|true)$/.test(childAt(shape, "nvSpPr", "cNvPr")?.attribs.hidden ?? ""))
       DomUtils.prepend(descendants(shape, "r")[0] as Element, nodeOf(run("(hidden) ")));
@@ -146,7 +156,7 @@ function spellOut(tree: Tree): void {
     for (const math of childrenOf(paragraph, "m")) {
       DomUtils.replaceElement(math, nodeOf(run(childrenOf(math).map(textOfOfficeMath).join(""))));
     }
-    joinRuns(paragraph, placeOf);
+    joinRuns(paragraph, (each) => placeOf(each) && `${placeOf(each)} ${isStruck(each)}`);
     const [face, sign] = ["buFont", "buChar"].map((name) => childAt(paragraph, "pPr", name)?.attribs);
     const bullet = shownIn(face?.typeface, sign?.char ?? "");
     const first = (isTick(bullet) || bullet === "+") && childAt(paragraph, "r");
@@ -160,9 +170,9 @@ function spellOut(tree: Tree): void {
         own.replace(/\p{Co}/gu, (sign) => shownIn(fontOf("sym"), sign)),
       );
       const mark = (childAt(each, "rPr")?.attribs.u ?? "none") === "none" ? String : underlined;
-      const placed = (placeOf(each) ? (placeOf(each) > 0 ? raised : lowered) : mark)(text);
+      const placed = placeOf(each) ? (placeOf(each) > 0 ? raised : lowered)(text, textAfter(each)) : mark(text);
       if (placed === own && !own.includes("\n")) continue;
-      const said = /^(sng|dbl)/.test(childAt(each, "rPr")?.attribs.strike ?? "") ? struck(placed) : placed;
+      const said = isStruck(each) ? struck(placed) : placed;
       const lines = nodeOf(`<a:p>${said.split("\n").map(run).join("<a:br/>")}</a:p>`) as Element;
       for (const part of [...lines.children]) DomUtils.prepend(each, part);
       DomUtils.removeElement(each);
@@ -236,6 +246,19 @@ function hasRestart(body: Element): boolean {
   const levels = items.map(({ parent }) => (parent as Element).attribs.lvl ?? "0");
   const kinds = items.map(({ attribs }, index) => [levels[index], attribs.type, attribs.startAt ?? 1].join());
   return new Set(kinds).size > new Set(levels).size;
+}
+
+/** The library also forgets a list's levels at a paragraph without a bullet. */
+function hasBrokenNest(body: Element): boolean {
+  const kinds = childrenOf(body, "p").map((paragraph) => {
+    const settings = childAt(paragraph, "pPr");
+    if (childAt(settings, "buNone") || !hasWords(paragraph)) return Number(settings?.attribs.lvl) > 0 ? "i" : " ";
+    return Number(settings?.attribs.lvl) > 0 ? "1" : "0";
+  });
+  return (
+    /[01]i+1|1 +1/.test(kinds.join("")) &&
+    (descendants(body, "buChar").length > 0 || !!placeholderOf(body.parent as Element))
+  );
 }
 
 function hasDrawing(slide: Tree): boolean {

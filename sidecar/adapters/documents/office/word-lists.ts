@@ -61,7 +61,7 @@ export class WordLists {
     const list = this.lists.get(setting("numId"));
     const design = this.designOf(list);
     if (!design) {
-      if (descendants(paragraph, "t").length > 0) this.open = [];
+      if (descendants(paragraph, "t").length > 0) this.close();
       return undefined;
     }
 
@@ -94,6 +94,8 @@ export class WordLists {
     const isBullet = formatOf(shape) === "bullet";
     const indent = [paragraph, shape, ...styles].map(indentOf).find((each) => each !== undefined) ?? 0;
     const depth = this.depthOf({ design, level, indent, depth: level }, isBullet);
+    // A blank bullet makes a paragraph go on from the item before it.
+    if (isBullet && pattern.trim() === "" && !childAt(shape, "lvlPicBulletId")) return listItem(depth, " ");
     if (isBullet) return listItem(depth, isTick(pattern) ? `- ${pattern}` : "-");
     const label = pattern.replace(/%([1-9])/g, (_, digit: string) => {
       const own = formatOf(shapeAt(Number(digit) - 1));
@@ -102,6 +104,11 @@ export class WordLists {
       return (write ?? String)(counts[Number(digit) - 1] ?? startAt(Number(digit) - 1));
     });
     return label.trim() === "" ? undefined : listItem(depth, label.trim());
+  }
+
+  /** Nothing that follows stands under an earlier item. */
+  close(): void {
+    this.open = [];
   }
 
   /** People also nest a list by indenting it, which leaves its level as it was. Numbers that count on are not nested. */

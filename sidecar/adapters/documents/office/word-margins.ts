@@ -1,6 +1,7 @@
 import { DomUtils } from "htmlparser2";
 import { attribute, descendants, type Element, localName, type Tree } from "../elements.js";
-import type { Parts } from "./parts.js";
+import { MARGIN_BREAK } from "../marks.js";
+import { nodeOf, type Parts } from "./parts.js";
 import { isOn } from "./word-styles.js";
 
 const PAGE_FIELD = /^\s*(PAGE|NUMPAGES|SECTIONPAGES)\b/i;
@@ -21,15 +22,16 @@ export function marginsOf(parts: Parts, bodies: Map<string, Tree>): Tree[] {
   return ["header", "footer"]
     .flatMap((kind) => parts.ofKind(kind, new RegExp(`^word/${kind}\\w*\\.xml$`)))
     .filter((name) => shown.has(name) || !unshown.has(name))
-    .map((name) => withoutPageNumbers(parts.tree(name)));
+    .map((name) => forOneLine(parts.tree(name)));
 }
 
-/** The number that was saved is that of any one page, and would pass for a part of the words beside it. */
-function withoutPageNumbers(tree: Tree): Tree {
+/** Marks the ends of lines. A page's number becomes `#`: the one that was saved would pass for a part of the words beside it. */
+function forOneLine(tree: Tree): Tree {
   let instruction = "";
   for (const each of DomUtils.findAll(() => true, tree.children)) {
     const name = localName(each);
     if (name === "fldChar" && attribute(each, "fldCharType") !== "separate") instruction = "";
+    else if (name === "br") DomUtils.replaceElement(each, nodeOf(`<w:t>${MARGIN_BREAK}</w:t>`));
     else if (name === "instrText") instruction += DomUtils.textContent(each);
     else if (name === "t") {
       const field = attribute(each.parent?.parent as Element | undefined, "instr") ?? instruction;

@@ -14,10 +14,11 @@ import {
 } from "../elements.js";
 import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
 import { comment, lowered, MARGIN_BREAK, margin, raised, struck, tickBox, underlined } from "../marks.js";
-import { HIDDEN_LEFT_OUT, MARGIN_TABLES, NOTES_RENUMBERED, PICTURES_UNREAD } from "../reading.js";
+import { HIDDEN_LEFT_OUT, MARGIN_TABLES, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf, WORD_NAMESPACE } from "./parts.js";
 import { noticesOfForms } from "./word-forms.js";
+import { noticesOfLayout } from "./word-layout.js";
 import { WordLists } from "./word-lists.js";
 import { marginsOf } from "./word-margins.js";
 import { isOn, valueAt, WordStyles } from "./word-styles.js";
@@ -94,6 +95,11 @@ export function prepareWord(parts: Parts): Prepared {
       if (childAt(element, "t")) notices.add(HIDDEN_LEFT_OUT);
       element.children = [];
     }
+    // The library misses a style that turns off the strike of the one that it is based on.
+    if (isStruck(element) && !childAt(element, "rPr", "strike")) {
+      if (!childAt(element, "rPr")) element.children.unshift(nodeOf(`<w:rPr ${WORD_NAMESPACE}/>`));
+      childAt(element, "rPr")?.children.push(nodeOf(`<w:strike ${WORD_NAMESPACE}/>`));
+    }
     const font = attribute(styles.property(element, "rFonts"), "ascii");
     const mark = (valueAt(styles.property(element, "u")) ?? "none") === "none" ? String : underlined;
     element.children = element.children.map((part) => {
@@ -112,18 +118,27 @@ export function prepareWord(parts: Parts): Prepared {
 
   /** Word splits one exponent into several runs as it is edited. The first of them speaks for all. */
   function placed(nodes: Node[]): Node[] {
-    const places = nodes.map((node) => (isElement(node) && childAt(node, "t") ? placeOf(node) : undefined));
+    const places = nodes.map((node) => {
+      const place = isElement(node) && childAt(node, "t") && placeOf(node);
+      return place && `${place} ${isStruck(node)}`;
+    });
     return nodes.flatMap((node, index) => {
       const place = places[index];
       if (!place) return [node];
       if (places[index - 1] === place) return [];
       let end = index;
       while (places[end] === place) end++;
-      const text = (place === "superscript" ? raised : lowered)(
+      const text = (place.startsWith("superscript") ? raised : lowered)(
         nodes
           .slice(index, end)
           .flatMap((each) => textsOf(each as Element))
           .join(""),
+        places[end]
+          ? ""
+          : nodes
+              .slice(end, end + 3)
+              .flatMap((each) => (isElement(each) ? textsOf(each) : []))
+              .join(""),
       );
       const notes = nodes
         .slice(index, end)
@@ -147,9 +162,8 @@ export function prepareWord(parts: Parts): Prepared {
     if (name === "altChunk") notices.add("Text that was merged into it from another file is not read.");
     if (/^(blip|imagedata|wsp|line|oval|shape|contentPart)$/.test(name) && textsOf(node).length === 0)
       notices.add(PICTURES_UNREAD);
-    if (marksNotesOtherwise(node)) notices.add(NOTES_RENUMBERED);
-    if (name === "lnNumType" && Number(attribute(node, "countBy")) > 0)
-      notices.add("The line numbers in its margin are not read.");
+    if (name === "tc") lists.close();
+    if (name === "tc" && isCovered(node)) node.children = [...childrenOf(node, "tcPr"), paragraph("")];
     if (name === "relIds") notices.add("The words of its diagrams are read, but not how they are joined.");
     if (
       /^\s*(EQ|SYMBOL|AUTONUM\w*|LISTNUM|MACROBUTTON)\b/i.test(
@@ -175,7 +189,7 @@ export function prepareWord(parts: Parts): Prepared {
     if (name === "sdt" && childAt(node, "sdtContent", "tr")) return childrenOf(childAt(node, "sdtContent"));
     if (name === "customXml" && childAt(node, "tr")) return childrenOf(node, "tr");
     if (!TRACKED[name] || childrenOf(node).length === 0) return [...before, node];
-    return textsOf(node).length === 0 ? node.children : [run(`[${TRACKED[name]}: `), ...node.children, run("]")];
+    return textsOf(node).join("") === "" ? node.children : [run(`[${TRACKED[name]}: `), ...node.children, run("]")];
   }
 
   function rewrite<Parent extends Tree | Element>(parent: Parent): Parent {
@@ -200,6 +214,7 @@ export function prepareWord(parts: Parts): Prepared {
   const bodies = new Map(
     parts.ofKind("main", /^word\/(document\d*|footnotes|endnotes)\.xml$/).map((name) => [name, parts.tree(name)]),
   );
+  for (const notice of [...bodies.values()].flatMap(noticesOfLayout)) notices.add(notice);
   const margins = marginsOf(parts, bodies);
   const lines = [...new Set(margins.map((tree) => wordsOf(tree, MARGIN_BREAK)))].filter((words) =>
     /[\p{L}\p{N}\p{Sc}%]/u.test(words),
@@ -218,19 +233,16 @@ export function prepareWord(parts: Parts): Prepared {
     notices.add("Comments that are tied to no place in its text are not read.");
   if (/done="(1|true)"/.test(parts.text("word/commentsExtended.xml")))
     notices.add("Comments that are marked as resolved are given like the others.");
-  for (const numbering of descendants(styleSheet, "numPr")) DomUtils.removeElement(numbering);
+  for (const name of ["numPr", "strike", "dstrike"]) descendants(styleSheet, name).forEach(DomUtils.removeElement);
   if (styleSheet.children.length > 0) parts.write("word/styles.xml", styleSheet);
   return { notices: [...notices], passages: [passages] };
 }
 
-/** Endnotes count apart from footnotes, and in Roman numerals unless a section says otherwise. */
-function marksNotesOtherwise(element: Element): boolean {
-  const name = localName(element);
-  if (name === "footnoteReference") return /^(1|true)$/.test(attribute(element, "customMarkFollows") ?? "");
-  if (name !== "footnotePr") return name === "endnoteReference";
-  const usual = { numFmt: "decimal", numStart: "1", numRestart: "continuous" };
-  return Object.entries(usual).some(([key, value]) => (valueAt(element, key) ?? value) !== value);
-}
+/** Word does not show the words of a cell that is merged into the one above. */
+const isCovered = (cell: Element): boolean =>
+  !!childAt(cell, "tcPr", "vMerge") &&
+  valueAt(cell, "tcPr", "vMerge") !== "restart" &&
+  DomUtils.prevElementSibling(cell.parent as Element)?.name === (cell.parent as Element).name;
 
 /** A tracked row whose words are not tracked themselves would pass for any other. */
 function rowChange(row: Element): string | undefined {

@@ -1,0 +1,46 @@
+import { attribute, childrenOf, descendants, type Element, type Tree } from "../elements.js";
+import { BOXES_UNORDERED, NOTES_RENUMBERED } from "../reading.js";
+import { textsOf } from "./parts.js";
+import { valueAt } from "./word-styles.js";
+
+const USUAL_NOTES = { numFmt: "decimal", numStart: "1", numRestart: "continuous" };
+
+/** The notices for what a part of a Word document says by where things stand on the page. */
+export function noticesOfLayout(tree: Tree): string[] {
+  const boxes = new Set(descendants(tree, "txbxContent").map((box) => textsOf(box).join("").trim()));
+  boxes.delete("");
+  const found: [boolean, string][] = [
+    [marksNotesOtherwise(tree), NOTES_RENUMBERED],
+    [boxes.size > 1, BOXES_UNORDERED],
+    [
+      descendants(tree, "lnNumType").some((each) => Number(attribute(each, "countBy")) > 0),
+      "The line numbers in its margin are not read.",
+    ],
+    [
+      descendants(tree, "tr").some(isLinedUp),
+      "Some of its tables line up the entries of a row with blank lines, which are lost. A figure may seem to belong to another entry.",
+    ],
+  ];
+  return found.flatMap(([holds, notice]) => (holds ? [notice] : []));
+}
+
+/** Endnotes count apart from footnotes, and in Roman numerals unless a section says otherwise. */
+function marksNotesOtherwise(tree: Tree): boolean {
+  const marks = descendants(tree, "footnoteReference");
+  const isUnusual = (settings: Element): boolean =>
+    Object.entries(USUAL_NOTES).some(([key, value]) => (valueAt(settings, key) ?? value) !== value);
+  return (
+    descendants(tree, "endnoteReference").length > 0 ||
+    marks.some((mark) => /^(1|true)$/.test(attribute(mark, "customMarkFollows") ?? "")) ||
+    (marks.length > 0 && descendants(tree, "footnotePr").some(isUnusual))
+  );
+}
+
+/** Whether two cells hold several lines each, and blank lines set them off unlike. */
+function isLinedUp(row: Element): boolean {
+  const cells = childrenOf(row, "tc")
+    .map((cell) => childrenOf(cell, "p").map((line) => (/\S/.test(textsOf(line).join("")) ? "x" : " ")))
+    .map((lines) => lines.join("").trimEnd())
+    .filter((lines) => /x.*x/.test(lines));
+  return new Set(cells).size > 1 && cells.some((lines) => lines.includes(" "));
+}

@@ -40,3 +40,7 @@ export function textAfter(node: Node): string {
   for (let next = node.next; next; next = next.next) if (DomUtils.textContent(next)) return DomUtils.textContent(next);
   return "";
 }
+
+/** The nearest element of that name that holds this one. */
+export const ancestor = ({ parent }: Element, name: string): Element | undefined =>
+  parent && isElement(parent) ? (localName(parent) === name ? parent : ancestor(parent, name)) : undefined;

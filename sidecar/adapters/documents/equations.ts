@@ -6,10 +6,12 @@ import { barred, term } from "./marks.js";
 import { hasBar } from "./styles.js";
 
 const scripts = (below = "", above = ""): string => (below && `_${term(below)}`) + (above && `^${term(above)}`);
-const root = (of: string, degree = ""): string => (degree ? `${term(of)}^(1/${term(degree)})` : `√${term(of)}`);
+/** Two letters are a product, of which only the first would seem to be under a root or a bar. */
+const factor = (text: string): string => (/^(?!d)\p{L}{2,}$/u.test(text) ? `(${text})` : term(text));
+const root = (of: string, degree = ""): string => (degree ? `${term(of)}^(1/${term(degree)})` : `√${factor(of)}`);
 const matrix = (rows: string[][]): string => `[${rows.map((row) => row.join(", ")).join("; ")}]`;
-const stacked = (above: string, below: string, hasBar: boolean): string =>
-  hasBar ? `${term(above)}/${term(below)}` : `${term(above)} choose ${term(below)}`;
+const stacked = (above: string, below: string, isFraction: boolean): string =>
+  isFraction ? `${term(above)}/${factor(below)}` : `${term(above)} choose ${term(below)}`;
 
 /** Without the invisible signs for "times" and "of". */
 const lettersOf = (element: Element): string => DomUtils.textContent(element).replace(/[\u2061-\u2064]/g, "");

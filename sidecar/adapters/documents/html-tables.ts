@@ -1,8 +1,8 @@
 import { DomUtils } from "htmlparser2";
 import { oneLine } from "../../../base/text.js";
-import { descendants, type Element, isElement, type Node } from "./elements.js";
+import { childrenOf, descendants, type Element, isElement, type Node } from "./elements.js";
 import { merged } from "./marks.js";
-import { styleOf } from "./styles.js";
+import { isFloated, styleOf } from "./styles.js";
 
 /** A longer cell suggests that the table is the layout of the page. */
 const SHORT_CELL = 600;
@@ -34,6 +34,17 @@ export function dataOf(table: Element): HtmlTable | undefined {
   const isFlat = descendants(table, "table").length === 0;
   const hasHeadings = cells.some(({ name }) => name === "th") && (isFlat || wide > 1);
   return hasHeadings || (wide > 1 ? isShort || isFlat : wide > 0 && isShort && isFlat) ? { rows, rest } : undefined;
+}
+
+/** Whether blocks of words stand side by side in it, by its style or as the row of a table that is not read as one. */
+export function hasColumns(element: Element): boolean {
+  const isRow =
+    element.name === "tr" ||
+    (/grid|flex/.test(styleOf(element, "display")) && !/column/.test(styleOf(element, "flex-direction")));
+  const blocks = childrenOf(element).filter(
+    (child) => /^(div|td|th|p|section)$/.test(child.name) && (isRow || isFloated(child)),
+  );
+  return blocks.length > 1 && blocks.filter((block) => /\S/.test(DomUtils.textContent(block))).length > 1;
 }
 
 /** Each cell in its column, whatever the cells before it span. */

@@ -12,10 +12,10 @@ import {
   textAfter,
 } from "./elements.js";
 import { noticeOfEquation, textOfMathMl } from "./equations.js";
-import { dataOf, gridOf, type HtmlTable } from "./html-tables.js";
+import { dataOf, gridOf, type HtmlTable, hasColumns } from "./html-tables.js";
 import { numeral, picture, type raised, tableOf, tickBox } from "./marks.js";
-import { HINTS_UNREAD, ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
-import { applyStyles, applySymbolFonts, hasOddNumerals, listStyle, markOf, styleOf } from "./styles.js";
+import { COLUMNS_IN_TURN, HINTS_UNREAD, ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
+import { applyStyles, applySymbolFonts, hasOddNumerals, isFloated, listStyle, markOf, styleOf } from "./styles.js";
 
 const UNSEEN = new Set([
   "title",
@@ -37,6 +37,7 @@ const BLOCKS = new Set(
 );
 const LINES = new Set(["li", "tr", "dt", "dd", "option", "optgroup"]);
 const INLINE = /^(span|font|s|strike|sup|sub)$/;
+const LONGEST_QUOTED_SECTION = 2000;
 const MOST_OPEN_TAGS = 1000;
 /** These stand apart from their neighbours even with no space between the tags. */
 const CONTROLS = new Set(["button", "select", "textarea", "label"]);
@@ -111,9 +112,14 @@ class Page {
     if (hasHint(element)) this.notices.add(HINTS_UNREAD);
     const mark = markOf(element);
     joinRuns(element, (each) => INLINE.test(each.name) && markOf(each));
-    const isApart = isHidden || CONTROLS.has(name) || /^(block|flex|grid|table|list-item)/.test(display);
+    const isApart =
+      isHidden ||
+      (isFloated(element) && DomUtils.textContent(element).trim().length > 1) ||
+      CONTROLS.has(name) ||
+      /^(block|flex|grid|table|list-item)/.test(display);
     const table = name === "table" ? dataOf(element) : undefined;
     const kind = display === "table-row" ? "tr" : name === "math" && attribs.display === "block" ? "p" : name;
+    if (hasColumns(element)) this.notices.add(COLUMNS_IN_TURN);
     this.separate(kind);
     const isSpacer = display === "inline-block" && children.length === 0;
     if (isApart || isSpacer || this.wouldFuse(element)) this.owed.space = true;
@@ -225,16 +231,19 @@ class Page {
     const { lineEnds, marker, space } = this.owed;
     if (this.pieces.length > 0) this.pieces.push(lineEnds > 0 ? "\n".repeat(lineEnds) : space ? " " : "");
     // The later lines of a list's item stay under it.
-    const indent = "  ".repeat(Math.min(8, this.inside.item));
+    const indent = "  ".repeat(this.depth());
     const begins = !marker && (lineEnds > 0 || this.pieces.at(-2)?.endsWith("\n"));
     this.pieces.push(marker || (begins ? indent : ""), indent ? words.replace(/\n(?=.)/g, `\n${indent}`) : words);
     this.owed = { lineEnds: 0, marker: "", space: false };
   }
 
+  private depth(): number {
+    return Math.min(8, Math.max(this.lists.length, this.inside.item));
+  }
+
   private separate(name: string): void {
     if (BLOCKS.has(name) && this.inside.heading > 0) this.owed.space = true;
-    else if (BLOCKS.has(name))
-      this.owed.lineEnds = this.lists.length + this.inside.item > 0 ? Math.max(1, this.owed.lineEnds) : 2;
+    else if (BLOCKS.has(name)) this.owed.lineEnds = this.depth() > 0 ? Math.max(1, this.owed.lineEnds) : 2;
     else if (LINES.has(name)) this.owed.lineEnds = Math.max(1, this.owed.lineEnds);
   }
 
@@ -242,7 +251,7 @@ class Page {
     const { attribs } = item;
     const list = this.lists.at(-1);
     const style = listStyle(item) ?? (list?.style && (attribs.type ?? list.style));
-    const indent = "  ".repeat(Math.min(8, Math.max(0, this.lists.length - 1)));
+    const indent = "  ".repeat(Math.max(0, this.depth() - 1));
     if ([item, item.parent].some((each) => each && isElement(each) && hasOddNumerals(each)))
       this.notices.add(ODD_NUMERALS);
     const typed = /list-style(?:-type)?\s*:\s*(["'])(.+?)\1/.exec(attribs.style ?? "")?.[2]?.trim();
@@ -256,6 +265,7 @@ class Page {
 
 /** Old pages use the tag to indent whole chapters. */
 const isQuotation = ({ children }: Element): boolean =>
+  DomUtils.textContent(children).length < LONGEST_QUOTED_SECTION ||
   !DomUtils.existsOne(({ name }) => isHeading(name) || name === "table", children);
 
 const isHeading = (name: string): boolean => /^h[1-6]$/.test(name);

@@ -14,7 +14,7 @@ function around(text: string, mark: (words: string) => string): string {
 
 /** As `term`, and also where the text that comes `next` would run on from it, as the 5 of 10²5. */
 const termBefore = (words: string, next: string): string =>
-  /^(\d\d|\p{L}\p{L})$/u.test(words.slice(-1) + next.charAt(0)) ? `(${words})` : term(words);
+  /^(\d\d|\p{L}[\p{L}\d])$/u.test(words.slice(-1) + next.charAt(0)) ? `(${words})` : term(words);
 
 /** An ordinal's ending, a trade mark and a footnote's sign mean the same on the line. Nothing is raised twice. */
 export const raised = (text: string, next = ""): string =>
@@ -43,8 +43,8 @@ export const isTick = (sign: string): boolean => /^[☐☑☒✓✔✗✘✅❌]
 export const comment = (words: string, author?: string): string =>
   `[Comment${author ? ` by ${author}` : ""}: ${words}]`;
 
-/** Stands between the paragraphs of a page header or footer. */
-export const MARGIN_BREAK = " / ";
+/** Stands between the lines of a comment, page header or footer. */
+export const LINE_MARK = " / ";
 
 export const margin = (words: string): string => `[Page header or footer: ${words}]`;
 
@@ -68,7 +68,7 @@ export function tableOf(rows: readonly (readonly string[])[]): string {
   const width = filled.reduce((widest, row) => Math.max(widest, row.findLastIndex((cell) => cell !== "") + 1), 0);
   const lines = filled.map((row) => {
     const cells = Array.from({ length: width }, (_, column) => (row[column] ?? "").trim());
-    return `| ${cells.map((cell) => withoutRule(cell).replace(/\n+/g, "<br>").replaceAll("|", "\\|")).join(" | ")} |`;
+    return `| ${cells.map((cell) => withoutRule(cell).replaceAll("|\n\n|", "|<br><br>|").replace(/\n+/g, "<br>").replaceAll("|", "\\|")).join(" | ")} |`;
   });
   return lines.length === 0 ? "" : lines.toSpliced(1, 0, `|${" --- |".repeat(width)}`).join("\n");
 }

@@ -31,6 +31,10 @@ export function cannotStart(
 }
 
 export const BOXES_UNORDERED = "Its text boxes are given where they are anchored, and may be out of order.";
+export const DIAGRAMS_UNORDERED = "The words of its diagrams are read, but not their order or how they are joined.";
+export const COLUMNS_IN_TURN = "Parts that stand side by side are given one after the other.";
+export const LINED_UP =
+  "Some of its tables line up the entries of a row with blank lines, which are lost. A figure may seem to belong to another entry.";
 export const HIDDEN_LEFT_OUT = "Its hidden text is left out.";
 export const HINTS_UNREAD =
   "The hints and choices that appear only when you point at or select something are not read.";

@@ -7,8 +7,9 @@ import { shownIn, symbolFont } from "./symbols.js";
 
 /** The properties that change what a text says. */
 const TELLING =
-  /^(text-decoration(-line)?|vertical-align|list-style(-type)?|display|visibility|white-space|font-family|content)$/;
-const ADDS_WORDS = /content:[^;]*(counter|attr\(|["'][^"'\\;]*[\p{L}\p{N}\p{Sc}][^"';]*["'])/u;
+  /^(text-decoration(-line)?|vertical-align|list-style(-type)?|display|float|flex-direction|visibility|white-space|font-family|content)$/;
+const ADDS_WORDS =
+  /content:[^;]*(counter|attr\(|["'][^"'\\;]*[\p{L}\p{N}\p{Sc}✓✔✗✘☐☑☒][^"';]*["']|\\(271[3-8]|261[0-2]))/u;
 
 /** Copies such properties from the style sheets to the elements' own styles. The more specific rule wins, and then the later. */
 export function applyStyles(tree: Tree, sheets: string[], notices: Set<string>): void {
@@ -75,6 +76,8 @@ export function markOf(element: Element): typeof raised | undefined {
   const isUnderlined = name === "u" || (name === "span" && styleOf(element, "text-decoration") === "underline");
   return isUnderlined && DomUtils.textContent(element).trim().length === 1 ? underlined : undefined;
 }
+
+export const isFloated = (element: Element): boolean => /left|right/.test(styleOf(element, "float"));
 
 export const hasBar = (element: Element): boolean =>
   styleOf(element, "text-decoration", "text-decoration-line") === "overline";

@@ -170,7 +170,7 @@ test("a comment on a cell that the file leaves out is read", async () => {
     "xl/worksheets/_rels/sheet1.xml.rels": relationsOf("comments", ["../comments1.xml"]),
     "xl/comments1.xml": '<comments><comment ref="B4"><text><t>Owes $1</t></text></comment></comments>',
   });
-  expect((await read("a.xlsx", file)).text).toContain("| 7 |\n| --- |\n| B4 [Comment: Owes $1] |");
+  expect((await read("a.xlsx", file)).text).toContain("| 7 |\n| --- |\n| Cell B4: [Comment: Owes $1] |");
 });
 
 test("page headers come in the order of their parts", async () => {
@@ -287,6 +287,7 @@ test.each([
   ['[$-409]"Due by"\\ m/d/yyyy;@', "Due by 2023-03-15"],
   ["d/m/yy h:mm AM/PM\\ \\U\\T\\C", "2023-03-15 00:00 UTC"],
   ['"FY"yy" (draft; est.)"', "FY2023 (draft; est.)"],
+  ["m/d", "15 Mar"],
   ['yyyy"年"m"月"d"日"', "2023-03-15"],
 ])("a date in the format %s keeps its words", (format, text) => {
   expect(numberFormat(format, false)(45000)).toBe(text);
@@ -323,6 +324,8 @@ test.each([
 test.each([
   ["10{\\super -}{\\super 12} H\\sub 2\\nosupersub O", "10^(-12) H_2O", undefined],
   ["{\\deleted ten}{\\revised nine} caf\\'e9", "[deleted: ten][inserted: nine] café", undefined],
+  ["x{\\super e}12", "x^(e)12", undefined],
+  ["{\\listtext 1.}\\pard\\li360\\ls1 a\\par{\\listtext -}\\pard\\li720\\ls2 b", "1. a\n  - b", undefined],
   ["10{\\super 2}5", "10^(2)5", undefined],
   ["5 {\\f1 m}g", "5 μg", undefined],
   ["one\\\ntwo", "one\n\ntwo", undefined],
@@ -446,7 +449,7 @@ test("a cell keeps what its style says, and a rule that strikes cells is named",
       .replace("</sheetData>", '$&<conditionalFormatting><cfRule dxfId="0"/></conditionalFormatting>'),
   });
   expect(await read("a.xlsx", file)).toMatchObject({
-    text: expect.stringContaining("| 9 in local currency | a&b kg | ^2 |"),
+    text: expect.stringContaining("| 9.00 in local currency | a&b kg | ^2 |"),
     notices: noticeOf("rules that strike"),
   });
 });
@@ -470,6 +473,7 @@ const sine = `<m:func><m:fName>${math("sin")}</m:fName><m:e>${squared("a")}</m:e
 
 test.each([
   [sine + sine, "sin a^2 sin a^2", undefined],
+  [`<m:f><m:num>${math("a")}</m:num><m:den>${math("bc")}</m:den></m:f>`, "a/(bc)", undefined],
   [math("5") + squared("3"), "5 3^2", undefined],
   [`<m:bar><m:e>${math("a")}</m:e></m:bar>`, "underbar(a)", undefined],
   [
@@ -646,6 +650,7 @@ test.each([
   [["Bird,May,June", "Hen,5,6", "Duck,1,2", "Hive,Jars,Kilos", "Old,9,4"], [], noticeOf("several blocks")],
   [["Bird,Eggs", "Hen,5", ",,Hive,Jars,Kind", ",,Old,9,Dark"], ["| Hive | Jars | Kind |\n| --- |"], undefined],
   [["Bird,Eggs", "Hen,5", "", "", "Duck,2", "Goose,1"], ["| Hen | 5 |\n|  |  |\n| Duck | 2 |"], undefined],
+  [["Bird,Coat", "5,red", "6,red", "Hive,Kind,Jars", "Old,dark,few"], [], noticeOf("several blocks")],
   [["Stock", "", "Bird,Eggs", "Hen,5"], ["Stock\n\n| Bird | Eggs |\n| --- |"], undefined],
   [["Bird,Coat", "Hen,red", "", "Hive,Kind", "Old,dark"], ["|  |  |\n| Hive |"], noticeOf("several blocks")],
   [["Bird,Eggs,,Hive,Jars", "Hen,5,,Old,9"], ["| Hen | 5 |  | Old | 9 |"], noticeOf("several blocks")],
@@ -655,9 +660,52 @@ test.each([
   expect(reading.notices).toEqual(notices);
 });
 
-test("a length of time that is saved in words is shown in its format", async () => {
-  const file = xlsxOf(['<c r="A1" t="d" s="1"><v>PT36H30M0.000S</v></c>'], ["[h]:mm"]);
-  expect((await read("a.xlsx", file)).text).toContain("| 36:30 |");
+test.each([
+  ["PT36H30M0.000S", "[h]:mm", "36:30"],
+  ["10:59:59.9999999999984025", "h:mm", "11:00"],
+  ["2009-01-01T11:00:00.0000002", "d mmmm yyyy h:mm", "2009-01-01 11:00"],
+])("a time that is saved as %s is shown in its format", async (value, format, text) => {
+  const file = xlsxOf([`<c r="A1" t="d" s="1"><v>${value}</v></c>`], [format]);
+  expect((await read("a.xlsx", file)).text).toContain(`| ${text} |`);
+});
+
+test("a cell's font strikes only the words that have none of their own, and a filled formula keeps its place", async () => {
+  const words = '<c s="1" t="inlineStr"><is><r><t>$100</t></r><r><rPr><sz val="9"/></rPr><t> $80</t></r></is></c>';
+  const file = zipOf({
+    ...unzipSync(xlsxOf([`${words}<c><f t="shared" si="0"/></c>`], [])),
+    "xl/styles.xml":
+      '<styleSheet><fonts><font/><font><strike/></font></fonts><cellXfs><xf/><xf fontId="1"/></cellXfs></styleSheet>',
+  });
+  expect((await read("a.xlsx", file)).text).toContain("| ~~$100~~ $80 | =(filled from another cell) |");
+});
+
+test("a border that is a hair off adds no column to Word's table", async () => {
+  const cell = (text: string, span: number) =>
+    `<w:tc><w:tcPr><w:gridSpan w:val="${span}"/></w:tcPr><w:p>${run(text)}</w:p></w:tc>`;
+  const grid = [2000, 3, 2000].map((width) => `<w:gridCol w:w="${width}"/>`).join("");
+  const table = `<w:tbl><w:tblGrid>${grid}</w:tblGrid><w:tr>${cell("Name", 1)}${cell("Price", 2)}</w:tr><w:tr>${cell("Tea", 2)}${cell("5", 1)}</w:tr></w:tbl>`;
+  const text = "| Name | Price |\n| --- | --- |\n| Tea | 5 |\n";
+  expect((await read("a.docx", docxOf(table))).text).toBe(text);
+  const wrapped = `<w:tbl><w:tr><w:tc>${table}<w:p/>${table}<w:p/></w:tc></w:tr></w:tbl>`;
+  expect((await read("a.docx", docxOf(wrapped))).text).toBe(`${text}\n${text}`);
+});
+
+test("an ODT paragraph's style raises the words that stand in no span", async () => {
+  const style = (name: string, place: string) =>
+    `<style:style style:name="${name}"><style:text-properties style:text-position="${place}"/></style:style>`;
+  const body = '<text:p text:style-name="P"><text:span text:style-name="T">10</text:span>3</text:p>';
+  expect((await read("a.odt", odtOf(body, style("P", "super 58%") + style("T", "0% 100%")))).text).toBe("10^3\n");
+});
+
+test.each([
+  ["a.html", '<div><div style="float:left">Tea</div><div style="float:left">5</div></div>', "side by side"],
+  ["a.html", "<table role=presentation><tr><td>Tea<td>5</table>", "side by side"],
+  ["a.html", '<style>p:before{content:"\\2713"}</style><p>Tea', "style sheet adds"],
+  ["a.docx", docxOf(`<w:p>${run("Tea")}<w:r><w:br w:type="column"/></w:r>${run("5")}</w:p>`), "side by side"],
+  ["a.pptx", pptxOf([`${box("Tea")}<p:pic><a:videoFile/></p:pic>`]), "films"],
+  ["a.pptx", pptxOf([`${box("Tea")}<p:graphicFrame><a:relIds/></p:graphicFrame>`]), "their order"],
+])("what a layout says is named (%#)", async (name, file, notice) => {
+  expect((await read(name, file)).notices).toEqual(noticeOf(notice));
 });
 
 test.each([
@@ -780,6 +828,9 @@ test.each([
   [`<ol><li style="list-style-type: '7. '">Dig</ol>`, "7. Dig"],
   ["<epub:switch><epub:case>Old</epub:case><epub:default>New</epub:default></epub:switch>.", /^New\./],
   [`<table><tr><td>A<td>B<tr><td><table><tr><td>x${" ".repeat(700)}<td>y</table><td>2</table>`, "| A | B |"],
+  ['<div>total 12<span style="float:right">80</span></div><p><b style="float:left">W</b>e', "total 12 80\n\nWe"],
+  ["<dl><dt>A<dd>a<ul><li>x</ul><dt>B</dl>", "A\n  a\n  - x\nB"],
+  ["<blockquote><h2>Hers</h2></blockquote>Mine", "> ## Hers\n\nMine"],
   ['<img alt="C:\\Users\\Ada\\shed.png">', "[Picture: shed.png]"],
 ])("a page reads as it is shown (%#)", async (page, text) => {
   expect((await read("a.html", page)).text).toMatch(text);
@@ -848,4 +899,14 @@ test("a chart's own workbook is not named as a loss", async () => {
     "ppt/embeddings/a.xlsx": "x",
   });
   expect((await read("a.pptx", file)).notices).toBeUndefined();
+});
+
+test.each([
+  ["&amp;CSeite &amp;P von &amp;N", undefined],
+  ["&amp;LDraft&amp;RPage &amp;P", noticeOf("page headers")],
+])("a sheet's footer is named if it says more than the page: %s", async (footer, notices) => {
+  const file = edited(xlsxOf(["<c><v>7</v></c>"], []), "xl/worksheets/sheet1.xml", (xml) =>
+    xml.replace("</sheetData>", (end) => `${end}<headerFooter><oddFooter>${footer}</oddFooter></headerFooter>`),
+  );
+  expect((await read("a.xlsx", file)).notices).toEqual(notices);
 });

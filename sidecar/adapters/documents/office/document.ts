@@ -50,7 +50,7 @@ export function readingOf({ blocks, notes }: Document): Reading {
 
   function table({ grid, kind }: Table): string {
     const own = grid.map((row) => row.map(({ cell }) => all(cell?.blocks ?? [], "\n")));
-    const isWrapper = grid.flat().length === 1 && grid[0]?.[0]?.cell?.blocks.some((each) => each.table);
+    const isWrapper = grid[0]?.length === 1 && grid.some(([slot]) => slot?.cell?.blocks.some((each) => each.table));
     if (kind === "layout" || isWrapper) return own.flat().filter(Boolean).join("\n\n");
     return textOfGrid(
       grid.map((row, top) =>
@@ -81,7 +81,10 @@ export function readingOf({ blocks, notes }: Document): Reading {
     const texts = some.map(block).filter(Boolean);
     const joined = texts.map((text, index) => {
       if (index === 0) return text;
-      return (text.startsWith(ITEM) && texts[index - 1]?.startsWith(ITEM) ? "\n" : gap) + text;
+      return (
+        (text.startsWith(ITEM) && texts[index - 1]?.startsWith(ITEM) ? "\n" : text.startsWith("| ") ? "\n\n" : gap) +
+        text
+      );
     });
     return joined.join("").replace(/\uf8f0+/g, (marks) => "  ".repeat(marks.length - 1));
   }

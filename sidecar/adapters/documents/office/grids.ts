@@ -65,11 +65,11 @@ class Table {
     return figures.length > 0 && figures.every((left) => this.columns[left]);
   }
 
-  /** Whether a row among its own may be another header, with words in two columns of figures. */
+  /** Whether a row among its own may be another header, with words in columns of figures. */
   isInterruptedBy(row: Row): boolean {
     return (
       this.rows.length > MOST_HEADER_ROWS &&
-      this.figuresUnder(row) > 1 &&
+      this.figuresUnder(row) > (filled(row).length > this.widest ? 0 : 1) &&
       filled(row).every(isWords) &&
       this.differsFrom(row)
     );
@@ -115,4 +115,17 @@ function withoutRepeats(rows: Row[]): Row[] {
     !rows.some((row) => row[left] && hasOwnText(row[left])) && rows.some((row) => row[left]?.text);
   const repeats = (rows[0] ?? []).map((_, left) => isRepeat(left));
   return rows.map((row) => row.filter((_, left) => !repeats[left]));
+}
+
+/** Whether two cells of a row hold several lines each, and blank lines set them off unlike. */
+export function isLinedUp(cells: string[][]): boolean {
+  const shapes = cells
+    .map((lines) =>
+      lines
+        .map((line) => (line.trim() ? "x" : " "))
+        .join("")
+        .trimEnd(),
+    )
+    .filter((shape) => /x.*x/.test(shape));
+  return new Set(shapes).size > 1 && shapes.some((shape) => shape.includes(" "));
 }

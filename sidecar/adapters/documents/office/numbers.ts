@@ -1,3 +1,4 @@
+import { DateTime, Duration } from "luxon";
 import { format, getFormatDateInfo, getFormatFromId, type Token, tokenize } from "numfmt";
 
 const DAYS_FROM_1900_TO_1904 = 1462;
@@ -22,7 +23,7 @@ export function numberFormat(pattern: string | undefined, date1904: boolean): Sh
     format(neutral, 1);
     const sections = sectionsOf(neutral);
     const signed = isToldByColour(sections) ? neutral.replace(";", ";-") : neutral;
-    return dateFormat(sections[0] ?? [], date1904) ?? ((value) => format(signed, value).trim());
+    return dateFormat(sections[0] ?? [], date1904) ?? ((value) => format(signed, value).trim().replace(/ +/g, " "));
   } catch {
     return (value) => `${plain(value)} [format: ${pattern.replace(/["\\]/g, "")}]`;
   }
@@ -31,7 +32,18 @@ export function numberFormat(pattern: string | undefined, date1904: boolean): Sh
 /** A format that a file names by number alone. Its currency is that of whoever opens the file. */
 export function builtInFormat(id: number): string | undefined {
   const pattern = id <= LAST_BUILT_IN ? getFormatFromId(id) : undefined;
-  return pattern?.includes("$") ? 'General" in local currency"' : pattern;
+  return pattern?.includes("$") ? `#,##0${pattern.includes(".00") ? ".00" : ""}" in local currency"` : pattern;
+}
+
+/** The number that Office keeps for a date, a time or a length of time in ISO form. `NaN` for anything else. */
+export function daysOf(iso: string, date1904: boolean): number {
+  if (/^(P|\d\d:)/.test(iso))
+    return (iso.startsWith("P") ? Duration.fromISO(iso) : Duration.fromISOTime(iso)).as("days");
+  const days = DateTime.fromISO(iso, { zone: "utc" })
+    .diff(DateTime.utc(1899, 12, 30))
+    .as("days");
+  // Office counts a 29 February in 1900.
+  return days - (date1904 ? DAYS_FROM_1900_TO_1904 : Number(days < 61));
 }
 
 /** A format may put words around a cell's text too, such as a unit. */
@@ -73,7 +85,11 @@ function dateFormat(tokens: Token[], date1904: boolean): ShowNumber | undefined 
     tokens.slice(0, tokens.findIndex(isCode)),
     tokens.slice(tokens.findLastIndex(isCode) + 1),
   ].map((side) => (hasWords(side) ? patternOf(side) : ""));
-  const date = hasDay ? `${/ddd/i.test(codes) ? "ddd " : ""}yyyy-mm-dd` : month ? "yyyy-mm" : "yyyy";
+  const date = hasDay
+    ? `${/ddd/i.test(codes) ? "ddd " : ""}${year ? "yyyy-mm-dd" : "d mmm"}`
+    : month
+      ? "yyyy-mm"
+      : "yyyy";
   const time = ` hh:mm${seconds ? `:ss${/s(\.0+)/i.exec(patternOf(tokens))?.[1] ?? ""}` : ""}`;
   return (value) => write(before + date + (hours ? time : "") + after, value);
 }

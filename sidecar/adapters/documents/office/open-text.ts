@@ -13,17 +13,20 @@ import {
   textAfter,
 } from "../elements.js";
 import { noticeOfEquation, textOfMathMl } from "../equations.js";
-import { comment, lowered, MARGIN_BREAK, margin, raised, underlined } from "../marks.js";
+import { comment, LINE_MARK, lowered, margin, raised, underlined } from "../marks.js";
 import {
   BOXES_UNORDERED,
+  COLUMNS_IN_TURN,
   encrypted,
   HIDDEN_LEFT_OUT,
   HINTS_UNREAD,
+  LINED_UP,
   MARGIN_TABLES,
   NOTES_RENUMBERED,
   PICTURES_UNREAD,
 } from "../reading.js";
 import { shownIn } from "../symbols.js";
+import { isLinedUp } from "./grids.js";
 import { noticesOfLists } from "./open-lists.js";
 import { marginsOf } from "./open-margins.js";
 import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
@@ -115,6 +118,14 @@ export function prepareOpenText(parts: Parts): Prepared {
   }
 
   function rewrite(parent: Element): Element {
+    // A paragraph's style may raise or lower the words that stand in no span.
+    const style = attribute(parent, "style-name");
+    if (localName(parent) === "p" && property(style, "text-position"))
+      for (const node of parent.children.filter((each) => each.type === "text")) {
+        const span = words(DomUtils.textContent(node)) as Element;
+        span.attribs["text:style-name"] = style ?? "";
+        DomUtils.replaceElement(node, span);
+      }
     joinRuns(
       parent,
       (span) =>
@@ -139,8 +150,11 @@ export function prepareOpenText(parts: Parts): Prepared {
     notices.add(NOTES_RENUMBERED);
   rewrite(body);
   if (descendants(body, "text-box").filter((box) => wordsOf([box])).length > 1) notices.add(BOXES_UNORDERED);
+  const linesIn = (cell: Element): string[] => childrenOf(cell, "p").map((line) => wordsOf([line]));
+  if (descendants(body, "table-row").some((row) => isLinedUp(childrenOf(row).map(linesIn)))) notices.add(LINED_UP);
+  if (/break-(before|after)="column"/.test(parts.text("content.xml"))) notices.add(COLUMNS_IN_TURN);
   const printed = marginsOf(sheet, content, styles);
-  const margins = printed.map((each) => oneLine(linesOf(rewrite(each)).join(MARGIN_BREAK)));
+  const margins = printed.map((each) => oneLine(linesOf(rewrite(each)).join(LINE_MARK)));
   for (const text of new Set(margins))
     if (/[\p{L}\p{N}]/u.test(text)) body.children.push(nodeOf(`<text:p>${escaped(margin(text))}</text:p>`));
   const hasRows = (table: Element): boolean =>

@@ -2,6 +2,7 @@ import { lowered, raised } from "../marks.js";
 import { guessedAt, HIDDEN_LEFT_OUT, NOTES_RENUMBERED, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { listItem } from "./document.js";
+import { Nesting } from "./nesting.js";
 import { asRichText, fontsOf, lettersOf, type RichFont } from "./rich-text-letters.js";
 
 /** A stretch of text, a control word with its number, or any other one thing. */
@@ -71,7 +72,8 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
   const outer: State[] = [];
   // The library miscounts some lists, but most files spell out each item's label.
   const hasLabels = /\\(listtext|pntext)\b/.test(source);
-  const item = { label: "", level: 0, isListed: false, hasBegun: false };
+  const item = { label: "", list: "", level: 0, indent: 0, isListed: false, hasBegun: false };
+  const nesting = new Nesting();
   let state: State = {};
   let isInBody = false;
   let last: Words | undefined;
@@ -79,8 +81,11 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
   function beginParagraph(): void {
     const label = item.label.trim();
     const isNumber = label !== "o" && /[\p{L}\d.)]/u.test(label);
-    if (label) pieces.push({ code: asRichText(listItem(item.level, isNumber ? label : "-")) });
-    else if (item.isListed) causes.add("list numbers");
+    if (label) {
+      const depth = nesting.depthOf({ ...item, isBullet: !isNumber });
+      pieces.push({ code: asRichText(listItem(depth, isNumber ? label : "-")) });
+    } else if (item.isListed) causes.add("list numbers");
+    else nesting.close();
     Object.assign(item, { label: "", hasBegun: true });
   }
 
@@ -129,8 +134,9 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     else if (/^(par|cell|line|tab|footnote)$/.test(word)) last = undefined;
     if (word === "par" || word === "cell") Object.assign(item, { label: "", hasBegun: false });
     else if (state.within === "label") item.label += /^(bullet|endash)$/.test(word) ? "-" : "";
-    else if (word === "pard") Object.assign(item, { level: 0, isListed: false });
-    else if ((word === "ls" && !state.within) || word === "pn") item.isListed = true;
+    else if (word === "pard") Object.assign(item, { level: 0, indent: 0, isListed: false });
+    else if (word === "li" && !state.within) item.indent = Number(number ?? 0);
+    else if ((word === "ls" && !state.within) || word === "pn") Object.assign(item, { list: number, isListed: true });
   }
 
   /** Before the body come the program's settings, which are many and say nothing. */

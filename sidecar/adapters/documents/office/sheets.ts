@@ -1,26 +1,19 @@
 import { DomUtils } from "htmlparser2";
-import { Duration } from "luxon";
-import { oneLine } from "../../../../base/text.js";
-import { attribute, childAt, childrenOf, descendants, type Element, isElement, textAfter } from "../elements.js";
-import { comment, lowered, raised, struck, underlined } from "../marks.js";
-import { HINTS_UNREAD } from "../reading.js";
-import { shownIn } from "../symbols.js";
-import { builtInFormat, numberFormat, type ShowNumber, shownText } from "./numbers.js";
+import { attribute, childAt, childrenOf, descendants, type Element, isElement } from "../elements.js";
+import { builtInFormat, daysOf, numberFormat, type ShowNumber, shownText } from "./numbers.js";
 import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
+import { noticesOfSheet } from "./sheet-notices.js";
+import { commentsOf, type Font, fontOf, inFont, richText } from "./sheet-words.js";
 
 // A sheet may hold a million cells, too many for a tree. A cell's XML is flat and short.
 const CELL = /<((?:\w+:)?)c( [^>]*?)?(?:\/>|>([\s\S]*?)<\/\1c>)/g;
-const PLACES: Record<string, typeof raised> = { superscript: raised, subscript: lowered };
 const valueIn = (xml: string, tag: string): string | undefined =>
   new RegExp(`<(?:\\w+:)?${tag}(?: [^>]*)?>([^<]+)<`).exec(xml)?.[1];
 
-interface CellStyle {
+interface CellStyle extends Font {
   format?: string;
   show: ShowNumber;
-  font?: string;
-  place?: string;
   indent: number;
-  isStruck: boolean;
 }
 
 /** Writes each number as the sheet shows it, with its currency, per cent sign or leading zeros, and adds comments. */
@@ -31,31 +24,17 @@ export function prepareSheets(parts: Parts): Prepared {
   const styleSheet = descendants(parts.tree("xl/styles.xml"), "styleSheet")[0];
   const styles = stylesOf(styleSheet, is1904);
   const isTelling = childrenOf(childAt(styleSheet, "dxfs")).map(
-    (rule) => isStruck(childAt(rule, "font")) || !!childAt(rule, "numFmt"),
+    (rule) => fontOf(childAt(rule, "font")).isStruck || !!childAt(rule, "numFmt"),
   );
-  const strings = descendants(parts.tree("xl/sharedStrings.xml"), "si").map(richText);
+  const strings = descendants(parts.tree("xl/sharedStrings.xml"), "si");
   const cells = new Map<string | undefined, string[]>();
 
   for (const name of parts.named(/^xl\/worksheets\/[^/]+\.xml$/)) {
     cells.set(name, []);
     const comments = commentsOf(parts, name);
     const xml = parts.text(name);
-    if (/<(\w+:)?(row|col) [^>]*hidden="(1|true)"/.test(xml)) notices.add("Its hidden rows and columns are read too.");
-    if (
-      /\p{L}{2}/u.test(
-        ["odd", "even", "first"]
-          .flatMap((pages) => [`${pages}Header`, `${pages}Footer`])
-          .map((tag) => valueIn(xml, tag) ?? "")
-          .join()
-          .replace(/&amp;("[^"]*"|&quot;.*?&quot;|K\w{6}|.)|Page/g, ""),
-      )
-    )
-      notices.add("Its page headers and footers are not read.");
-    if (/<(\w+:)?(iconSet|sparkline) /.test(xml)) notices.add("The icons and small charts in its cells are not read.");
-    if (/<(\w+:)?dataValidation [^>]*((prompt|error)(Title)?="[^"]|type="list")/.test(xml)) notices.add(HINTS_UNREAD);
-    if ([...xml.matchAll(/<(?:\w+:)?cfRule [^>]*dxfId="(\d+)"/g)].some(([, id]) => isTelling[Number(id)]))
-      notices.add("The rules that strike its cells or change their number format are not applied.");
-    const indents = new Map<string | undefined, number | undefined>();
+    for (const notice of noticesOfSheet(xml, isTelling)) notices.add(notice);
+    const indents = new Map<string | undefined, number>();
     const rewritten = xml.replace(CELL, (cell, prefix: string, attributes = "", inner = "") => {
       const [place, type = "n", styleId = 0] = ["r", "t", "s"].map(
         (key) => new RegExp(` ${key}="([^"]*)"`).exec(attributes)?.[1],
@@ -65,17 +44,18 @@ export function prepareSheets(parts: Parts): Prepared {
       const said = comments.get(place);
       let text: string | undefined;
       const isEmptyResult = type === "str" && /<(\w+:)?v[ />]/.test(inner);
-      if (value === undefined && !isEmptyResult && type !== "inlineStr" && valueIn(inner, "f")) {
+      if (value === undefined && !isEmptyResult && type !== "inlineStr" && /<(\w+:)?f[ />]/.test(inner)) {
         notices.add(
           "Some formulas have no saved result, and stand as formulas. Open it and save it to have them worked out.",
         );
-        text = `=${DomUtils.textContent(nodeOf(`<f>${valueIn(inner, "f")}</f>`))}`;
-      } else if (type === "s" && value !== undefined) text = strings[Number(value)];
-      else if (type === "inlineStr") text = richText(childAt(nodeOf(`<c>${inner}</c>`) as Element, "is"));
+        text = `=${DomUtils.textContent(nodeOf(`<f>${valueIn(inner, "f") ?? "(filled from another cell)"}</f>`))}`;
+      } else if (type === "s" && value !== undefined)
+        text = strings[Number(value)] && richText(strings[Number(value)], style);
+      else if (type === "inlineStr") text = richText(childAt(nodeOf(`<c>${inner}</c>`) as Element, "is"), style);
       else if (type === "n" && value !== undefined && Number.isFinite(Number(value)))
         text = (style?.show ?? numberFormat(undefined, is1904))(Number(value));
-      else if (type === "d" && value?.startsWith("P") && style?.format)
-        text = style.show(Duration.fromISO(value).as("days"));
+      else if (type === "d" && value && style && Number.isFinite(daysOf(value, is1904)) && style.format !== "General")
+        text = style.show(daysOf(value, is1904));
       else if (type === "str" && value !== undefined) text = DomUtils.textContent(nodeOf(`<v>${value}</v>`));
       else if (said || type === "e") text = (type === "b" ? ["FALSE", "TRUE"][Number(value)] : value) ?? "";
       if (text === undefined) return cell;
@@ -90,8 +70,7 @@ export function prepareSheets(parts: Parts): Prepared {
       }
       // The library would run a cell's lines together.
       if (text.includes("\n")) text = text.trim().replace(/(_x000D_|\r)?\n/g, "<br>");
-      const signs = (PLACES[style?.place ?? ""] ?? String)(shownIn(style?.font, text));
-      const whole = (style?.isStruck ? struck(signs) : signs) + (said ? ` ${said}` : "");
+      const whole = (/^(s|inlineStr)$/.test(type) ? text : inFont(text, style)) + (said ? ` ${said}` : "");
       cells.get(name)?.push(whole.replace(/_x\w{4}_/g, " "));
       const body = `<${prefix}is><${prefix}t>${escaped(whole)}</${prefix}t></${prefix}is>`;
       return `<${prefix}c${place ? ` r="${place}"` : ""} t="inlineStr">${body}</${prefix}c>`;
@@ -102,7 +81,7 @@ export function prepareSheets(parts: Parts): Prepared {
     )
       notices.add("A pivot table has no saved cells, and is not read. Open it and save it to have them worked out.");
     // A file may leave out an empty cell that has a comment.
-    const rest = [...comments].map(([place, said]) => `${place} ${said}`);
+    const rest = [...comments].map(([place, said]) => `Cell ${place}: ${said}`);
     cells.get(name)?.push(...rest);
     const rows = rest.map(
       (text) =>
@@ -136,58 +115,10 @@ function stylesOf(sheet: Element | undefined, is1904: boolean): CellStyle[] {
     indent: indentOf(children.find(isElement)),
     format: formatOf(attribs.numFmtId),
     show: numberFormat(formatOf(attribs.numFmtId), is1904),
-    place: childAt(fonts[Number(attribs.fontId)], "vertAlign")?.attribs.val,
-    font: childAt(fonts[Number(attribs.fontId)], "name")?.attribs.val,
-    isStruck: isStruck(fonts[Number(attribs.fontId)]),
+    ...fontOf(fonts[Number(attribs.fontId)]),
   }));
 }
 
 /** One from the right only pads a figure. */
 const indentOf = (alignment: Element | undefined): number =>
   (alignment?.attribs.horizontal !== "right" && Number(alignment?.attribs.indent)) || 0;
-
-function isStruck(font: Element | undefined): boolean {
-  const strike = childAt(font, "strike");
-  return !!strike && !/^(0|false)$/.test(strike.attribs.val ?? "");
-}
-
-function richText(item: Element | undefined): string {
-  const runs = childrenOf(item, "r").map((run) => {
-    const text = shownIn(childAt(run, "rPr", "rFont")?.attribs.val, DomUtils.textContent(childrenOf(run, "t")));
-    const place = attribute(childAt(run, "rPr", "vertAlign"), "val");
-    const mark = childAt(run, "rPr", "u") ? underlined : String;
-    const placed = PLACES[place ?? ""]?.(text, textAfter(run)) ?? mark(text);
-    return isStruck(childAt(run, "rPr")) ? struck(placed) : placed;
-  });
-  return DomUtils.textContent(childrenOf(item, "t")) + runs.join("");
-}
-
-/** Each cell's comments as text. A thread also comes as one note for older programs, without its authors. */
-function commentsOf(parts: Parts, sheet: string): Map<string | undefined, string> {
-  const related = [...parts.related(sheet).values()];
-  const elementsIn = (names: string[], tag: string): Element[] =>
-    names.flatMap((name) => descendants(parts.tree(name), tag));
-  const notes = elementsIn(
-    related.filter((name) => /\/comments?\d*\.xml$/.test(name)),
-    "comment",
-  );
-  const threads = new Map<string | undefined, string>();
-  const people = new Map(
-    elementsIn(parts.named(/^xl\/persons\//), "person").map(({ attribs }) => [attribs.id, attribs.displayName]),
-  );
-  for (const each of elementsIn(
-    related.filter((name) => name.includes("/threadedComments/")),
-    "threadedComment",
-  )) {
-    const { ref, personId, done } = each.attribs;
-    const words = oneLine(DomUtils.textContent(childrenOf(each, "text"))) + (done === "1" ? " (resolved)" : "");
-    threads.set(ref, `${threads.get(ref) ?? ""} ${comment(words, people.get(personId))}`.trim());
-  }
-  return new Map([
-    ...notes.flatMap((each) => {
-      const words = oneLine(richText(childAt(each, "text")));
-      return words ? [[each.attribs.ref, comment(words)] as const] : [];
-    }),
-    ...threads,
-  ]);
-}

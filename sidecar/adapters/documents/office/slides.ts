@@ -14,7 +14,7 @@ import {
 import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
 import { isTick, lowered, raised, struck, underlined } from "../marks.js";
 import { type Box, fromTheTop } from "../order.js";
-import { placesNamed } from "../reading.js";
+import { DIAGRAMS_UNORDERED, placesNamed } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { DRAWING, escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf } from "./parts.js";
 
@@ -49,6 +49,9 @@ export function prepareSlides(parts: Parts): Prepared {
       if (shape && descendants(shape, "oMath").length > 0) DomUtils.replaceElement(choices, shape);
     }
     notices.push(...descendants(tree, "oMath").flatMap(noticeOfEquation));
+    if (descendants(tree, "relIds").length > 0) notices.push(DIAGRAMS_UNORDERED);
+    if (["videoFile", "audioFile"].some((kind) => descendants(tree, kind).length > 0))
+      notices.push("Its films and sounds are not read.");
     spellOut(tree);
     const layoutName = [...parts.related(name).values()].find((part) => layouts.has(part)) ?? "";
     const layout = layouts.get(layoutName);
@@ -112,7 +115,9 @@ function prepareNotes(parts: Parts, name: string): string[] {
 function printedBehind(front: Tree, ...[back, ...rest]: (Tree | undefined)[]): string[] {
   if (!back || isOff(front.children.find(isElement)?.attribs.showMasterSp)) return [];
   const shapes = [...descendants(back, "sp"), ...descendants(back, "graphicFrame")].filter(hasWords);
-  const texts = shapes.filter((shape) => !placeholderOf(shape)).map((shape) => paragraphsOf(shape).join(" "));
+  const texts = shapes
+    .filter((shape) => descendants(shape, "ph").length === 0)
+    .map((shape) => paragraphsOf(shape).join(" "));
   return [...new Set([...texts, ...printedBehind(back, ...rest)])];
 }
 
@@ -263,7 +268,7 @@ function hasBrokenNest(body: Element): boolean {
 
 function hasDrawing(slide: Tree): boolean {
   const isShaped = descendants(slide, "prstGeom").some(({ attribs }) => !/rect$/i.test(attribs.prst ?? ""));
-  return isShaped || ["cxnSp", "custGeom", "relIds", "grpSp"].some((name) => descendants(slide, name).length > 0);
+  return isShaped || ["cxnSp", "custGeom", "grpSp"].some((name) => descendants(slide, name).length > 0);
 }
 
 /** The number leads the slide's title, or becomes its title, and the title leads the slide. */

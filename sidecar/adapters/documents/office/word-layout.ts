@@ -1,5 +1,6 @@
 import { attribute, childrenOf, descendants, type Element, type Tree } from "../elements.js";
-import { BOXES_UNORDERED, NOTES_RENUMBERED } from "../reading.js";
+import { BOXES_UNORDERED, COLUMNS_IN_TURN, LINED_UP, NOTES_RENUMBERED } from "../reading.js";
+import { isLinedUp } from "./grids.js";
 import { textsOf } from "./parts.js";
 import { valueAt } from "./word-styles.js";
 
@@ -16,10 +17,8 @@ export function noticesOfLayout(tree: Tree): string[] {
       descendants(tree, "lnNumType").some((each) => Number(attribute(each, "countBy")) > 0),
       "The line numbers in its margin are not read.",
     ],
-    [
-      descendants(tree, "tr").some(isLinedUp),
-      "Some of its tables line up the entries of a row with blank lines, which are lost. A figure may seem to belong to another entry.",
-    ],
+    [descendants(tree, "tr").some((row) => isLinedUp(childrenOf(row, "tc").map(linesOf))), LINED_UP],
+    [descendants(tree, "br").some((each) => attribute(each, "type") === "column"), COLUMNS_IN_TURN],
   ];
   return found.flatMap(([holds, notice]) => (holds ? [notice] : []));
 }
@@ -36,11 +35,4 @@ function marksNotesOtherwise(tree: Tree): boolean {
   );
 }
 
-/** Whether two cells hold several lines each, and blank lines set them off unlike. */
-function isLinedUp(row: Element): boolean {
-  const cells = childrenOf(row, "tc")
-    .map((cell) => childrenOf(cell, "p").map((line) => (/\S/.test(textsOf(line).join("")) ? "x" : " ")))
-    .map((lines) => lines.join("").trimEnd())
-    .filter((lines) => /x.*x/.test(lines));
-  return new Set(cells).size > 1 && cells.some((lines) => lines.includes(" "));
-}
+const linesOf = (cell: Element): string[] => childrenOf(cell, "p").map((line) => textsOf(line).join(""));

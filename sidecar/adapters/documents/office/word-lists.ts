@@ -3,6 +3,7 @@ import { isTick, numeral } from "../marks.js";
 import { ODD_NUMERALS } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { listItem } from "./document.js";
+import { Nesting } from "./nesting.js";
 import { isOn, valueAt, type WordStyles } from "./word-styles.js";
 
 const ENDINGS: Record<string, string> = { one: "st", two: "nd", few: "rd", other: "th" };
@@ -22,15 +23,6 @@ const NUMERALS: Record<string, (count: number) => string> = {
   bullet: () => "",
 };
 const LEVELS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
-/** In twentieths of a point, as indents are. */
-const LEAST_STEP = 280;
-
-interface Item {
-  design: Element;
-  level: number;
-  indent: number;
-  depth: number;
-}
 
 /** Counts a document's lists as Word does. The library miscounts lists that share a design or take their level from a style. */
 export class WordLists {
@@ -39,8 +31,7 @@ export class WordLists {
   /** All lists of one design count on from each other. By level. */
   private readonly counts = new Map<Element, (number | undefined)[]>();
   private readonly restarted = new Set<Element>();
-  /** The last item, after those that it stands under. */
-  private open: Item[] = [];
+  readonly nesting = new Nesting();
 
   constructor(
     numbering: Tree,
@@ -61,7 +52,7 @@ export class WordLists {
     const list = this.lists.get(setting("numId"));
     const design = this.designOf(list);
     if (!design) {
-      if (descendants(paragraph, "t").length > 0) this.close();
+      if (descendants(paragraph, "t").length > 0) this.nesting.close();
       return undefined;
     }
 
@@ -93,7 +84,7 @@ export class WordLists {
     const pattern = shownIn(attribute(childAt(shape, "rPr", "rFonts"), "ascii"), valueAt(shape, "lvlText") ?? "");
     const isBullet = formatOf(shape) === "bullet";
     const indent = [paragraph, shape, ...styles].map(indentOf).find((each) => each !== undefined) ?? 0;
-    const depth = this.depthOf({ design, level, indent, depth: level }, isBullet);
+    const depth = this.nesting.depthOf({ list: design, level, indent, isBullet });
     // A blank bullet makes a paragraph go on from the item before it.
     if (isBullet && pattern.trim() === "" && !childAt(shape, "lvlPicBulletId")) return listItem(depth, " ");
     if (isBullet) return listItem(depth, isTick(pattern) ? `- ${pattern}` : "-");
@@ -104,26 +95,6 @@ export class WordLists {
       return (write ?? String)(counts[Number(digit) - 1] ?? startAt(Number(digit) - 1));
     });
     return label.trim() === "" ? undefined : listItem(depth, label.trim());
-  }
-
-  /** Nothing that follows stands under an earlier item. */
-  close(): void {
-    this.open = [];
-  }
-
-  /** People also nest a list by indenting it, which leaves its level as it was. Numbers that count on are not nested. */
-  private depthOf(item: Item, isBullet: boolean): number {
-    const sibling = isBullet
-      ? -1
-      : this.open.findIndex(({ design, level }) => design === item.design && level >= item.level);
-    const above = sibling < 0 ? this.open : this.open.slice(0, sibling);
-    const parent = above.findLastIndex(
-      ({ design, level, indent }) =>
-        (design === item.design && level < item.level) || indent + LEAST_STEP <= item.indent,
-    );
-    const depth = Math.min(8, Math.max(item.level, (above[parent]?.depth ?? -1) + 1));
-    this.open = [...above.slice(0, parent + 1), { ...item, depth }];
-    return depth;
   }
 
   /** A design may only point to a list style, which has the levels. */

@@ -1,6 +1,6 @@
 import { DomUtils } from "htmlparser2";
 import { attribute, descendants, type Element, localName, type Tree } from "../elements.js";
-import { MARGIN_BREAK } from "../marks.js";
+import { LINE_MARK } from "../marks.js";
 import { nodeOf, type Parts } from "./parts.js";
 import { isOn } from "./word-styles.js";
 
@@ -31,7 +31,7 @@ function forOneLine(tree: Tree): Tree {
   for (const each of DomUtils.findAll(() => true, tree.children)) {
     const name = localName(each);
     if (name === "fldChar" && attribute(each, "fldCharType") !== "separate") instruction = "";
-    else if (name === "br") DomUtils.replaceElement(each, nodeOf(`<w:t>${MARGIN_BREAK}</w:t>`));
+    else if (name === "br") DomUtils.replaceElement(each, nodeOf(`<w:t>${LINE_MARK}</w:t>`));
     else if (name === "instrText") instruction += DomUtils.textContent(each);
     else if (name === "t") {
       const field = attribute(each.parent?.parent as Element | undefined, "instr") ?? instruction;

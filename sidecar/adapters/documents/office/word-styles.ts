@@ -1,14 +1,9 @@
-import { attribute, childAt, descendants, type Element, isElement, localName, type Tree } from "../elements.js";
+import { ancestor, attribute, childAt, descendants, type Element, type Tree } from "../elements.js";
 
 export const valueAt = (element: Element | undefined, ...path: string[]): string | undefined =>
   attribute(childAt(element, ...path), "val");
 
 export const isOn = (flag: Element | undefined): boolean => !!flag && !/^(0|false|off)$/.test(valueAt(flag) ?? "");
-
-/** A run may stand in a link, a field or a tracked change. */
-function paragraphAround({ parent }: Element): Element | undefined {
-  return parent && isElement(parent) ? (localName(parent) === "p" ? parent : paragraphAround(parent)) : undefined;
-}
 
 export class WordStyles {
   private readonly byId: Map<string | undefined, Element>;
@@ -37,7 +32,7 @@ export class WordStyles {
 
   /** A property of a run: its own, its style's, or else its paragraph's style's. */
   property(run: Element, name: string): Element | undefined {
-    const ids = [valueAt(run, "rPr", "rStyle"), valueAt(paragraphAround(run), "pPr", "pStyle") ?? this.usual];
+    const ids = [valueAt(run, "rPr", "rStyle"), valueAt(ancestor(run, "p"), "pPr", "pStyle") ?? this.usual];
     return [run, ...ids.flatMap((id) => this.lineOf(id))].map((each) => childAt(each, "rPr", name)).find(Boolean);
   }
 }

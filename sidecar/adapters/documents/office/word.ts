@@ -13,8 +13,8 @@ import {
   type Tree,
 } from "../elements.js";
 import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
-import { comment, lowered, MARGIN_BREAK, margin, raised, struck, tickBox, underlined } from "../marks.js";
-import { HIDDEN_LEFT_OUT, MARGIN_TABLES, PICTURES_UNREAD } from "../reading.js";
+import { comment, LINE_MARK, lowered, margin, raised, struck, tickBox, underlined } from "../marks.js";
+import { DIAGRAMS_UNORDERED, HIDDEN_LEFT_OUT, MARGIN_TABLES, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf, WORD_NAMESPACE } from "./parts.js";
 import { noticesOfForms } from "./word-forms.js";
@@ -22,6 +22,7 @@ import { noticesOfLayout } from "./word-layout.js";
 import { WordLists } from "./word-lists.js";
 import { marginsOf } from "./word-margins.js";
 import { isOn, valueAt, WordStyles } from "./word-styles.js";
+import { dropSlivers, isCovered } from "./word-tables.js";
 
 const TRACKED: Record<string, string> = {
   del: "deleted",
@@ -162,9 +163,10 @@ export function prepareWord(parts: Parts): Prepared {
     if (name === "altChunk") notices.add("Text that was merged into it from another file is not read.");
     if (/^(blip|imagedata|wsp|line|oval|shape|contentPart)$/.test(name) && textsOf(node).length === 0)
       notices.add(PICTURES_UNREAD);
-    if (name === "tc") lists.close();
+    if (name === "tc") lists.nesting.close();
+    if (name === "tbl") dropSlivers(node);
     if (name === "tc" && isCovered(node)) node.children = [...childrenOf(node, "tcPr"), paragraph("")];
-    if (name === "relIds") notices.add("The words of its diagrams are read, but not how they are joined.");
+    if (name === "relIds") notices.add(DIAGRAMS_UNORDERED);
     if (
       /^\s*(EQ|SYMBOL|AUTONUM\w*|LISTNUM|MACROBUTTON)\b/i.test(
         name === "instrText" ? DomUtils.textContent(node) : (name === "fldSimple" && attribute(node, "instr")) || "",
@@ -200,13 +202,14 @@ export function prepareWord(parts: Parts): Prepared {
   const isStruck = (each: Element): boolean => ["strike", "dstrike"].some((name) => isOn(styles.property(each, name)));
 
   /** A header or a comment on one line. The library never sees these, so their struck words are marked here. */
-  function wordsOf(root: Tree | Element, gap = " "): string {
+  function wordsOf(root: Tree | Element): string {
     for (const each of descendants(rewrite(root), "r").filter(isStruck))
       each.children = [nodeOf(letters(struck(textsOf(each).join(""))))];
     return oneLine(
       paragraphsOf(root)
+        .flatMap((line) => line.split(LINE_MARK))
         .filter((line) => line.trim())
-        .join(gap)
+        .join(LINE_MARK)
         .replace(/\p{Co}|~~~~/gu, ""),
     );
   }
@@ -216,7 +219,7 @@ export function prepareWord(parts: Parts): Prepared {
   );
   for (const notice of [...bodies.values()].flatMap(noticesOfLayout)) notices.add(notice);
   const margins = marginsOf(parts, bodies);
-  const lines = [...new Set(margins.map((tree) => wordsOf(tree, MARGIN_BREAK)))].filter((words) =>
+  const lines = [...new Set(margins.map((tree) => wordsOf(tree)))].filter((words) =>
     /[\p{L}\p{N}\p{Sc}%]/u.test(words),
   );
   if (margins.some((tree) => descendants(tree, "chart").length > 0)) notices.add(PICTURES_UNREAD);
@@ -237,12 +240,6 @@ export function prepareWord(parts: Parts): Prepared {
   if (styleSheet.children.length > 0) parts.write("word/styles.xml", styleSheet);
   return { notices: [...notices], passages: [passages] };
 }
-
-/** Word does not show the words of a cell that is merged into the one above. */
-const isCovered = (cell: Element): boolean =>
-  !!childAt(cell, "tcPr", "vMerge") &&
-  valueAt(cell, "tcPr", "vMerge") !== "restart" &&
-  DomUtils.prevElementSibling(cell.parent as Element)?.name === (cell.parent as Element).name;
 
 /** A tracked row whose words are not tracked themselves would pass for any other. */
 function rowChange(row: Element): string | undefined {

@@ -14,7 +14,10 @@ export const childrenOf = (element: Element | undefined, name?: string): Element
 
 /** The first child of each name in turn. */
 export const childAt = (element: Element | undefined, ...names: string[]): Element | undefined =>
-  names.reduce((parent, name) => childrenOf(parent, name)[0], element);
+  names.reduce(
+    (parent, name) => parent?.children.find((child): child is Element => isElement(child) && localName(child) === name),
+    element,
+  );
 
 export const descendants = (root: Tree | Element, name: string): Element[] =>
   DomUtils.findAll((element) => localName(element) === name, root.children);
@@ -22,17 +25,21 @@ export const descendants = (root: Tree | Element, name: string): Element[] =>
 export const attribute = (element: Element | undefined, wanted: string): string | undefined =>
   Object.entries(element?.attribs ?? {}).find(([name]) => localName({ name }) === wanted)?.[1];
 
+export function setChildren(parent: Element, children: Node[]): void {
+  parent.children = children;
+  for (const [at, child] of children.entries())
+    Object.assign(child, { parent, prev: children[at - 1] ?? null, next: children[at + 1] ?? null });
+}
+
 /** An editor may split one exponent into several runs. Each run that goes on from the last gives it its words. */
 export function joinRuns(parent: Element, placeOf: (run: Element) => unknown): void {
-  let first: Element | undefined;
-  for (const node of [...parent.children]) {
-    const run = isElement(node) && placeOf(node) ? node : undefined;
-    if (!first || !run || placeOf(first) !== placeOf(run)) first = run;
-    else {
-      for (const part of [...run.children]) DomUtils.appendChild(first, part);
-      DomUtils.removeElement(run);
-    }
+  const places = parent.children.map((node) => isElement(node) && placeOf(node));
+  const kept: Node[] = [];
+  for (const [at, node] of parent.children.entries()) {
+    if (!places[at] || places[at] !== places[at - 1]) kept.push(node);
+    else for (const part of [...(node as Element).children]) DomUtils.appendChild(kept.at(-1) as Element, part);
   }
+  if (kept.length < places.length) setChildren(parent, kept);
 }
 
 /** The first text that follows a node within its parent. */

@@ -2,7 +2,7 @@ import { DomUtils } from "htmlparser2";
 import { oneLine } from "../../../base/text.js";
 import { childrenOf, descendants, type Element, isElement, type Node } from "./elements.js";
 import { merged } from "./marks.js";
-import { isFloated, styleOf } from "./styles.js";
+import { isFloated, isHidden, styleOf } from "./styles.js";
 
 /** A longer cell suggests that the table is the layout of the page. */
 const SHORT_CELL = 600;
@@ -21,13 +21,16 @@ export function dataOf(table: Element): HtmlTable | undefined {
   const rest: Node[] = [];
   const rank = (node: Node): number => (isElement(node) ? ({ thead: -1, tfoot: 1 }[node.name] ?? 0) : 0);
   function gather(node: Node): void {
-    if (isElement(node) && /^t[dh]$/.test(node.name) && !isGone(node)) (rows.at(-1) ?? rest).push(node);
+    if (isElement(node) && /^t[dh]$/.test(node.name)) (rows.at(-1) ?? rest).push(node);
     else if (isElement(node) && /^(tr|thead|tbody|tfoot|form|font|center)$/.test(node.name)) {
       if (node.name === "tr" || node.name === "thead") rows.push([]);
       node.children.forEach(gather);
     } else rest.push(node);
   }
   table.children.toSorted((one, other) => rank(one) - rank(other)).forEach(gather);
+  // A hidden cell takes no column. But a column that is hidden with its words is read, like other hidden text.
+  if (!rows.flat().some((cell) => isHidden(cell) && hasWords(cell)))
+    for (const [top, row] of rows.entries()) rows[top] = row.filter((cell) => !isHidden(cell));
   const cells = rows.flat();
   const wide = rows.filter((row) => row.length > 1).length;
   const isShort = cells.every((cell) => oneLine(DomUtils.textContent(cell)).length < SHORT_CELL);
@@ -44,7 +47,7 @@ export function hasColumns(element: Element): boolean {
   const blocks = childrenOf(element).filter(
     (child) => /^(div|td|th|p|section)$/.test(child.name) && (isRow || isFloated(child)),
   );
-  return blocks.length > 1 && blocks.filter((block) => /\S/.test(DomUtils.textContent(block))).length > 1;
+  return blocks.length > 1 && blocks.filter(hasWords).length > 1;
 }
 
 /** Each cell in its column, whatever the cells before it span. */
@@ -65,7 +68,6 @@ export function gridOf(rows: Element[][], textOf: (cell: Element) => string): st
   return grid.map((row) => Array.from(row, (cell) => cell ?? ""));
 }
 
-/** Such a cell takes no column. */
-const isGone = (cell: Element): boolean => "hidden" in cell.attribs || styleOf(cell, "display").startsWith("none");
+const hasWords = (element: Element): boolean => /\S/.test(DomUtils.textContent(element));
 
 const spanOf = (value = ""): number => Math.min(MOST_SPANNED, Math.max(1, Number.parseInt(value, 10) || 1));

@@ -15,7 +15,17 @@ import { noticeOfEquation, textOfMathMl } from "./equations.js";
 import { dataOf, gridOf, type HtmlTable, hasColumns } from "./html-tables.js";
 import { numeral, picture, type raised, tableOf, tickBox } from "./marks.js";
 import { COLUMNS_IN_TURN, HINTS_UNREAD, ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
-import { applyStyles, applySymbolFonts, hasOddNumerals, isFloated, listStyle, markOf, styleOf } from "./styles.js";
+import {
+  applyStyles,
+  applySymbolFonts,
+  hasOddNumerals,
+  isFloated,
+  isHidden,
+  isNestedByMargin,
+  listStyle,
+  markOf,
+  styleOf,
+} from "./styles.js";
 
 const UNSEEN = new Set([
   "title",
@@ -41,7 +51,7 @@ const LONGEST_QUOTED_SECTION = 2000;
 const MOST_OPEN_TAGS = 1000;
 /** These stand apart from their neighbours even with no space between the tags. */
 const CONTROLS = new Set(["button", "select", "textarea", "label"]);
-const AROUND: Record<string, [string, string]> = { q: ["“", "”"], rt: ["(", ")"] };
+const AROUND: Record<string, [string, string]> = { q: ["“", "”"], rt: ["(", ")"], ins: ["[inserted: ", "]"] };
 
 interface Options {
   isXml?: boolean;
@@ -75,7 +85,7 @@ export function readHtml(html: string, { isXml = /^\s*<\?xml/.test(html), linked
 class Page {
   private readonly pieces: string[] = [];
   private readonly lists: { next: number; step: number; style?: string }[] = [];
-  private readonly inside = { pre: 0, heading: 0, item: 0 };
+  private readonly inside = { pre: 0, heading: 0, item: 0, quote: 0 };
   private owed = { lineEnds: 0, marker: "", space: false };
 
   constructor(private readonly notices: Set<string>) {}
@@ -106,19 +116,20 @@ class Page {
       this.notices.add("Its scripts are not run, so any text that they add is not read.");
     if (UNSEEN.has(name)) return;
     const display = styleOf(element, "display");
-    const isHidden = "hidden" in attribs || display.startsWith("none") || styleOf(element, "visibility") === "hidden";
-    if (isHidden && /\S/.test(DomUtils.textContent(element)))
+    const isUnseen = isHidden(element) || styleOf(element, "visibility") === "hidden";
+    if (isUnseen && /\S/.test(DomUtils.textContent(element)))
       this.notices.add("Text that it hides from view is read too.");
     if (hasHint(element)) this.notices.add(HINTS_UNREAD);
     const mark = markOf(element);
-    joinRuns(element, (each) => INLINE.test(each.name) && markOf(each));
+    joinRuns(element, (each) => INLINE.test(each.name) && !isHidden(each) && !styleOf(each, "display") && markOf(each));
     const isApart =
-      isHidden ||
-      (isFloated(element) && DomUtils.textContent(element).trim().length > 1) ||
+      isUnseen ||
+      (isFloated(element) && !/^[^\d]{1,2}$/.test(DomUtils.textContent(element).trim())) ||
       CONTROLS.has(name) ||
       /^(block|flex|grid|table|list-item)/.test(display);
     const table = name === "table" ? dataOf(element) : undefined;
     const kind = display === "table-row" ? "tr" : name === "math" && attribs.display === "block" ? "p" : name;
+    if (isNestedByMargin(element)) this.notices.add("The indents that nest some of its lists are not read.");
     if (hasColumns(element)) this.notices.add(COLUMNS_IN_TURN);
     this.separate(kind);
     const isSpacer = display === "inline-block" && children.length === 0;
@@ -129,8 +140,6 @@ class Page {
     else if (name === "img") this.write(attribs.alt?.trim() ? ` ${picture(attribs.alt)} ` : "");
     else if (name === "br" && this.inside.heading > 0) this.owed.space = true;
     else if (name === "br") this.owed.lineEnds = Math.min(2, this.owed.lineEnds + 1);
-    else if (name === "blockquote" && isQuotation(element))
-      this.put(this.apart(element, depth).replace(/^(?=.)/gm, "> "));
     else if (mark) this.addMarked(element, mark, depth);
     else {
       this.open(element, name);
@@ -182,7 +191,8 @@ class Page {
 
   private open(element: Element, name: string): void {
     const { start, type, reversed } = element.attribs;
-    this.put(AROUND[name]?.[0] ?? "");
+    this.put(around(element)?.[0] ?? "");
+    if (isQuotation(element)) this.inside.quote++;
     if (keepsLines(element)) this.inside.pre++;
     if (name === "li" || name === "dd") this.inside.item++;
     if (name === "optgroup") this.write(element.attribs.label ?? "");
@@ -200,7 +210,8 @@ class Page {
   }
 
   private close(element: Element, name: string): void {
-    this.put(AROUND[name]?.[1] ?? "");
+    this.put(around(element)?.[1] ?? "");
+    if (isQuotation(element)) this.inside.quote--;
     if (/^(abbr|acronym)$/.test(name) && element.attribs.title) this.write(` (${element.attribs.title})`);
     if (keepsLines(element)) this.inside.pre--;
     if (name === "li" || name === "dd") this.inside.item--;
@@ -229,11 +240,14 @@ class Page {
   private put(words: string): void {
     if (words === "") return;
     const { lineEnds, marker, space } = this.owed;
-    if (this.pieces.length > 0) this.pieces.push(lineEnds > 0 ? "\n".repeat(lineEnds) : space ? " " : "");
+    const isFirst = this.pieces.length === 0;
+    if (!isFirst) this.pieces.push(lineEnds > 0 ? "\n".repeat(lineEnds) : space ? " " : "");
     // The later lines of a list's item stay under it.
     const indent = "  ".repeat(this.depth());
     const begins = !marker && (lineEnds > 0 || this.pieces.at(-2)?.endsWith("\n"));
-    this.pieces.push(marker || (begins ? indent : ""), indent ? words.replace(/\n(?=.)/g, `\n${indent}`) : words);
+    const quotes = "> ".repeat(Math.min(8, this.inside.quote));
+    const lead = (isFirst || lineEnds > 0 || begins ? quotes : "") + (marker || (begins ? indent : ""));
+    this.pieces.push(lead, quotes + indent ? words.replace(/\n(?=.)/g, `\n${quotes}${indent}`) : words);
     this.owed = { lineEnds: 0, marker: "", space: false };
   }
 
@@ -243,7 +257,11 @@ class Page {
 
   private separate(name: string): void {
     if (BLOCKS.has(name) && this.inside.heading > 0) this.owed.space = true;
-    else if (BLOCKS.has(name)) this.owed.lineEnds = this.depth() > 0 ? Math.max(1, this.owed.lineEnds) : 2;
+    else if (BLOCKS.has(name))
+      this.owed.lineEnds =
+        name !== "table" && (name === "dl" ? this.depth() : this.lists.length) > 0
+          ? Math.max(1, this.owed.lineEnds)
+          : 2;
     else if (LINES.has(name)) this.owed.lineEnds = Math.max(1, this.owed.lineEnds);
   }
 
@@ -264,9 +282,13 @@ class Page {
 }
 
 /** Old pages use the tag to indent whole chapters. */
-const isQuotation = ({ children }: Element): boolean =>
-  DomUtils.textContent(children).length < LONGEST_QUOTED_SECTION ||
-  !DomUtils.existsOne(({ name }) => isHeading(name) || name === "table", children);
+const isQuotation = ({ name, children }: Element): boolean =>
+  name === "blockquote" &&
+  (DomUtils.textContent(children).length < LONGEST_QUOTED_SECTION ||
+    !DomUtils.existsOne((each) => isHeading(each.name) || each.name === "table", children));
+
+const around = (element: Element): [string, string] | undefined =>
+  AROUND[localName(element)] && /\S/.test(DomUtils.textContent(element)) ? AROUND[localName(element)] : undefined;
 
 const isHeading = (name: string): boolean => /^h[1-6]$/.test(name);
 

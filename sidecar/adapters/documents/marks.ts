@@ -26,8 +26,6 @@ export const raised = (text: string, next = ""): string =>
 export const lowered = (text: string, next = ""): string =>
   around(text, (words) => (/^_[^_]/.test(words) ? words : `_${termBefore(words, text.endsWith(words) ? next : "")}`));
 
-export const inserted = (text: string): string => around(text, (words) => `[inserted: ${words}]`);
-
 export const struck = (text: string): string => around(text, (words) => `~~${words.replaceAll("~~", "")}~~`);
 
 export const barred = (text: string): string => around(text, (words) => `bar(${words})`);

@@ -2,7 +2,7 @@ import { selectAll } from "css-select";
 import { DomUtils } from "htmlparser2";
 import { parse, type Rule } from "postcss";
 import { type Element, isElement, localName, type Node, type Tree } from "./elements.js";
-import { barred, inserted, lowered, raised, struck, underlined } from "./marks.js";
+import { barred, lowered, raised, struck, underlined } from "./marks.js";
 import { shownIn, symbolFont } from "./symbols.js";
 
 /** The properties that change what a text says. */
@@ -60,7 +60,6 @@ export function markOf(element: Element): typeof raised | undefined {
     styleOf(element, "text-decoration", "text-decoration-line").includes("line-through")
   )
     return struck;
-  if (name === "ins") return inserted;
   if (hasBar(element)) return barred;
   if (name === "sup" || place.startsWith("super")) return raised;
   if (name === "sub" || place.startsWith("sub")) return lowered;
@@ -77,7 +76,19 @@ export function markOf(element: Element): typeof raised | undefined {
   return isUnderlined && DomUtils.textContent(element).trim().length === 1 ? underlined : undefined;
 }
 
+export const isHidden = (element: Element): boolean =>
+  "hidden" in element.attribs || styleOf(element, "display").startsWith("none");
+
 export const isFloated = (element: Element): boolean => /left|right/.test(styleOf(element, "float"));
+
+/** Whether a list, or a paragraph with a typed label, is indented unlike the one before it, as word processors save them. */
+export function isNestedByMargin(element: Element): boolean {
+  const marginOf = (each: Element): number => Number.parseFloat(styleOf(each, "margin-left")) || 0;
+  const isListed = (each: Element): boolean =>
+    /^[ou]l$/.test(each.name) || /^\s*([•·◦▪§–-]|o\s|\(?\w{1,3}[.)])/.test(DomUtils.textContent(each));
+  const before = marginOf(element) > 0 && DomUtils.prevElementSibling(element);
+  return !!before && marginOf(before) !== marginOf(element) && isListed(before) && isListed(element);
+}
 
 export const hasBar = (element: Element): boolean =>
   styleOf(element, "text-decoration", "text-decoration-line") === "overline";

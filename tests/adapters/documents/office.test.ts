@@ -326,6 +326,8 @@ test.each([
   ["{\\deleted ten}{\\revised nine} caf\\'e9", "[deleted: ten][inserted: nine] café", undefined],
   ["x{\\super e}12", "x^(e)12", undefined],
   ["{\\listtext 1.}\\pard\\li360\\ls1 a\\par{\\listtext -}\\pard\\li720\\ls2 b", "1. a\n  - b", undefined],
+  ["Rent{\\footnote late}due", "Rent[^1]due\n\n[^1]: late", undefined],
+  ["{\\listtext\\'d8}\\pard\\ls1 a", "- a", undefined],
   ["10{\\super 2}5", "10^(2)5", undefined],
   ["5 {\\f1 m}g", "5 μg", undefined],
   ["one\\\ntwo", "one\n\ntwo", undefined],
@@ -367,6 +369,8 @@ test.each([
   ["#,##0.00 [$€-407]", 1200.5, "1,200.50 €"],
   ["&quot;Yes&quot;;&quot;Yes&quot;;&quot;No&quot;", -1, "| Yes |"],
   ["0.00000000000", 45000.75, "45000.75000000000"],
+  ["[Red][&lt;=100]0;[Blue][&gt;100]0", 150, "| 150 |"],
+  ["General;-General", 1234567890123, "| 1234567890123 |"],
   ["h:mm", -0.25, "-6:00"],
   ["[h]:mm", 1.5, "36:00"],
 ])("the format %s keeps the sign and unit of %d", async (format, value, text) => {
@@ -616,6 +620,9 @@ test.each([
   ["", "\\cpg1251", "\\'e4\\'e0", "да", undefined],
   ["", "\\fcharset204", "\\'e4\\plain\\'e0", "да", undefined],
   ["", "\\fcharset128", `a${"\\'95\\\\".repeat(400)}`, `a${"表".repeat(400)}`, undefined],
+  ["\\ansicpg1251", "\\fcharset0", "\\'cf\\'f0\\'e8\\'e2", "Ïðèâ", noticeOf("an old encoding")],
+  ["\\ansicpg1251", "\\fcharset204", "\\f0\\'e4\\'e0 {\\super\\'e4}", "да ^д", undefined],
+  ["", "\\fcharset128", "\\f0\\'95\\\\\\'83e", "表テ", undefined],
   ["", "\\fcharset89", "\\'e4", "ä", noticeOf("an old encoding")],
 ])("RTF's bytes are read in their font's code page: %s %s", async (page, font, body, text, notices) => {
   const file = `{\\rtf1\\ansi${page}\\deff0{\\fonttbl{\\f0${font} Arial;}}\\pard ${body}}`;
@@ -651,6 +658,11 @@ test.each([
   [["Bird,Eggs", "Hen,5", ",,Hive,Jars,Kind", ",,Old,9,Dark"], ["| Hive | Jars | Kind |\n| --- |"], undefined],
   [["Bird,Eggs", "Hen,5", "", "", "Duck,2", "Goose,1"], ["| Hen | 5 |\n|  |  |\n| Duck | 2 |"], undefined],
   [["Bird,Coat", "5,red", "6,red", "Hive,Kind,Jars", "Old,dark,few"], [], noticeOf("several blocks")],
+  [
+    ["Task,Who,Due", "Dig,Ann,5", "", "Later", "Fill,Cy,soon", "Sow,Di,7"],
+    ["| Fill | Cy | soon |\n| Sow"],
+    noticeOf("several blocks"),
+  ],
   [["Stock", "", "Bird,Eggs", "Hen,5"], ["Stock\n\n| Bird | Eggs |\n| --- |"], undefined],
   [["Bird,Coat", "Hen,red", "", "Hive,Kind", "Old,dark"], ["|  |  |\n| Hive |"], noticeOf("several blocks")],
   [["Bird,Eggs,,Hive,Jars", "Hen,5,,Old,9"], ["| Hen | 5 |  | Old | 9 |"], noticeOf("several blocks")],
@@ -699,6 +711,7 @@ test("an ODT paragraph's style raises the words that stand in no span", async ()
 
 test.each([
   ["a.html", '<div><div style="float:left">Tea</div><div style="float:left">5</div></div>', "side by side"],
+  ["a.html", '<p>1. Dig<p style="margin-left:1in">• Deep', "indents"],
   ["a.html", "<table role=presentation><tr><td>Tea<td>5</table>", "side by side"],
   ["a.html", '<style>p:before{content:"\\2713"}</style><p>Tea', "style sheet adds"],
   ["a.docx", docxOf(`<w:p>${run("Tea")}<w:r><w:br w:type="column"/></w:r>${run("5")}</w:p>`), "side by side"],
@@ -749,9 +762,18 @@ test.each([
     `<w:tbl><w:tr><w:tc>${clause(1)}</w:tc><w:tc>${clause(2, INDENTED).repeat(2)}</w:tc></w:tr></w:tbl>`,
     "| 1. x | - x<br>- x |\n| --- | --- |\n",
   ],
+  [
+    `${clause(1, INDENTED)}<w:p><w:pPr>${INDENTED}</w:pPr>${run("y")}</w:p>${clause(2, '<w:ind w:left="1440"/>')}`,
+    "1. x\n\ny\n\n  - x\n",
+  ],
+  [
+    `<w:p><w:pPr><w:framePr w:dropCap="drop"/></w:pPr>${run("R", '<w:position w:val="-9"/>')}</w:p><w:p>${run("ent")}</w:p>`,
+    "Rent\n",
+  ],
+  [`<w:p>${run("Rent")}<w:fldSimple w:instr="ASK sum">${run("50")}</w:fldSimple></w:p>`, "Rent\n"],
   [clause(1) + clause(1, INDENTED), "1. x\n2. x\n"],
   [`<w:p><w:ins>${run("para")}</w:ins><w:ins>${run("graph")}</w:ins></w:p>`, "[inserted: paragraph]\n"],
-])("Word's skipped numbers, indented lists and insertions read as they are shown (%#)", async (body, text) => {
+])("Word's lists, insertions, drop capitals and fields read as they are shown (%#)", async (body, text) => {
   const lists = ["decimal", "bullet"].map(
     (kind, id) =>
       `<w:abstractNum w:abstractNumId="${id}"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="${kind}"/><w:lvlText w:val="%1."/></w:lvl></w:abstractNum><w:num w:numId="${id + 1}"><w:abstractNumId w:val="${id}"/></w:num>`,
@@ -829,8 +851,15 @@ test.each([
   ["<epub:switch><epub:case>Old</epub:case><epub:default>New</epub:default></epub:switch>.", /^New\./],
   [`<table><tr><td>A<td>B<tr><td><table><tr><td>x${" ".repeat(700)}<td>y</table><td>2</table>`, "| A | B |"],
   ['<div>total 12<span style="float:right">80</span></div><p><b style="float:left">W</b>e', "total 12 80\n\nWe"],
-  ["<dl><dt>A<dd>a<ul><li>x</ul><dt>B</dl>", "A\n  a\n  - x\nB"],
+  ["<dl><dt>A<dd>a<ul><li>x</ul><dt>B</dl>", "A\n  a\n\n  - x\n"],
   ["<blockquote><h2>Hers</h2></blockquote>Mine", "> ## Hers\n\nMine"],
+  ["<table><tr><th>Kind<th hidden>Price<tr><td>Tea<td hidden>4</table>", "| Tea | 4 |"],
+  ['<p><s style="display:block">Dig</s><s style="display:block">Sow</s>', "~~Dig~~ ~~Sow~~"],
+  ["<ol><li>a</li><ins><li>b</li></ins><li>c</ol>", /2\. b.*3\. c/s],
+  ['<blockquote style="white-space:pre-wrap">a\nb</blockquote>', "> a\n> b"],
+  ['<blockquote style="text-decoration:line-through">Void</blockquote>', "~~Void~~"],
+  ["<dl><dd><table><tr><th>A<th>B</table><table><tr><th>C<th>D</table></dl>", /--- \|\n\n +\| C/],
+  ['<p><span style="float:left">“W</span>here', "“Where"],
   ['<img alt="C:\\Users\\Ada\\shed.png">', "[Picture: shed.png]"],
 ])("a page reads as it is shown (%#)", async (page, text) => {
   expect((await read("a.html", page)).text).toMatch(text);
@@ -909,4 +938,14 @@ test.each([
     xml.replace("</sheetData>", (end) => `${end}<headerFooter><oddFooter>${footer}</oddFooter></headerFooter>`),
   );
   expect((await read("a.xlsx", file)).notices).toEqual(notices);
+});
+
+test("a box that holds only a sign keeps its place on a slide", async () => {
+  const at = (text: string, y: number) =>
+    box(text).replace(
+      "<p:txBody>",
+      `<p:spPr><a:xfrm><a:off x="0" y="${y}"/><a:ext cx="9" cy="9"/></a:xfrm></p:spPr>$&`,
+    );
+  const file = pptxOf([at("Sales", 0) + at("Costs", 40) + at("−", 20)]);
+  expect((await read("a.pptx", file)).text).toContain("Sales\n\n−\n\nCosts");
 });

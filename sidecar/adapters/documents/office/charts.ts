@@ -19,8 +19,8 @@ export function prepareCharts(parts: Parts): string[] {
       childrenOf(pie, "ser").slice(1).forEach(DomUtils.removeElement);
     const is1904 = /^(1|true)$/.test(descendants(tree, "date1904")[0]?.attribs.val ?? "");
     // The library gives a row for each category, and a series may have more values than that.
-    const headings = new Set(descendants(tree, "cat").flatMap(cachesOf));
-    const rows = Math.max(0, ...descendants(tree, "val").flatMap(cachesOf).map(lengthOf));
+    const columns = new Set(["cat", "val"].flatMap((kind) => descendants(tree, kind)).flatMap(cachesOf));
+    const rows = Math.max(0, ...[...columns].map(lengthOf));
     for (const cache of cachesOf(tree)) {
       const show = numberFormat(DomUtils.textContent(childrenOf(cache, "formatCode")), is1904);
       const points = new Map(
@@ -29,7 +29,7 @@ export function prepareCharts(parts: Parts): string[] {
           DomUtils.textContent(childrenOf(point, "v")),
         ]),
       );
-      const length = Math.min(MOST_POINTS, Math.max(lengthOf(cache), headings.has(cache) ? rows : 0));
+      const length = Math.min(MOST_POINTS, Math.max(lengthOf(cache), columns.has(cache) ? rows : 0));
       const label = labelOf(cache, [...points.values()].map(Number));
       const prefix = cache.name.replace(/\w+$/, "");
       cache.children = Array.from({ length }, (_, index) => {
@@ -88,7 +88,7 @@ const cachesOf = (tree: Tree | Element): Element[] => [
   ...descendants(tree, "strCache"),
 ];
 const lengthOf = (cache: Element): number =>
-  Math.max(childrenOf(cache, "pt").length, Number(childAt(cache, "ptCount")?.attribs.val) || 0);
+  childrenOf(cache, "pt").reduce((length, { attribs }) => Math.max(length, Number(attribs.idx) + 1 || 0), 0);
 
 /** Some programs save only where a chart's data stands in its workbook. */
 const lacksValues = (chart: Tree): boolean =>

@@ -50,7 +50,8 @@ export function readingOf({ blocks, notes }: Document): Reading {
 
   function table({ grid, kind }: Table): string {
     const own = grid.map((row) => row.map(({ cell }) => all(cell?.blocks ?? [], "\n")));
-    const isWrapper = grid[0]?.length === 1 && grid.some(([slot]) => slot?.cell?.blocks.some((each) => each.table));
+    const isWrapper =
+      grid.every((row) => row.length === 1) && grid.some(([slot]) => slot?.cell?.blocks.some((each) => each.table));
     if (kind === "layout" || isWrapper) return own.flat().filter(Boolean).join("\n\n");
     return textOfGrid(
       grid.map((row, top) =>

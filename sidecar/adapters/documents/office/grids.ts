@@ -53,10 +53,13 @@ class Table {
     return filled(row).length > 1 && row.every(({ text }, left) => text === "" || this.columns[left] === undefined);
   }
 
-  /** Whether these are not its rows: they are words where it has figures, or they are more than it has columns. */
+  /** Whether these are not its rows: half of them are words where it has figures, or they are more than it has columns. */
   differsFrom(header: Row): boolean {
     const names = filled(header);
-    return names.length > this.widest || (this.figuresUnder(header) > 0 && new Set(names).size === names.length);
+    return (
+      names.length > this.widest ||
+      (this.figuresUnder(header) * 2 >= names.length && new Set(names).size === names.length)
+    );
   }
 
   /** Whether a row has figures, and only where the table has them. Years may be headings. */
@@ -71,7 +74,7 @@ class Table {
       this.rows.length > MOST_HEADER_ROWS &&
       this.figuresUnder(row) > (filled(row).length > this.widest ? 0 : 1) &&
       filled(row).every(isWords) &&
-      this.differsFrom(row)
+      new Set(filled(row)).size === filled(row).length
     );
   }
 

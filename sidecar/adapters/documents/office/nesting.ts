@@ -29,8 +29,8 @@ export class Nesting {
     return depth;
   }
 
-  /** Nothing that follows stands under an earlier item. */
-  close(): void {
-    this.open = [];
+  /** A paragraph that is no item ends the items that are indented further than it. */
+  close(indent: number = 0): void {
+    this.open = this.open.filter((item) => indent > 0 && item.indent <= indent);
   }
 }

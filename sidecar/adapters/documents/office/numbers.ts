@@ -5,7 +5,7 @@ const DAYS_FROM_1900_TO_1904 = 1462;
 const LAST_BUILT_IN = 81;
 const DATE_CODE = /^(DATETIME|AMPM|ZERO)$/;
 /** These only colour, pad or name a country. */
-const SILENT_CODE = /^(COLOR|SKIP|FILL|LOCALE|DBNUM|NATNUM|CALENDAR|CONDITION|MODIFIER)$/;
+const SILENT_CODE = /^(COLOR|SKIP|FILL|LOCALE|DBNUM|NATNUM|CALENDAR|MODIFIER)$/;
 
 /** Gives a number as Office shows it in one format. */
 export type ShowNumber = (value: number) => string;
@@ -13,17 +13,18 @@ export type ShowNumber = (value: number) => string;
 const plain: ShowNumber = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
 
 /**
- * Whatever the file's country, a number has a decimal point and a date has its year first.
+ * Whatever the file's country, a number has a decimal point and a date with a year has it first.
  * A format that the library cannot follow may hold a unit, and is quoted.
  */
 export function numberFormat(pattern: string | undefined, date1904: boolean): ShowNumber {
-  if (!pattern || /^(General|@)$/i.test(pattern)) return plain;
+  if (!pattern || /^(General(;-General)?(;General|;@)*|@)$/i.test(pattern)) return plain;
   try {
     const neutral = pattern.replace(/\[\$([^\]-]*)-[^\]]*\]/g, (_, currency: string) => currency && `[$${currency}]`);
     format(neutral, 1);
     const sections = sectionsOf(neutral);
     const signed = isToldByColour(sections) ? neutral.replace(";", ";-") : neutral;
-    return dateFormat(sections[0] ?? [], date1904) ?? ((value) => format(signed, value).trim().replace(/ +/g, " "));
+    const first = sections[0]?.filter(({ type }) => type !== "CONDITION") ?? [];
+    return dateFormat(first, date1904) ?? ((value) => format(signed, value).trim().replace(/ +/g, " "));
   } catch {
     return (value) => `${plain(value)} [format: ${pattern.replace(/["\\]/g, "")}]`;
   }
@@ -65,7 +66,8 @@ const patternOf = (tokens: Token[]): string => tokens.map(({ raw }) => raw).join
 /** Whether a number below zero would read like one above. */
 function isToldByColour([above = [], below = []]: Token[][]): boolean {
   const [one, other] = [above, below].map((tokens) => patternOf(tokens.filter(({ value }) => value !== " ")));
-  return one === other && above.some(({ type }) => /^(ZERO|HASH|GENERAL)$/.test(type));
+  const hasCondition = [...above, ...below].some(({ type }) => type === "CONDITION");
+  return one === other && !hasCondition && above.some(({ type }) => /^(ZERO|HASH|GENERAL)$/.test(type));
 }
 
 /** Nothing for a format that shows no date or time. */

@@ -149,7 +149,7 @@ export function prepareOpenText(parts: Parts): Prepared {
   if (descendants(body, "note-citation").some((mark, index) => DomUtils.textContent(mark) !== String(index + 1)))
     notices.add(NOTES_RENUMBERED);
   rewrite(body);
-  if (descendants(body, "text-box").filter((box) => wordsOf([box])).length > 1) notices.add(BOXES_UNORDERED);
+  if (descendants(body, "text-box").some((box) => wordsOf([box]))) notices.add(BOXES_UNORDERED);
   const linesIn = (cell: Element): string[] => childrenOf(cell, "p").map((line) => wordsOf([line]));
   if (descendants(body, "table-row").some((row) => isLinedUp(childrenOf(row).map(linesIn)))) notices.add(LINED_UP);
   if (/break-(before|after)="column"/.test(parts.text("content.xml"))) notices.add(COLUMNS_IN_TURN);

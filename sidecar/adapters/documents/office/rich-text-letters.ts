@@ -7,6 +7,8 @@ export interface RichFont {
   codePage?: string;
   /** The name of a font that has signs in the place of letters. */
   symbols?: string;
+  /** Whether the library reads its bytes in the same code page. */
+  isShared: boolean;
 }
 
 /** By Windows' number for a font's character set. */
@@ -33,12 +35,14 @@ const CODE_PAGES: Record<string, number> = {
   255: 437,
 };
 const NAMES: Record<string, string> = { 10000: "macintosh", 65001: "utf-8" };
-const NUMBERED = /^(125[0-8]|437|85[02]|866|874|93[26]|949|950)$/;
+const WINDOWS = /^(125[0-8]|874|93[26]|949|950)$/;
+const DOS = /^(437|85[02]|866)$/;
 const FONT = /\\f(\d+)((?:\s*\\[a-z]+-?\d*|\{\\\*[^{}]*\})*) ?([^;{}]*)/g;
 const UNIT = /\\u(-?\d+) ?|\\'(..)|\\?([\s\S])/g;
 const SIGNS: Record<string, string> = { "\\~": "\u00a0", "\\_": "-", "\\-": "" };
 
-const nameOf = (page: string): string | undefined => NAMES[page] ?? (NUMBERED.test(page) ? `cp${page}` : undefined);
+const nameOf = (page: string): string | undefined =>
+  NAMES[page] ?? (WINDOWS.test(page) || DOS.test(page) ? `cp${page}` : undefined);
 
 /** The fonts of a file by number, and the one for text that names none. */
 export function fontsOf(source: string): { fonts: Map<string | undefined, RichFont>; usual: RichFont } {
@@ -48,11 +52,21 @@ export function fontsOf(source: string): { fonts: Map<string | undefined, RichFo
     const charset = /\\fcharset(\d+)/.exec(settings)?.[1] ?? "1";
     // 1 is the file's own set, and 2 that of a symbol font.
     const page = /\\cpg(\d+)/.exec(settings)?.[1] ?? CODE_PAGES[charset] ?? (/^[12]$/.test(charset) ? own : "");
-    return [number, { codePage: nameOf(String(page)), symbols: symbolFont(name.trim()) }] as const;
+    const isShared =
+      WINDOWS.test(String(page)) &&
+      (/^[01]$/.test(charset) ? String(page) === own : page === CODE_PAGES[charset] && Number(charset) > 127);
+    return [number, { codePage: nameOf(String(page)), symbols: symbolFont(name.trim()), isShared }] as const;
   });
   // The first use of a number is the table's own.
   const fonts = new Map(entries.reverse());
-  return { fonts, usual: fonts.get(/\\deff(\d+)/.exec(source)?.[1]) ?? { codePage: nameOf(own) } };
+  const usual = fonts.get(/\\deff(\d+)/.exec(source)?.[1]) ?? { codePage: nameOf(own) };
+  return { fonts, usual: { ...usual, isShared: WINDOWS.test(own) && usual.codePage === nameOf(own) } };
+}
+
+/** Whether these bytes are in a code page that is unknown, or unlikely: Western words have few accents in a row. */
+export function isDoubtful(raw: string, { codePage, symbols }: RichFont): boolean {
+  if (!codePage) return /\\'[89a-f]/i.test(raw);
+  return codePage === "cp1252" && !symbols && /(\\'[c-f].){4}/i.test(raw);
 }
 
 /** `spare` is how many characters follow each Unicode number, for programs that cannot read it. */
@@ -78,7 +92,11 @@ export function lettersOf(raw: string, { codePage = "cp1252", symbols }: RichFon
   return letters;
 }
 
-/** Text as RTF that needs no code page. */
+/** The text as it is, if the library reads that rightly. It does not join an escaped sign to the byte before it. */
+export const asSaved = (raw: string, { isShared, symbols }: RichFont): string | undefined =>
+  isShared && !symbols && !/\\([\\{}]|u)/.test(raw) ? raw : undefined;
+
+/** Text as RTF that needs no code page. The library takes far more memory for this than for bytes. */
 export const asRichText = (text: string): string =>
   text.replace(
     /[^ -[\]-z]+/g,

@@ -3,13 +3,13 @@ import { guessedAt, HIDDEN_LEFT_OUT, NOTES_RENUMBERED, PICTURES_UNREAD } from ".
 import { shownIn } from "../symbols.js";
 import { listItem } from "./document.js";
 import { Nesting } from "./nesting.js";
-import { asRichText, fontsOf, lettersOf, type RichFont } from "./rich-text-letters.js";
+import { asRichText, asSaved, fontsOf, isDoubtful, lettersOf, type RichFont } from "./rich-text-letters.js";
 
 /** A stretch of text, a control word with its number, or any other one thing. */
 const TOKEN = /((?:[^\\{}]+|\\'[\da-f]{2}|\\u-?\d+ ?|\\[\\{}~_-]){1,500})|\\([a-z]+)(-?\d+)? ?|\\?[\s\S]/gi;
 /** Groups whose text is not the document's. */
 const APART =
-  /^(fonttbl|colortbl|stylesheet|listtable|listoverridetable|info|pict|objdata|fldinst|pn|bkmkstart|bkmkend|sp|datafield)$/;
+  /^(fonttbl|colortbl|stylesheet|listtable|listoverridetable|info|pict|objdata|fldinst|pn|bkmkstart|bkmkend|sp|datafield|revtbl|template|pnseclvl)$/;
 /** The words that set out plain prose: its type, paragraphs, pages, links, footnotes and labelled lists. */
 const PLAIN = [
   /^(a?(b|i|f|fs|lang|cf|expndtw)|ul\w*|strike|s?caps|super|sub|nosupersub|up|dn|v|plain|cs|cb|outl|shad|stroke\w+)$/,
@@ -22,7 +22,7 @@ const PLAIN = [
 ];
 /** The words that stand for a gap or a sign, so that the letters around them are not one word. */
 const GAP =
-  /^\\((par|(nest)?cell|line|lbr\d|tab|sect|page|column|footnote|shptxt|ch[a-z]{3,4}|bullet|\w+(quote|dash|space)) )/;
+  /^\n$|^\\((par|(nest)?cell|line|lbr\d|tab|sect|page|column|footnote|shptxt|ch[a-z]{3,4}|bullet|\w+(quote|dash|space)) )/;
 const OLD_ENCODING = "an old encoding";
 /** What the other words stand for. */
 const CAUSES = Object.entries({
@@ -52,6 +52,7 @@ interface State {
   font?: RichFont;
   spare?: number;
   isHidden?: boolean;
+  isNote?: boolean;
   within?: "apart" | "margin" | "fallback" | "label";
 }
 
@@ -60,6 +61,8 @@ interface Words {
   marks: (keyof typeof MARKS)[];
   /** The plain text that follows on its line. */
   next?: string;
+  /** As the file has it, if the library reads that rightly. */
+  raw?: string;
 }
 
 /** RTF. Writes list labels, raised and lowered figures, tracked changes and the signs of symbol fonts as words. */
@@ -80,12 +83,12 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
 
   function beginParagraph(): void {
     const label = item.label.trim();
-    const isNumber = label !== "o" && /[\p{L}\d.)]/u.test(label);
+    const isNumber = !/^[o\x80-\xff]$/.test(label) && /[\p{L}\d.)]/u.test(label);
     if (label) {
       const depth = nesting.depthOf({ ...item, isBullet: !isNumber });
       pieces.push({ code: asRichText(listItem(depth, isNumber ? label : "-")) });
     } else if (item.isListed) causes.add("list numbers");
-    else nesting.close();
+    else nesting.close(item.indent);
     Object.assign(item, { label: "", hasBegun: true });
   }
 
@@ -94,7 +97,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     if (state.within === "margin" || state.within === "apart") pieces.push({ code: raw });
     if (state.within && state.within !== "label") return;
     const font = state.font ?? usual;
-    if (!font.codePage && /\\'[89a-f]/i.test(raw)) causes.add(OLD_ENCODING);
+    if (isDoubtful(raw, font)) causes.add(OLD_ENCODING);
     const letters = lettersOf(raw, font, state.spare ?? 1);
     if (state.within === "label")
       item.label += font.symbols && letters.trim() && !/\d\.$/.test(letters) ? "-" : letters;
@@ -107,13 +110,14 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     else if (marks.length > 0 && String(last?.marks) === String(marks) && last) last.text += text;
     else {
       if (last && marks.length === 0) last.next = text;
-      last = { text, marks };
+      last = { text, marks, raw: marks.length === 0 ? asSaved(raw, font) : undefined };
       pieces.push(last);
     }
   }
 
   function follow(word: string, number: string | undefined): void {
     const isOn = number !== "0";
+    state.isNote ||= word === "footnote";
     if (APART.test(word)) state.within = "apart";
     else if (/^(header|footer)[lrf]?$/.test(word)) state.within = "margin";
     else if (/^(listtext|pntext)$/.test(word)) {
@@ -122,7 +126,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     } else if (/^(footnote|shptxt)$/.test(word) && state.within === "apart") state.within = undefined;
     else if (word === "ilvl") item.level = Math.min(8, Math.abs(Number(number ?? 0)));
     else if (word === "nonesttables") state.within = "fallback";
-    else if (word === "plain") state = { within: state.within, spare: state.spare };
+    else if (word === "plain") state = { within: state.within, spare: state.spare, isNote: state.isNote };
     else if (word === "uc") state.spare = Number(number ?? 1);
     else if (/^(super|up|sub|dn)$/.test(word))
       state.place = isOn ? (/up/.test(word) ? "raised" : "lowered") : undefined;
@@ -165,7 +169,10 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
     if (word === "bin") tokens.lastIndex += Math.max(0, Number(number ?? 0));
     if (whole === "{") outer.push({ ...state });
     else if (whole === "\\*") state.within ??= "apart";
-    else if (whole === "}") state = outer.pop() ?? {};
+    else if (whole === "}") {
+      if (state.isNote && !outer.at(-1)?.isNote) pieces.push({ code: "\n" });
+      state = outer.pop() ?? {};
+    }
     // A Mac ends a paragraph with a backslash and a new line, which the library does not know in a list.
     const isEnd = /^\\[\r\n]/.test(whole);
     if (word || isEnd) follow(word ?? "par", number);
@@ -182,7 +189,7 @@ export function prepareRichText(bytes: Buffer): { bytes: Buffer; notices: string
   if (causes.size > 0) notices.add(guessedAt("this file", [...causes]));
   const marked = ({ text, marks, next }: Words): string =>
     marks.reduce((inner, mark) => MARKS[mark](inner, next), text);
-  const rewritten = pieces.map((piece) => ("code" in piece ? piece.code : asRichText(marked(piece))));
+  const rewritten = pieces.map((piece) => ("code" in piece ? piece.code : (piece.raw ?? asRichText(marked(piece)))));
   const shown = pieces.map((piece) => ("code" in piece ? (GAP.test(piece.code) ? "\n" : "") : marked(piece)));
   return {
     bytes: Buffer.from(rewritten.join(""), "latin1"),

@@ -8,6 +8,7 @@ import {
   isElement,
   joinRuns,
   localName,
+  setChildren,
   type Tree,
   textAfter,
 } from "../elements.js";
@@ -67,9 +68,10 @@ export function prepareSlides(parts: Parts): Prepared {
         (one, other) => Number(isFooter(one.shape)) - Number(isFooter(other.shape)),
       );
       if (partsNeighbours(ordered)) scattered.add(index + 1);
-      group.children = ordered.map(({ shape }) => shape);
-      for (const [at, shape] of group.children.entries())
-        Object.assign(shape, { prev: group.children[at - 1] ?? null, next: group.children[at + 1] ?? null });
+      setChildren(
+        group,
+        ordered.map(({ shape }) => shape),
+      );
     }
     if (hasDrawing(tree)) drawn.push(index + 1);
     if (descendants(tree, "txBody").some((body) => hasRestart(body) || hasBrokenNest(body))) renumbered.push(index + 1);
@@ -133,7 +135,7 @@ function freeMargins(tree: Tree): void {
 const hasWords = (shape: Element): boolean => /[\p{L}\p{N}]/u.test(descendants(shape, "r").flatMap(textsOf).join(""));
 
 /** A bare shape would draw the text above it forward. */
-const isRead = (shape: Element): boolean => localName(shape) !== "sp" || hasWords(shape);
+const isRead = (shape: Element): boolean => localName(shape) !== "sp" || /\S/.test(textsOf(shape).join(""));
 
 const isFooter = (shape: Element): boolean => /^(ftr|dt|sldNum)$/.test(placeholderOf(shape)?.type ?? "");
 

@@ -1,4 +1,5 @@
-import { attribute, childrenOf, descendants, type Element, type Tree } from "../elements.js";
+import { DomUtils } from "htmlparser2";
+import { attribute, childAt, childrenOf, descendants, type Element, type Tree } from "../elements.js";
 import { BOXES_UNORDERED, COLUMNS_IN_TURN, LINED_UP, NOTES_RENUMBERED } from "../reading.js";
 import { isLinedUp } from "./grids.js";
 import { textsOf } from "./parts.js";
@@ -8,11 +9,9 @@ const USUAL_NOTES = { numFmt: "decimal", numStart: "1", numRestart: "continuous"
 
 /** The notices for what a part of a Word document says by where things stand on the page. */
 export function noticesOfLayout(tree: Tree): string[] {
-  const boxes = new Set(descendants(tree, "txbxContent").map((box) => textsOf(box).join("").trim()));
-  boxes.delete("");
   const found: [boolean, string][] = [
     [marksNotesOtherwise(tree), NOTES_RENUMBERED],
-    [boxes.size > 1, BOXES_UNORDERED],
+    [descendants(tree, "txbxContent").some((box) => /\S/.test(textsOf(box).join(""))), BOXES_UNORDERED],
     [
       descendants(tree, "lnNumType").some((each) => Number(attribute(each, "countBy")) > 0),
       "The line numbers in its margin are not read.",
@@ -21,6 +20,20 @@ export function noticesOfLayout(tree: Tree): string[] {
     [descendants(tree, "br").some((each) => attribute(each, "type") === "column"), COLUMNS_IN_TURN],
   ];
   return found.flatMap(([holds, notice]) => (holds ? [notice] : []));
+}
+
+/** Word saves a drop capital as a paragraph of its own, with the letter lowered. */
+export function joinDropCapitals(tree: Tree): void {
+  for (const frame of descendants(tree, "framePr").filter((each) =>
+    /drop|margin/.test(attribute(each, "dropCap") ?? ""),
+  )) {
+    const capital = frame.parent?.parent as Element;
+    const rest = childAt(DomUtils.nextElementSibling(capital) ?? undefined, "r");
+    if (!rest) continue;
+    descendants(capital, "position").forEach(DomUtils.removeElement);
+    for (const letter of childrenOf(capital, "r")) DomUtils.prepend(rest, letter);
+    DomUtils.removeElement(capital);
+  }
 }
 
 /** Endnotes count apart from footnotes, and in Roman numerals unless a section says otherwise. */

@@ -52,8 +52,10 @@ export class WordLists {
     const list = this.lists.get(setting("numId"));
     const design = this.designOf(list);
     if (!design) {
-      if (descendants(paragraph, "t").length > 0) this.nesting.close();
-      return undefined;
+      if (descendants(paragraph, "t").length > 0) this.nesting.close(indentOf([paragraph, ...styles]));
+      // The levels of a table of contents.
+      const level = Number(/^toc ([2-9])$/i.exec(valueAt(styles[0], "name") ?? "")?.[1]);
+      return level ? "  ".repeat(level - 1) : undefined;
     }
 
     const at = (parent: Element | undefined, name: string, level: number) =>
@@ -83,7 +85,12 @@ export class WordLists {
 
     const pattern = shownIn(attribute(childAt(shape, "rPr", "rFonts"), "ascii"), valueAt(shape, "lvlText") ?? "");
     const isBullet = formatOf(shape) === "bullet";
-    const indent = [paragraph, shape, ...styles].map(indentOf).find((each) => each !== undefined) ?? 0;
+    // A level's indent gives way to that of a style which names the list.
+    const indent = indentOf(
+      childAt(paragraph, "pPr", "numPr", "numId")
+        ? [paragraph, shape, ...styles]
+        : [paragraph, ...styles.slice(0, styles.findIndex((each) => childAt(each, "pPr", "numPr")) + 1), shape],
+    );
     const depth = this.nesting.depthOf({ list: design, level, indent, isBullet });
     // A blank bullet makes a paragraph go on from the item before it.
     if (isBullet && pattern.trim() === "" && !childAt(shape, "lvlPicBulletId")) return listItem(depth, " ");
@@ -105,11 +112,10 @@ export class WordLists {
   }
 }
 
-/** How far a paragraph, level or style indents its text, if it says. */
-function indentOf(element: Element): number | undefined {
-  const indent = childAt(element, "pPr", "ind");
-  const left = attribute(indent, "left") ?? attribute(indent, "start");
-  return left === undefined ? undefined : Number(left);
+/** The indent that the first of these paragraphs, levels or styles sets. */
+function indentOf(sources: Element[]): number {
+  const indents = sources.map((each) => childAt(each, "pPr", "ind"));
+  return Number(indents.map((each) => attribute(each, "left") ?? attribute(each, "start")).find(Boolean) ?? 0);
 }
 
 const formatOf = (shape: Element | undefined): string =>

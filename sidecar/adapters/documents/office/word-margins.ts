@@ -1,7 +1,8 @@
 import { DomUtils } from "htmlparser2";
-import { attribute, descendants, type Element, localName, type Tree } from "../elements.js";
+import { attribute, descendants, type Tree } from "../elements.js";
 import { LINE_MARK } from "../marks.js";
 import { nodeOf, type Parts } from "./parts.js";
+import { replaceResults } from "./word-fields.js";
 import { isOn } from "./word-styles.js";
 
 const PAGE_FIELD = /^\s*(PAGE|NUMPAGES|SECTIONPAGES)\b/i;
@@ -27,16 +28,7 @@ export function marginsOf(parts: Parts, bodies: Map<string, Tree>): Tree[] {
 
 /** Marks the ends of lines. A page's number becomes `#`: the one that was saved would pass for a part of the words beside it. */
 function forOneLine(tree: Tree): Tree {
-  let instruction = "";
-  for (const each of DomUtils.findAll(() => true, tree.children)) {
-    const name = localName(each);
-    if (name === "fldChar" && attribute(each, "fldCharType") !== "separate") instruction = "";
-    else if (name === "br") DomUtils.replaceElement(each, nodeOf(`<w:t>${LINE_MARK}</w:t>`));
-    else if (name === "instrText") instruction += DomUtils.textContent(each);
-    else if (name === "t") {
-      const field = attribute(each.parent?.parent as Element | undefined, "instr") ?? instruction;
-      for (const node of PAGE_FIELD.test(field) ? each.children : []) if (node.type === "text") node.data = "#";
-    }
-  }
+  replaceResults(tree, PAGE_FIELD, "#");
+  for (const each of descendants(tree, "br")) DomUtils.replaceElement(each, nodeOf(`<w:t>${LINE_MARK}</w:t>`));
   return tree;
 }

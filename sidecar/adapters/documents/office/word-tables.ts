@@ -4,6 +4,7 @@ import { valueAt } from "./word-styles.js";
 
 /** In twentieths of a point: too narrow for a letter. */
 const WIDEST_SLIVER = 200;
+const MOST_COLUMNS = 256;
 
 /** Word does not show the words of a cell that is merged into the one above. */
 export const isCovered = (cell: Element): boolean =>
@@ -15,7 +16,7 @@ export const isCovered = (cell: Element): boolean =>
 export function dropSlivers(table: Element): void {
   const columns = childrenOf(childAt(table, "tblGrid"), "gridCol");
   const slivers = new Set(columns.flatMap((each, at) => (Number(attribute(each, "w")) < WIDEST_SLIVER ? [at] : [])));
-  if (slivers.size === 0) return;
+  if (slivers.size === 0 || slivers.size === columns.length) return;
   const spans = descendants(table, "tr")
     .filter((row) => ancestor(row, "tbl") === table)
     .flatMap((row) => {
@@ -23,7 +24,7 @@ export function dropSlivers(table: Element): void {
       const cells = descendants(row, "tc").filter((cell) => ancestor(cell, "tbl") === table);
       let left = 0;
       return [...(before ? [before] : []), ...cells.map((cell) => childAt(cell, "tcPr", "gridSpan"))].map((setting) => {
-        const width = Math.min(columns.length, Number(valueAt(setting) ?? 1));
+        const width = Math.min(MOST_COLUMNS, Number(valueAt(setting) ?? 1));
         return { setting, places: Array.from({ length: width }, () => left++) };
       });
     });

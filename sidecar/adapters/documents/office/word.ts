@@ -17,8 +17,9 @@ import { comment, LINE_MARK, lowered, margin, raised, struck, tickBox, underline
 import { DIAGRAMS_UNORDERED, HIDDEN_LEFT_OUT, MARGIN_TABLES, PICTURES_UNREAD } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf, WORD_NAMESPACE } from "./parts.js";
+import { isWorkedOut, replaceResults } from "./word-fields.js";
 import { noticesOfForms } from "./word-forms.js";
-import { noticesOfLayout } from "./word-layout.js";
+import { joinDropCapitals, noticesOfLayout } from "./word-layout.js";
 import { WordLists } from "./word-lists.js";
 import { marginsOf } from "./word-margins.js";
 import { isOn, valueAt, WordStyles } from "./word-styles.js";
@@ -50,11 +51,7 @@ export function prepareWord(parts: Parts): Prepared {
   function placeOf(node: Node | undefined): string | undefined {
     if (!node || !isElement(node) || localName(node) !== "r") return undefined;
     const shift = Number(valueAt(node, "rPr", "position"));
-    // A drop capital is lowered too, in a frame of its own.
-    const isShifted =
-      Math.abs(shift) >= LEAST_SHIFT &&
-      !childAt(node.parent as Element, "pPr", "framePr") &&
-      /^\S{1,4}$/.test(textsOf(node).join(""));
+    const isShifted = Math.abs(shift) >= LEAST_SHIFT && /^\S{1,4}$/.test(textsOf(node).join(""));
     const place = valueAt(styles.property(node, "vertAlign"))?.replace("baseline", "");
     return place || (isShifted ? (shift > 0 ? "superscript" : "subscript") : undefined);
   }
@@ -167,11 +164,7 @@ export function prepareWord(parts: Parts): Prepared {
     if (name === "tbl") dropSlivers(node);
     if (name === "tc" && isCovered(node)) node.children = [...childrenOf(node, "tcPr"), paragraph("")];
     if (name === "relIds") notices.add(DIAGRAMS_UNORDERED);
-    if (
-      /^\s*(EQ|SYMBOL|AUTONUM\w*|LISTNUM|MACROBUTTON)\b/i.test(
-        name === "instrText" ? DomUtils.textContent(node) : (name === "fldSimple" && attribute(node, "instr")) || "",
-      )
-    )
+    if (isWorkedOut(node))
       notices.add("Some fields that Word works out as it shows them, such as numbers or equations, are not read.");
 
     const before = name === "r" && !node.name.startsWith("a:") ? spellOut(node) : [];
@@ -226,6 +219,8 @@ export function prepareWord(parts: Parts): Prepared {
   if (margins.some((tree) => descendants(tree, "tr").filter((row) => textsOf(row).length > 0).length > 1))
     notices.add(MARGIN_TABLES);
   const passages = [...bodies].flatMap(([name, tree]) => {
+    replaceResults(tree, /^\s*(ASK|SET)\b/i, "");
+    joinDropCapitals(tree);
     childAt(rewrite(tree).children.find(isElement), "body")?.children.push(...lines.map(margin).map(paragraph));
     parts.write(name, tree);
     return [...paragraphsOf(tree), ...parts.drawnIn(name)];

@@ -1,17 +1,18 @@
 import { DomUtils } from "htmlparser2";
-import { childAt, childrenOf, descendants, type Element, type Tree } from "../elements.js";
+import { childAt, childrenOf, descendants, type Element, setChildren, type Tree } from "../elements.js";
 import { numberFormat, type ShowNumber } from "./numbers.js";
 import { DRAWING, escaped, nodeOf, type Parts, paragraphsOf } from "./parts.js";
 
 const MOST_POINTS = 100_000;
 const PIES = ["pieChart", "pie3DChart", "ofPieChart"];
-const UNREAD = ["xVal", "yVal", "multiLvlStrRef", "numLit", "strLit", "errBars", "trendline", "datalabelsRange"];
+const UNREAD = ["xVal", "yVal", "multiLvlStrRef", "errBars", "trendline", "datalabelsRange"];
 
 /** The library gives a chart's data as a table. Writes its numbers as they are shown, and its gaps, so that rows stay level. */
 export function prepareCharts(parts: Parts): string[] {
   let isPartly = parts.named(/\/charts\/chartEx/).length > 0;
   for (const name of parts.named(/\/charts\/chart(?!Ex)[^/]*\.xml$/)) {
     const tree = parts.tree(name);
+    cacheLiterals(tree);
     isPartly ||=
       UNREAD.some((kind) => descendants(tree, kind).length > 0) || hasOwnCategories(tree) || lacksValues(tree);
     // A pie draws only its first series.
@@ -55,6 +56,16 @@ export function prepareCharts(parts: Parts): string[] {
     parts.write(name, tree);
   }
   return isPartly ? ["The data of some of its charts, such as scatter charts, is not read in full."] : [];
+}
+
+/** A chart without a workbook holds its data itself. This puts that data where a workbook's copy would stand. */
+function cacheLiterals(tree: Tree): void {
+  for (const literal of [...descendants(tree, "numLit"), ...descendants(tree, "strLit")]) {
+    const reference = nodeOf(`<${literal.name.replace(/Lit$/, "Ref")}/>`) as Element;
+    literal.name = literal.name.replace(/Lit$/, "Cache");
+    DomUtils.replaceElement(literal, reference);
+    setChildren(reference, [literal]);
+  }
 }
 
 const unitOf = (text: string): string => text.replace(/[\d\s.,()-]/g, "");

@@ -5,6 +5,7 @@ import { docxOf, type PrintedLine, pdfOf, pptxOf, xlsxOf } from "../tests/suppor
 import { alternate, ms, note, report, sized } from "./support/figures.js";
 
 const PAGES = sized(40, 4);
+const RUNS = sized(9, 3);
 const LINES = 40;
 const MOST_GROWTH = 12;
 const LONGEST_STALL_MS = 250;
@@ -38,7 +39,7 @@ export async function run(): Promise<void> {
   for (const { format, few, many } of files) {
     const read = (bytes: Uint8Array) => () => readDocumentBytes(`plots.${format}`, bytes);
     await read(many)();
-    const { small, large } = await alternate(3, { small: read(few), large: read(many) });
+    const { small, large } = await alternate(RUNS, { small: read(few), large: read(many) });
     report(`Ten times the pages of ${format.toUpperCase()}`, large / small, MOST_GROWTH, "×");
     note(`${ms(small)} for ${PAGES} pages, ${ms(large)} for ${PAGES * 10}`);
   }

@@ -48,7 +48,8 @@ export class ReadingPool {
       if (child.connected && child.exitCode === null && child.signalCode === null) return child;
     }
     const { megabytes } = this.limits;
-    const execArgv = [`--max-old-space-size=${Math.round(megabytes * 0.75)}`];
+    // With Node's usual room for new objects, a large sheet spends nearly half its time on collecting garbage.
+    const execArgv = [`--max-old-space-size=${Math.round(megabytes * 0.75)}`, "--max-semi-space-size=64"];
     const child = fork(this.program, [String(megabytes * 1024 * 1024)], {
       execArgv,
       serialization: "advanced",

@@ -7,8 +7,9 @@ import { commentsOf, type Font, fontOf, inFont, richText } from "./sheet-words.j
 
 // A sheet may hold a million cells, too many for a tree. A cell's XML is flat and short.
 const CELL = /<((?:\w+:)?)c( [^>]*?)?(?:\/>|>([\s\S]*?)<\/\1c>)/g;
-const valueIn = (xml: string, tag: string): string | undefined =>
-  new RegExp(`<(?:\\w+:)?${tag}(?: [^>]*)?>([^<]+)<`).exec(xml)?.[1];
+const PLACE_TYPE_STYLE = [/ r="([^"]*)"/, / t="([^"]*)"/, / s="([^"]*)"/];
+const VALUE = /<(?:\w+:)?v(?: [^>]*)?>([^<]+)</;
+const FORMULA = /<(?:\w+:)?f(?: [^>]*)?>([^<]+)</;
 
 interface CellStyle extends Font {
   format?: string;
@@ -36,11 +37,9 @@ export function prepareSheets(parts: Parts): Prepared {
     for (const notice of noticesOfSheet(xml, isTelling)) notices.add(notice);
     const indents = new Map<string | undefined, number>();
     const rewritten = xml.replace(CELL, (cell, prefix: string, attributes = "", inner = "") => {
-      const [place, type = "n", styleId = 0] = ["r", "t", "s"].map(
-        (key) => new RegExp(` ${key}="([^"]*)"`).exec(attributes)?.[1],
-      );
+      const [place, type = "n", styleId = 0] = PLACE_TYPE_STYLE.map((pattern) => pattern.exec(attributes)?.[1]);
       const style = styles[Number(styleId)];
-      const value = valueIn(inner, "v");
+      const value = VALUE.exec(inner)?.[1];
       const said = comments.get(place);
       let text: string | undefined;
       const isEmptyResult = type === "str" && /<(\w+:)?v[ />]/.test(inner);
@@ -48,7 +47,7 @@ export function prepareSheets(parts: Parts): Prepared {
         notices.add(
           "Some formulas have no saved result, and stand as formulas. Open it and save it to have them worked out.",
         );
-        text = `=${DomUtils.textContent(nodeOf(`<f>${valueIn(inner, "f") ?? "(filled from another cell)"}</f>`))}`;
+        text = `=${DomUtils.textContent(nodeOf(`<f>${FORMULA.exec(inner)?.[1] ?? "(filled from another cell)"}</f>`))}`;
       } else if (type === "s" && value !== undefined)
         text = strings[Number(value)] && richText(strings[Number(value)], style);
       else if (type === "inlineStr") text = richText(childAt(nodeOf(`<c>${inner}</c>`) as Element, "is"), style);

@@ -1,18 +1,23 @@
-import { memoize } from "../../../base/memoize.js";
 import { joined, linesOf } from "../fences.js";
+import { type Place, placeOf } from "./quotations.js";
 import type { Source } from "./source.js";
 
 const MOST_PASSAGES = 8;
 const MOST_CITATIONS = 200;
 const CONTEXT_CHARACTERS = 300;
-const MOST_QUOTED_WORDS = 120;
 const WORD = /[\p{L}\p{N}]+/gu;
 
+const NUMBER = /(?:[Ss]ources? )?[1-9]\d?(?:[–-][1-9]\d?)?/.source;
+/** Such as "p. 9" or "clause 3.1". */
+const PLACE = /(?![Ss]ource)(?:pp?\. ?|§ ?|\p{L}{3,12} )\d[\d.–-]{0,8}/u.source;
 /** Code comes first, so that an index in it is passed over. A link's text and a link's definition are no citations. */
-const CODE_OR_CITATION =
-  /`[^`]*`|\$\$[^$]*\$\$|(?:\[[1-9]\d?(?:, ?[1-9]\d?)*(?:, ?(?:pp?\.|page|§) ?[\d.–-]{1,9})?\])+(?!\(|: *http)/g;
-const QUOTATION = /(?:"([^"]+)"|[“„]([^“”]+)[”“]|«([^«»]+)»|»([^«»]+)«|「([^「」]+)」)/.source;
-const QUOTATION_BEFORE = new RegExp(`${QUOTATION}[\\s.,;:*_(]{0,4}$`);
+const CODE_OR_CITATION = new RegExp(
+  `\`[^\`]*\`|\\$\\$[^$]*\\$\\$|(?:\\[${NUMBER}(?:[,;] ?${NUMBER})*(?:, ?${PLACE})?\\])+(?!\\(|: *http)`,
+  "gu",
+);
+const IN_SINGLE_MARKS = /(?<![\p{L}\p{N}])['‘]((?:[^'‘’]|(?<=\p{L})['’](?=\p{L}))+)['’](?!\p{L})/u.source;
+const QUOTATION = `(?:"([^"]+)"|[“„]([^“”]+)[”“]|«([^«»]+)»|»([^«»]+)«|「([^「」]+)」|${IN_SINGLE_MARKS})`;
+const QUOTATION_BEFORE = new RegExp(`${QUOTATION}(?:[\\s.,*_]{0,4}\\(${PLACE}\\))?[\\s.,;:*_(]{0,4}$`, "u");
 /** As in `[1] says: "…"`. A quotation with a citation of its own belongs to that one. */
 const QUOTATION_AFTER = new RegExp(
   `^(?::|[\\p{L}, ]{0,30} (?:says|states|reads|words are)(?: that)?[:,]?) ${QUOTATION}(?![\\s.,;:*_(]{0,4}\\[\\d)`,
@@ -30,7 +35,7 @@ export interface Citation {
   /** The quotation stands after the number. */
   leads: boolean;
   /** Where the quotation stands, if one of those sources holds it. */
-  found?: { source: number; at: number };
+  found?: Place & { source: number };
 }
 
 /** Rewrites each citation in a Markdown text. Code is left alone. */
@@ -56,14 +61,7 @@ function mapCitations(
 }
 
 function citationOf(written: string, before: string, after: string, sources: readonly Source[]): Citation {
-  const numbers = [
-    ...new Set(
-      written
-        .replace(/[p§][^\]]*/g, "")
-        .match(/\d+/g)
-        ?.map(Number),
-    ),
-  ];
+  const numbers = numbersIn(written, sources.length);
   const cited = numbers.filter((number) => number <= sources.length);
   const texts = cited.filter((number) => !sources[number - 1]?.image);
   const earlier = QUOTATION_BEFORE.exec(before) ?? QUOTED_LINE.exec(before);
@@ -71,10 +69,10 @@ function citationOf(written: string, before: string, after: string, sources: rea
   const marked = (earlier ?? QUOTATION_AFTER.exec(led))?.slice(1).find(Boolean);
   // Code cannot read the words in a picture.
   const quotation = texts.length === cited.length ? marked : undefined;
-  const places = texts.map((source) => ({
-    source,
-    at: quotation ? placeOf(sources[source - 1] as Source, quotation) : -1,
-  }));
+  const places = texts.flatMap((source) => {
+    const place = quotation && placeOf(sources[source - 1] as Source, quotation);
+    return place ? [{ source, ...place }] : [];
+  });
   return {
     sources: cited,
     missing: numbers.filter((number) => number > sources.length),
@@ -85,35 +83,19 @@ function citationOf(written: string, before: string, after: string, sources: rea
         .at(-1) ?? "",
     quotation,
     leads: !earlier,
-    found: places.find(({ at }) => at >= 0),
+    found: places.find(({ isStruck }) => !isStruck) ?? places[0],
   };
 }
 
-const knownPlaces = memoize((_source: Source) => new Map<string, number>());
-
-/** Letter case, spacing and punctuation make no difference, except between digits. An ellipsis may leave words out. */
-function placeOf(source: Source, quotation: string): number {
-  const known = knownPlaces(source).get(quotation);
-  if (known !== undefined) return known;
-  let [first, from] = [-1, 0];
-  for (const part of quotation.split(/…|\.{3}/)) {
-    const words = part.match(WORD)?.slice(0, MOST_QUOTED_WORDS) ?? [];
-    if (words.length === 0) continue;
-    const gap = (index: number): string =>
-      `[^\\p{L}\\p{N}]{${/\d$/.test(words[index - 1] ?? "") && /^\d/.test(words[index] ?? "") ? 1 : 0},20}`;
-    const body = words.map((word, index) => (index > 0 ? gap(index) : "") + word).join("");
-    const pattern = new RegExp(
-      `${/^\d/.test(body) ? "(?<!\\d[.,]?)" : ""}${body}${/\d$/.test(body) ? "(?![.,]?\\d)" : ""}`,
-      "giu",
-    );
-    pattern.lastIndex = from;
-    const match = pattern.exec(source.text);
-    first = !match ? -1 : first < 0 ? match.index : first;
-    if (!match) break;
-    from = pattern.lastIndex;
-  }
-  knownPlaces(source).set(quotation, first);
-  return first;
+/** Of a range that runs past the last source, only its end is given. */
+function numbersIn(written: string, last: number): number[] {
+  const ranges = written.replace(new RegExp(`, ?${PLACE}`, "gu"), "").match(/\d+(?:[–-]\d+)?/g) ?? [];
+  const numbers = ranges.flatMap((range) => {
+    const [first = 0, end = first] = range.split(/[–-]/).map(Number);
+    const between = Array.from({ length: Math.max(0, Math.min(end, last) - first) }, (_, step) => first + step + 1);
+    return [first, ...between, end];
+  });
+  return [...new Set(numbers)];
 }
 
 export function citationsIn(text: string, sources: readonly Source[]): Citation[] {
@@ -126,14 +108,15 @@ export function citationsIn(text: string, sources: readonly Source[]): Citation[
   return citations;
 }
 
-/** The text with a warning at each citation of a source that does not exist, or of words that are not in it. */
+/** The text with a warning at each citation of a source that does not exist, or of words that it lacks or strikes. */
 export function withCheckedCitations(text: string, sources: readonly Source[]): string {
   return mapCitations(text, sources, ({ sources: cited, missing, quotation, leads, found }, written) => {
     const kept = missing.length > 0 ? cited.map((number) => `[${number}]`).join("") : written;
     const absent = missing.length > 0 && `(⚠️ there is no source ${missing.join(" or ")})`;
     const words = leads ? "the words quoted next" : "these words";
     const unfound = cited.length > 0 && quotation && !found && `(⚠️ ${words} are not in that source)`;
-    return [kept, absent, unfound].filter(Boolean).join(" ");
+    const struck = found?.isStruck && `(⚠️ some of ${words} are struck out in that source)`;
+    return [kept, absent, unfound, struck].filter(Boolean).join(" ");
   });
 }
 

@@ -105,3 +105,11 @@ export const requestSchema = z.strictObject({
 
 export type RoundRequest = z.input<typeof requestSchema>;
 export type CheckedRequest = z.output<typeof requestSchema>;
+
+/** The web addresses in a question. One in code is an example, and one that ends a sentence sheds its stop. */
+export function linksIn(question: string): string[] {
+  const prose = question.replace(/```[\s\S]*?```|`[^`\n]*`/g, " ");
+  const found = prose.match(/\bhttps?:\/\/(?:[^\s<>()"“”[\]]|\([^\s()]{0,100}\)){1,1000}/gi) ?? [];
+  const links = found.map((link) => link.replace(/[.,;:!?*'’。]{1,9}$/, ""));
+  return [...new Set(links)].filter((link) => URL.canParse(link));
+}

@@ -9,7 +9,7 @@ import type { Ports } from "./ports/ports.js";
 import type { Hit, Read, Sources } from "./ports/sources.js";
 import { rankingOf } from "./ranking.js";
 import { redacted, redactedInTurns } from "./redaction.js";
-import { type CheckedRequest, MOST_LINKS, queryOf } from "./request.js";
+import { type CheckedRequest, linksIn, MOST_LINKS, queryOf } from "./request.js";
 
 const RESULTS_READ = 5;
 const LONGEST_TITLE = 150;
@@ -37,7 +37,8 @@ export async function gather(ports: Ports, request: CheckedRequest, caller: Call
   const [pages, results] = await Promise.all([
     Promise.all(urls.map((url) => readPage(url).catch(leftOut(url)))),
     hitsOf(ports, request).then(
-      (hits) => Promise.all(hits.map((hit) => readPage(hit.url).catch(summaryOf(hit)).catch(leftOut(hit.url)))),
+      (hits) =>
+        Promise.all(hits.map((hit) => readPage(hit.url).then(titledBy(hit), summaryOf(hit)).catch(leftOut(hit.url)))),
       leftOut("The search"),
     ),
   ]);
@@ -75,6 +76,14 @@ const leftOut =
     return `${what} is left out. ${error.message}`;
   };
 
+/** A page without a title is named by its host, unless the search engine has a better name. */
+const titledBy =
+  ({ title }: Hit) =>
+  (page: Read): Read =>
+    title.trim() && page.url && page.name === new URL(page.url).host
+      ? { ...page, name: head(oneLine(title), LONGEST_TITLE) }
+      : page;
+
 /** Where a page cannot be read, what the search engine quotes of it still can. */
 const summaryOf =
   ({ url, title, snippet }: Hit) =>
@@ -104,8 +113,9 @@ async function hitsOf(ports: Ports, { search: query, found, urls = [] }: Checked
   const all = found?.hits ?? (await sourcesOf(ports).search(query));
   const hits = all.filter(({ url }) => /^https?:/.test(url) && URL.canParse(url));
   if (hits.length === 0) throw new Refusal("not_found", "It found nothing.");
-  const distinct = [...new Map(hits.map((hit) => [hit.url, hit])).values()];
-  return distinct.filter(({ url }) => !urls.includes(url)).slice(0, RESULTS_READ);
+  const pageOf = (url: string): string => url.replace(/#.*/s, "");
+  const distinct = [...new Map(hits.map((hit) => [pageOf(hit.url), hit])).values()];
+  return distinct.filter(({ url }) => !urls.map(pageOf).includes(pageOf(url))).slice(0, RESULTS_READ);
 }
 
 /** Ranks each text's passages for this question, as far as the largest seat could read. */
@@ -123,22 +133,16 @@ export async function ranked(
   return all;
 }
 
-/** The web addresses in a question. One in code is an example, and one that ends a sentence sheds its stop. */
-function linksIn(question: string): string[] {
-  const prose = question.replace(/```[\s\S]*?```|`[^`\n]*`/g, " ");
-  const found = prose.match(/\bhttps?:\/\/(?:[^\s<>()"“”[\]]|\([^\s()]{0,100}\)){1,1000}/gi) ?? [];
-  const links = found.map((link) => link.replace(/[.,;:!?*'’。]{1,9}$/, ""));
-  return [...new Set(links)].filter((link) => URL.canParse(link));
-}
-
 /** What the preflight asks leave to fetch, if the door can ask and there is anything. */
 export function offerOf(
   { config }: Ports,
-  { offer, agenda }: CheckedRequest,
+  { offer, agenda, urls: fetched = [] }: CheckedRequest,
   held: readonly Source[],
 ): Offer | undefined {
   if (!offer) return undefined;
-  const urls = linksIn(agenda).filter((link) => !held.some(({ url }) => url === new URL(link).href));
+  const urls = linksIn(agenda).filter(
+    (link) => !fetched.includes(link) && !held.some(({ url }) => url === new URL(link).href),
+  );
   const service = config.web?.search ? new URL(config.web.search.url).host : offer.service;
   const search = offer.search && service ? { query: queryOf(agenda), service } : undefined;
   return urls.length > 0 || search ? { urls: urls.slice(0, MOST_LINKS), search } : undefined;

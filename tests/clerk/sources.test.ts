@@ -93,6 +93,26 @@ test("a search gives its pages, or a page's summary where the page fails; a gues
   expect([guests.files, site.requests]).toEqual([[], []]);
 });
 
+test("a page that a search finds twice is read once, and one without a title takes the search's", async () => {
+  const { site, convene } = await tableWithSite();
+  site.routes["/dues"] = "<p>The dues are 5.";
+  site.routes["/search"] = json({
+    results: ["", "#a"].map((part) => ({ url: `${site.url}/dues${part}`, title: "Dues" })),
+  });
+  expect((await convene({ search: "dues" })).files.map(({ name }) => name)).toEqual(["Dues"]);
+});
+
+test("a link that was fetched is not offered again, though it moved", async () => {
+  const { site, convene } = await tableWithSite();
+  site.routes["/old"] = (response) => response.writeHead(301, { location: "/rent" }).end();
+  const view = await convene({
+    agenda: `Is ${site.url}/old or ${site.url}/new true?`,
+    urls: [`${site.url}/old`],
+    offer: {},
+  });
+  expect(view.offer?.urls).toEqual([`${site.url}/new`]);
+});
+
 test("a seat too small for a file gets the rows that bear on the question under their header, and all are told", async () => {
   const { convene, go, calls } = await tableWithSite({ seats: { bo: { context_tokens: 2048 } } });
   const rows = Array.from({ length: 600 }, (_, row) => `${row},${row === 431 ? "Zoë Marsh" : "Member"},${40 + row}`);

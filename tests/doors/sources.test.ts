@@ -13,13 +13,13 @@ test("on the command line, only --yes has the addresses and the query fetched, a
   const said = vi.spyOn(process.stderr, "write").mockReturnValue(true);
   onTestFinished(() => said.mockRestore());
   const flags = { url: ["https://garden.test/rent"], search: true };
-  expect(await agreedFetches("Is it\nfair?", flags)).toEqual({});
+  expect(await agreedFetches({ agenda: "Is it\nfair?" }, flags)).toEqual({});
   expect(said.mock.calls.join()).toMatch(/garden.test\/rent\n.*"Is it fair\?".*Nothing was fetched/s);
-  expect(await agreedFetches("Is it\nfair?", { ...flags, yes: true })).toEqual({
+  expect(await agreedFetches({ agenda: "Is it\nfair?" }, { ...flags, yes: true })).toEqual({
     urls: flags.url,
     search: "Is it fair?",
   });
-  expect(await agreedFetches("See https://garden.test/", { yes: true })).toEqual({});
+  expect(await agreedFetches({ agenda: "See https://garden.test/" }, { yes: true })).toEqual({ offer: {} });
 });
 
 test("the command line and /v1 pass a picture on as it is", async () => {

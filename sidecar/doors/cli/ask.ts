@@ -78,7 +78,7 @@ export async function ask(procedure: RoundRequest["procedure"], text: string, fl
     prediction: flags.predict,
   };
   await withClient(homePath(), async (clerk) => {
-    Object.assign(request, await agreedFetches(request.agenda ?? "", flags));
+    Object.assign(request, await agreedFetches(request, flags));
     if (flags.repeat) await runSeries(clerk, request, flags.repeat, flags);
     else printResult(await holdRound(clerk, request, flags), flags);
   });

@@ -15,7 +15,7 @@ import { hasEnded } from "../../protocol/status.js";
 import { showUntilRest } from "./progress.js";
 import { tell } from "./tell.js";
 import { askOperator, isAttended, print, printJson, say } from "./terminal.js";
-import { reviewHint, terminalSteps, whatNext } from "./what-next.js";
+import { reviewHint, terminalSteps, whatNext, withoutOffer } from "./what-next.js";
 
 const STYLE = { markup: plainMarkup };
 /** The exit code of a round that still waits for a GO which nobody was there to give. */
@@ -33,7 +33,7 @@ export interface RunOptions {
 
 /** What the operator must read before they can answer. Minutes that are printed already hold the answer so far. */
 function situation(view: RoundView, afterMinutes = false): string {
-  if (view.status === "preflight") return showPreflight(view, STYLE);
+  if (view.status === "preflight") return showPreflight(withoutOffer(view), STYLE);
   const items = openItemBlocks(view, ({ label }) => (label === "private" ? " (private)" : "")).map(blockMarkdown);
   const awaited = awaitedTurns(view).map(({ seat, relay, prompt }) =>
     paragraphs(
@@ -109,7 +109,7 @@ export async function holdRound(clerk: ClerkClient, request: RoundRequest, optio
   const view = await clerk.convene(request);
   if (options.dryRun) return view;
   if (!options.yes) return attend(clerk, view, options);
-  say(showPreflight(view, STYLE));
+  say(situation(view));
   return attend(clerk, await clerk.command(view.id, { type: "go", no_pause: options.pause === false }), options);
 }
 

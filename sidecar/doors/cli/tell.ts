@@ -25,6 +25,8 @@ export async function tell(clerk: ClerkClient, round: RoundView, text: string): 
   let view = round;
   for (const words of said) {
     if (words.type === "help") throw new Refusal("invalid", helpFor(view));
+    if (words.type === "fetch")
+      throw new Refusal("invalid", "In a terminal, ask again with --url ADDRESS or --search.");
     const commands = protocolCommands(words, view);
     if (commands.length === 0 && words.type !== "status") {
       throw new Refusal("invalid", 'That works only in a chat. For the terminal, see "roundtable --help".');

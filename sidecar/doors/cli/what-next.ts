@@ -13,10 +13,13 @@ import { seatSteps } from "../../chat/seat-steps.js";
 import type { RoundView } from "../../present/view.js";
 import { isOpen } from "../../protocol/ledger.js";
 
+/** A terminal asks about fetching before the round opens, so its preflight offers none. */
+export const withoutOffer = (view: RoundView): RoundView => ({ ...view, offer: undefined });
+
 /** The chat's next steps, less those that a terminal does with a command of its own. It has no buttons, so none is quiet. */
 export function terminalSteps(view: RoundView): NextStep[] {
   const opensMeeting = view.procedure === "preparation" && view.status === "ended";
-  return nextSteps(view, [])
+  return nextSteps(withoutOffer(view), [])
     .filter(({ say }) => !ONLY_IN_A_CHAT.includes(say) && !(opensMeeting && say === "go"))
     .map(({ say, does }) => ({ say, does }));
 }

@@ -47,6 +47,15 @@ describe("the command", () => {
     expect(new Set(changes)).toEqual(new Set(["-agenda: Which?", "+agenda: Why?", "-Which?", "+Why?"]));
   });
 
+  it("says before and after the round that a link in the question is not read, and tells the seats", async () => {
+    const { run, server } = await table();
+    const { stdout, stderr } = await run("ask", "Is https://garden.test/rent true?", "--yes");
+    expect(stderr).toContain("https://garden.test/rent will not be read. To have it read, give it with --url too.");
+    expect(stderr).not.toContain("If you agree");
+    expect(stdout).toMatch(/not given the text of .*garden.test/);
+    expect(server.callsTo("bo")[0]!.prompt).toContain("Not every link was opened");
+  });
+
   it("pauses, takes a ruling through the running sidecar, and keeps escapes out of the terminal", async () => {
     const { json, run, home } = await table(speaking({ bo: { review: "AMENDMENT\nUse \u001b]0;ZFS\u0007." } }));
     const { id, status } = await json("ask", "Which?", "--yes");

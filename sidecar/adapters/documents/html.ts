@@ -12,6 +12,7 @@ import {
   textAfter,
 } from "./elements.js";
 import { noticeOfEquation, textOfMathMl } from "./equations.js";
+import { labelNotes } from "./html-notes.js";
 import { dataOf, gridOf, type HtmlTable, hasColumns } from "./html-tables.js";
 import { numeral, picture, type raised, tableOf, tickBox } from "./marks.js";
 import { COLUMNS_IN_TURN, HINTS_UNREAD, ODD_NUMERALS, PICTURES_UNREAD, type Reading } from "./reading.js";
@@ -22,6 +23,7 @@ import {
   isFloated,
   isHidden,
   isNestedByMargin,
+  leansOnClass,
   listStyle,
   markOf,
   styleOf,
@@ -47,6 +49,8 @@ const BLOCKS = new Set(
 );
 const LINES = new Set(["li", "tr", "dt", "dd", "option", "optgroup"]);
 const INLINE = /^(span|font|s|strike|sup|sub)$/;
+const SHEET_UNREAD =
+  "Its style sheet is a separate file, and is not read. A struck or raised figure may read as a plain one, and icons such as ticks are lost.";
 const LONGEST_QUOTED_SECTION = 2000;
 const MOST_OPEN_TAGS = 1000;
 /** These stand apart from their neighbours even with no space between the tags. */
@@ -72,11 +76,16 @@ export function readHtml(html: string, { isXml = /^\s*<\?xml/.test(html), linked
     ({ name, attribs }) => (name === "style" || attribs.rel === "stylesheet") && attribs.media !== "print",
     tree.children,
   );
+  const rules = sheets.map((sheet) =>
+    sheet.name === "style" ? DomUtils.textContent(sheet) : linkedSheet?.(sheet.attribs.href ?? ""),
+  );
+  if (rules.includes(undefined) && DomUtils.existsOne(leansOnClass, tree.children)) notices.add(SHEET_UNREAD);
   applyStyles(
     tree,
-    sheets.map((sheet) => DomUtils.textContent(sheet) || linkedSheet?.(sheet.attribs.href ?? "") || ""),
+    rules.filter((each) => each !== undefined),
     notices,
   );
+  labelNotes(tree);
   applySymbolFonts(tree);
   const text = new Page(notices).add(tree.children, 0).text().trimEnd();
   return { text: text && `${text}\n`, notices: [...notices] };
@@ -156,7 +165,10 @@ class Page {
     if (prev && isElement(prev) && prev.name === "a" && element.name === "a" && prev.attribs.href !== attribs.href)
       return true;
     if (prev && parent && isElement(parent) && /flex|grid/.test(styleOf(parent, "display"))) return true;
-    const isStyledApart = !!prev && isElement(prev) && !!prev.attribs.class && prev.attribs.class !== attribs.class;
+    const isStyledApart =
+      prev && isElement(prev)
+        ? !!prev.attribs.class && prev.attribs.class !== attribs.class
+        : !!prev && this.notices.has(SHEET_UNREAD);
     return (
       isStyledApart &&
       !!attribs.class &&

@@ -76,6 +76,12 @@ export function markOf(element: Element): typeof raised | undefined {
   return isUnderlined && DomUtils.textContent(element).trim().length === 1 ? underlined : undefined;
 }
 
+/** Whether only its class could say what it is: an icon, or a figure that may be struck or raised. */
+export const leansOnClass = (element: Element): boolean =>
+  /^(span|i|em|b|strong|small|font)$/.test(element.name) &&
+  !!element.attribs.class &&
+  /^\s*$|^.{0,20}\d.{0,20}$/s.test(DomUtils.textContent(element));
+
 export const isHidden = (element: Element): boolean =>
   "hidden" in element.attribs || styleOf(element, "display").startsWith("none");
 

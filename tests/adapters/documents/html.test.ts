@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { read } from "../../support/office.js";
+import { noticeOf, read } from "../../support/office.js";
 
 test.each([
   ['<table><tr><td rowspan=2>A<td>B<tr><td style="display:none"><td>C</table>', "| A (merged) | C |"],
@@ -32,4 +32,21 @@ test.each([
   ['<img alt="C:\\Users\\Ada\\shed.png">', "[Picture: shed.png]"],
 ])("a page reads as it is shown (%#)", async (page, text) => {
   expect((await read("a.html", page)).text).toMatch(text);
+});
+
+test.each([
+  ["<p><span class=old>$499</span> $399<span class=cents>99</span>", "$499 $399 99\n", noticeOf("style sheet")],
+  ['<ul><li><i class="fa fa-times"></i> Backups</ul>', "- Backups\n", noticeOf("icons")],
+  ["<p class=lead>Pay <span class=name>Ada</span> 5", "Pay Ada 5\n", undefined],
+])("a style sheet that is not at hand is named where it may matter: %s", async (page, text, notices) => {
+  expect(await read("a.html", `<link rel=stylesheet href=s.css>${page}`)).toEqual({ name: "a.html", text, notices });
+});
+
+test.each([
+  ["<p>Late.", "[^1]: Late."],
+  ["<p>1. Late.", "1. Late."],
+  ["<p>12 days.", "[^1]: 12 days."],
+])("a book's footnote keeps its number: %s", async (note, text) => {
+  const page = `<p>Pay $40<a epub:type="noteref" href="#n">1</a></p><aside epub:type="footnote" id="n">${note}</aside>`;
+  expect((await read("a.html", page)).text).toBe(`Pay $40^1\n\n${text}\n`);
 });

@@ -257,6 +257,7 @@ const field = (settings: string): string =>
 const BOUND = field('<w:dataBinding w:xpath="/stock[1]/kind[1]"/>');
 const NOTE = `<w:p>${run("Hens")}<w:r><w:footnoteReference w:id="1"/></w:r></w:p>`;
 const notesFrom = (start: number) => `<w:sectPr><w:footnotePr><w:numStart w:val="${start}"/></w:footnotePr></w:sectPr>`;
+const NOTES_BY_SECTION = '<w:sectPr><w:footnotePr><w:numRestart w:val="eachSect"/></w:footnotePr></w:sectPr>';
 const textBox = (text: string) => `<w:r><w:pict><w:txbxContent><w:p>${run(text)}</w:p></w:txbxContent></w:pict></w:r>`;
 const linesOf = (...lines: string[]) => `<w:tc>${lines.map((line) => `<w:p>${run(line)}</w:p>`).join("")}</w:tc>`;
 const rowOf = (text: string): string => `<w:tr><w:tc><w:p>${run(text)}</w:p></w:tc></w:tr>`;
@@ -272,6 +273,8 @@ test.each([
   [field(""), { "word/commentsExtended.xml": '<commentEx w15:done="1"/>' }, noticeOf("resolved")],
   [NOTE + notesFrom(7), {}, noticeOf("1, 2, 3")],
   [NOTE + notesFrom(1), {}, undefined],
+  [NOTE + NOTES_BY_SECTION, {}, undefined],
+  [NOTE + NOTES_BY_SECTION + NOTES_BY_SECTION, {}, noticeOf("1, 2, 3")],
   [field("") + notesFrom(7), {}, undefined],
   [`<w:p>${textBox("Yes")}${textBox("No")}</w:p>`, {}, noticeOf("text boxes")],
   [`<w:tbl><w:tr>${linesOf("", "Pay", "Tax")}${linesOf("€", "90", "10")}</w:tr></w:tbl>`, {}, noticeOf("blank lines")],

@@ -36,6 +36,16 @@ test("a page is reduced to its article, and named by its title and last address"
   expect(page.text).not.toMatch(/Shop|Cookie/);
 });
 
+test("an article keeps what its page's styles strike and raise, and names a style sheet that was not fetched", async () => {
+  const price = 'It is <span class="old">$499</span> $399<span style="vertical-align:super">99</span>.';
+  const sheets = '<style>.old{text-decoration:line-through}</style><link rel="stylesheet" href="/s.css">';
+  site.routes["/shop"] = articleOf("Shop", price).replace("</head>", `${sheets}$&`);
+  const { text, notices } = await read("/shop");
+  expect(text).toMatch(/^It is ~~\$499~~ \$399\^99\.\n/);
+  expect(notices).toEqual([expect.stringContaining("style sheet is a separate file")]);
+  expect(site.requests.map(({ url }) => url)).not.toContain("/s.css");
+});
+
 test("a PDF is read, and a page in the encoding that its server names", async () => {
   expect((await read("/fees")).text).toContain("$40^1");
   expect((await read("/old")).text).toBe("Ключ лежит\n");

@@ -56,8 +56,9 @@ export async function readOtherOffice(bytes: Buffer, format: string): Promise<Re
     const { text, notices } = await convert(prepared.bytes, format);
     return { text, notices: [...prepared.notices, ...notices, ...noticeOfMissing(text, [prepared.passages])] };
   }
-  const lost = "equations, raised and lowered figures, number formats, comments, tracked changes and pictures";
-  const notice = `In this format, ${lost} may be lost. DOCX, XLSX and PPTX keep more.`;
+  const lost =
+    "equations, raised and lowered figures, number formats, minus signs, comments, tracked changes and pictures";
+  const notice = `In this format, ${lost} may be lost, and tables may be out of place. DOCX, XLSX and PPTX keep more.`;
   const { text, notices } = await convert(bytes, format);
   return { text, notices: [notice, ...notices] };
 }

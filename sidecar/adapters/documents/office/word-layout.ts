@@ -39,8 +39,10 @@ export function joinDropCapitals(tree: Tree): void {
 /** Endnotes count apart from footnotes, and in Roman numerals unless a section says otherwise. */
 function marksNotesOtherwise(tree: Tree): boolean {
   const marks = descendants(tree, "footnoteReference");
+  // To count anew in each section changes nothing where there is only one.
+  const idle = descendants(tree, "sectPr").length < 2 ? "eachSect" : undefined;
   const isUnusual = (settings: Element): boolean =>
-    Object.entries(USUAL_NOTES).some(([key, value]) => (valueAt(settings, key) ?? value) !== value);
+    Object.entries(USUAL_NOTES).some(([key, value]) => ![undefined, value, idle].includes(valueAt(settings, key)));
   return (
     descendants(tree, "endnoteReference").length > 0 ||
     marks.some((mark) => /^(1|true)$/.test(attribute(mark, "customMarkFollows") ?? "")) ||

@@ -17,7 +17,7 @@ export interface DocumentText {
 }
 
 /** Goes up whenever a reader changes what it gives, so that memory reads its files again. */
-export const READER_VERSION = 10;
+export const READER_VERSION = 11;
 
 const READABLE = new Set([
   ...HTML,

@@ -37,19 +37,37 @@ test("an ODT paragraph's style raises the words that stand in no span", async ()
   expect((await read("a.odt", odtOf(body, style("P", "super 58%") + style("T", "0% 100%")))).text).toBe("10^3\n");
 });
 
-const ITEM = "<text:list-item><text:p>Hens</text:p></text:list-item>";
-const NUMBERED = '<text:list-level-style-number text:level="1" style:num-format="1"/>';
+const item = (...parts: string[]) =>
+  `<text:list-item>${parts.map((part) => (part.startsWith("<") ? part : `<text:p>${part}</text:p>`)).join("")}</text:list-item>`;
+const list = (items: string, settings = "") => `<text:list ${settings}>${items}</text:list>`;
+const clauses = (items: string, settings = "") => list(items, `text:style-name="Clauses" ${settings}`);
+const RENT = clauses(item("Rent", list(item("Pay"))), 'xml:id="rent"');
+const REMARK = "<text:p>Note</text:p>";
+const LATER = item(list(item("Late"))) + item("Keys");
+const LIST_STYLES =
+  '<text:list-style style:name="Clauses"><text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/>' +
+  '<text:list-level-style-number text:level="2" style:num-format="a" text:display-levels="2" style:num-prefix="(" style:num-suffix=")"/></text:list-style>' +
+  '<text:list-style style:name="Steps" text:consecutive-numbering="true"><text:list-level-style-number text:level="1" style:num-format="1"/>' +
+  '<text:list-level-style-number text:level="2" style:num-format="1"/></text:list-style>' +
+  '<text:list-style style:name="Ticks"><text:list-level-style-bullet text:level="1" text:bullet-char="☑"/></text:list-style>' +
+  '<text:list-style style:name="Greek"><text:list-level-style-number text:level="1" style:num-format="α"/></text:list-style>';
 
 test.each([
-  [NUMBERED, ITEM, undefined],
-  [NUMBERED, `<text:list-item><text:list>${ITEM}</text:list></text:list-item>`, noticeOf("may be wrong")],
-  ["", `<text:list-item><text:list>${ITEM}</text:list></text:list-item>`, noticeOf("levels")],
-  [NUMBERED, `<text:list-header><text:list>${ITEM}</text:list></text:list-header>`, noticeOf("levels")],
-  ['<text:list-level-style-bullet text:level="1" text:bullet-char="☑"/>', ITEM, noticeOf("ticks")],
-])("an ODT list whose labels may be wrong is named (%#)", async (level, items, notices) => {
-  const design = `<text:list-style style:name="A">${level}</text:list-style>`;
-  const file = odtOf(`<text:list text:style-name="A">${items}</text:list>`, design);
-  expect((await read("a.odt", file)).notices).toEqual(notices);
+  [RENT + REMARK + clauses(LATER, 'text:continue-numbering="true"'), "Note\n\n  (1.b) Late\n2. Keys\n"],
+  [RENT + clauses(item("Own")) + clauses(LATER, 'text:continue-list="rent"'), "1. Own\n  (1.b) Late\n2. Keys\n"],
+  [RENT + REMARK + clauses(LATER), "Note\n\n  (1.a) Late\n2. Keys\n"],
+  [
+    clauses(item("Rent").replace(">", ' text:start-value="7">') + item("Keys", "Two of them")),
+    "7. Rent\n8. Keys\n   Two of them\n",
+  ],
+  [clauses(`<text:list-header>${REMARK}</text:list-header>${item("Rent")}`), "Note\n1. Rent\n"],
+  [clauses(item('<text:h text:outline-level="1">Rent</text:h>')), "# 1. Rent\n"],
+  [list(item("Dig", list(item("Rake"))) + item("Sow"), 'text:style-name="Steps"'), "1 Dig\n  2 Rake\n3 Sow\n"],
+  [list(item("Paid"), 'text:style-name="Ticks"'), "- ☑ Paid\n"],
+  [list(item("Rent"), 'text:style-name="Greek"'), "1 Rent\n", noticeOf("another script")],
+])("an ODT list has the labels that LibreOffice shows (%#)", async (body, end, notices = undefined) => {
+  const reading = await read("a.odt", odtOf(body, LIST_STYLES));
+  expect([reading.text.slice(-end.length), reading.notices]).toEqual([end, notices]);
 });
 
 test("ODT notes that share an id keep their own words", async () => {

@@ -168,3 +168,19 @@ test("lost words are named with their slide, even if another slide has them", as
     'Some of its words on slide 2 could not be read, such as "not in May".',
   ]);
 });
+
+test.each([
+  [[0, 200], "| Covered | Not covered |\n| --- | --- |\n| - Fire | - Storm |\n", undefined],
+  [[0, 200, 400], "Covered\n\nNot covered\n", noticeOf("side by side on slide 1")],
+])("rows of text boxes become a table, or are named if their columns differ: %j", async (lower, text, notices) => {
+  const at = (words: string, x: number, y: number) =>
+    box(words).replace(
+      "<p:txBody>",
+      `<p:spPr><a:xfrm><a:off x="${x}" y="${y}"/><a:ext cx="99" cy="99"/></a:xfrm></p:spPr>$&`,
+    );
+  const items = lower.map((x, column) =>
+    at(["Fire", "Storm", "Flood"][column]!, x, 200).replace("<a:p>", '$&<a:pPr><a:buChar char="•"/></a:pPr>'),
+  );
+  const reading = await read("a.pptx", pptxOf([at("Covered", 0, 0) + at("Not covered", 200, 0) + items.join("")]));
+  expect([reading.text, reading.notices]).toEqual([expect.stringContaining(text), notices]);
+});

@@ -27,7 +27,7 @@ import {
 } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { isLinedUp } from "./grids.js";
-import { noticesOfLists } from "./open-lists.js";
+import { OpenLists } from "./open-lists.js";
 import { marginsOf } from "./open-margins.js";
 import { escaped, nodeOf, type Parts, type Prepared } from "./parts.js";
 
@@ -161,7 +161,8 @@ export function prepareOpenText(parts: Parts): Prepared {
     descendants(table, "table-row").filter((row) => wordsOf([row])).length > 1;
   if (printed.flatMap((each) => descendants(each, "table")).some(hasRows)) notices.add(MARGIN_TABLES);
   const designs = [sheet, content].flatMap((tree) => descendants(tree, "list-style"));
-  for (const notice of noticesOfLists(body, designs)) notices.add(notice);
+  const passages = [linesOf(body)];
+  new OpenLists(designs, (name) => attribute(styles.get(name ?? ""), "list-style-name"), notices).flatten(body);
   parts.write("content.xml", content);
-  return { notices: [...notices], passages: [linesOf(body)] };
+  return { notices: [...notices], passages };
 }

@@ -8,16 +8,15 @@ import {
   isElement,
   joinRuns,
   localName,
-  setChildren,
   type Tree,
   textAfter,
 } from "../elements.js";
 import { noticeOfEquation, textOfOfficeMath } from "../equations.js";
 import { isTick, lowered, raised, struck, underlined } from "../marks.js";
-import { type Box, fromTheTop } from "../order.js";
 import { DIAGRAMS_UNORDERED, placesNamed } from "../reading.js";
 import { shownIn } from "../symbols.js";
 import { DRAWING, escaped, nodeOf, type Parts, type Prepared, paragraphsOf, textsOf } from "./parts.js";
+import { hasWords, placeholderOf, putInOrder } from "./slide-order.js";
 
 const run = (text: string): string => `<a:r><a:t>${escaped(text)}</a:t></a:r>`;
 function shapeOf(text: string, placeholder = "") {
@@ -59,20 +58,8 @@ export function prepareSlides(parts: Parts): Prepared {
     const master = [...parts.related(layoutName).values()].find((part) => layouts.has(part)) ?? "";
     for (const words of printedBehind(tree, layout, layouts.get(master)))
       behind.set(words, [...(behind.get(words) ?? []), index + 1]);
-    for (const group of [...descendants(tree, "spTree"), ...descendants(tree, "grpSp")]) {
-      const shapes = childrenOf(group).map((shape) => ({
-        shape,
-        box: isRead(shape) ? boxOf(shape, layout) : undefined,
-      }));
-      const ordered = fromTheTop(shapes).sort(
-        (one, other) => Number(isFooter(one.shape)) - Number(isFooter(other.shape)),
-      );
-      if (partsNeighbours(ordered)) scattered.add(index + 1);
-      setChildren(
-        group,
-        ordered.map(({ shape }) => shape),
-      );
-    }
+    for (const group of [...descendants(tree, "spTree"), ...descendants(tree, "grpSp")])
+      if (!putInOrder(group, layout)) scattered.add(index + 1);
     if (hasDrawing(tree)) drawn.push(index + 1);
     if (descendants(tree, "txBody").some((body) => hasRestart(body) || hasBrokenNest(body))) renumbered.push(index + 1);
     const isHidden = isOff(descendants(tree, "sld")[0]?.attribs.show);
@@ -132,17 +119,7 @@ function freeMargins(tree: Tree): void {
   }
 }
 
-const hasWords = (shape: Element): boolean => /[\p{L}\p{N}]/u.test(descendants(shape, "r").flatMap(textsOf).join(""));
-
-/** A bare shape would draw the text above it forward. */
-const isRead = (shape: Element): boolean => localName(shape) !== "sp" || /\S/.test(textsOf(shape).join(""));
-
-const isFooter = (shape: Element): boolean => /^(ftr|dt|sldNum)$/.test(placeholderOf(shape)?.type ?? "");
-
 const isOff = (value = ""): boolean => /^(0|false)$/.test(value);
-
-const placeholderOf = (shape: Element): Element["attribs"] | undefined =>
-  childAt(childrenOf(shape)[0], "nvPr", "ph")?.attribs;
 
 const placeOf = (each: Element): number =>
   localName(each) === "r" ? Math.sign(Number.parseFloat(childAt(each, "rPr")?.attribs.baseline ?? "0")) : 0;
@@ -195,46 +172,6 @@ function indent(paragraph: Element, tree: Tree): void {
   const isNotes = tree.children.some((root) => isElement(root) && localName(root) === "notes");
   if (isNotes || childAt(settings, "buNone") || !placeholderOf(paragraph.parent?.parent as Element))
     DomUtils.prepend(first, nodeOf(run("  ".repeat(level))));
-}
-
-/** A placeholder that was never moved stands where the slide's layout has it. */
-function boxOf(shape: Element, layout: Tree | undefined): Box | undefined {
-  const frameOf = (each: Element | undefined) =>
-    childAt(each, "xfrm") ?? childAt(each, "spPr", "xfrm") ?? childAt(each, "grpSpPr", "xfrm");
-  const index = placeholderOf(shape)?.idx;
-  const frame =
-    frameOf(shape) ??
-    (index && layout
-      ? frameOf(descendants(layout, "sp").find((each) => placeholderOf(each)?.idx === index))
-      : undefined);
-  if (!frame || localName(shape) === "grpSpPr") return undefined;
-  const { x, y, cx, cy } = {
-    ...childAt(frame, "off")?.attribs,
-    ...childAt(frame, "ext")?.attribs,
-  } as Element["attribs"];
-  // Boxes of text often overlap a little.
-  return {
-    left: Number(x),
-    right: Number(x) + Number(cx),
-    top: -Number(y) - Number(cy) * 0.2,
-    foot: -Number(y) - Number(cy) * 0.8,
-  };
-}
-
-/** Whether a box is followed by none of those to its right, as a label is by its figure. A layout's columns are known. */
-function partsNeighbours(shapes: { shape: Element; box?: Box }[]): boolean {
-  const worded = shapes.flatMap(({ shape, box }) =>
-    box && !isFooter(shape) && (hasWords(shape) || localName(shape) === "graphicFrame")
-      ? [{ ...box, isFree: !placeholderOf(shape) }]
-      : [],
-  );
-  const isLeftOf = (one: Box, other: Box | undefined): boolean =>
-    !!other && one.right <= (other.left + other.right) / 2 && one.foot < other.top && other.foot < one.top;
-  return worded.some(
-    (one, at) =>
-      !isLeftOf(one, worded[at + 1]) &&
-      worded.some((other, index) => (one.isFree || other.isFree || index < at) && index !== at && isLeftOf(one, other)),
-  );
 }
 
 /** The library miscounts where one level of a box's list changes its style or its start, or resumes after other text. */

@@ -3,6 +3,7 @@ import { memoize } from "../../../base/memoize.js";
 import type { Source } from "./source.js";
 
 const MOST_QUOTED_WORDS = 120;
+const CELL_END = "\x1f";
 /** A currency or a per cent sign belongs to its figure. A dollar sign after one may only close a formula. */
 const WORD = /[\p{L}\p{N}]+|\p{Sc}(?= ?\d)|(?<=\d ?)(?!\$)[\p{Sc}%]/gu;
 /** The marks of the file readers: first for what is struck out, then for what stands in or beside the running text. */
@@ -23,11 +24,17 @@ interface Cut {
   isStruck: boolean;
 }
 
+/** Where commas part a table's cells, `40,12` is two figures. The text keeps its length. */
+function withCellEnds({ name, text }: Source): string {
+  if (!/\.csv$/i.test(name) || /^.*[;\t|]/.test(text)) return text;
+  return text.replace(/"[^"]*"|,/g, (found) => (found === "," ? CELL_END : found));
+}
+
 /** The text with its changes accepted, and without comments and footnote marks. */
 const runningText = memoize((source: Source) => {
   const cuts: Cut[] = [];
   let removed = 0;
-  const text = source.text.replace(MARK, (mark, struck: string | undefined, inserted = "", start: number) => {
+  const text = withCellEnds(source).replace(MARK, (mark, struck: string | undefined, inserted = "", start: number) => {
     removed += mark.length - inserted.length;
     cuts.push({ start, end: start + mark.length, resumes: start + mark.length - removed, isStruck: !!struck });
     return inserted;
@@ -80,7 +87,7 @@ function patternOf(part: string): RegExp | undefined {
     .map(({ 0: word, index }, at) => {
       const isInFigure = /\d$/.test(words[at - 1]?.[0] ?? "") && /^\d/.test(word);
       const point = isInFigure && /\d([.,])$/.exec(part.slice(0, index))?.[1];
-      const gap = point ? `[${point}]` : `[^\\p{L}\\p{N}]{${isInFigure ? 1 : 0},20}`;
+      const gap = point ? `[${point === "," ? `,${CELL_END}` : point}]` : `[^\\p{L}\\p{N}]{${isInFigure ? 1 : 0},20}`;
       return (at > 0 ? gap : "") + (word === "$" ? "\\$" : word);
     })
     .join("");

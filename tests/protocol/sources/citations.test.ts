@@ -98,3 +98,19 @@ test("the passage around a quotation is found past the marks before it", () => {
     /Hens are \[inserted: now\] allowed\.$/,
   );
 });
+
+const COMMAS = 'Item,Cost,Months\nRent,40,12\nCar,"1,200",3\n';
+const SEMICOLONS = "Posten;Kosten\nMiete;40,12\n";
+
+test.each([
+  [COMMAS, "Rent,40", ""],
+  [COMMAS, "Rent,40,12", ""],
+  [COMMAS, "Rent: 40, 12", ""],
+  [COMMAS, "12 … Car 1,200", ""],
+  [COMMAS, "Rent,4", UNFOUND],
+  [COMMAS, "Car,1", UNFOUND],
+  [SEMICOLONS, "Miete 40,12", ""],
+  [SEMICOLONS, "Miete 40", UNFOUND],
+])("a comma between the cells of %j ends a figure: %s", (text, words, mark) => {
+  expect(withCheckedCitations(`"${words}" [1]`, [{ name: "costs.csv", text }])).toBe(`"${words}" [1]${mark}`);
+});

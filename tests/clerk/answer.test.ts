@@ -85,6 +85,14 @@ describe("the writer", () => {
     expect((await table({ "*": { opening: code, synthesis: code } }).convene()).answer).toBe(code);
   });
 
+  it.each([
+    [`The text to mend for statement A is as follows:\n\n${DRAFT}`, "Use RAIDZ2."],
+    [`**The text to mend, which is statement B:**\n\`\`\`\n${DRAFT}\n\`\`\``, "Use RAIDZ2."],
+    [`The text to mend first is your README.\n\n${DRAFT}`, "The text to mend first is your README.\n\nUse RAIDZ2."],
+  ])("has the title that it copied from its prompt taken off, and nothing else: %j", async (synthesis, answer) => {
+    expect((await table({ "*": { synthesis } }).convene()).answer).toBe(answer);
+  });
+
   it("is said to be cut short when the next is too", async () => {
     const world = table({ "*": { synthesis: { ok: true, text: "Use RAID", cut: true } } });
     expect(shown(await world.convene())).toMatch(/^⚠️ This answer was cut short by a length cap.\n\nUse RAID/);

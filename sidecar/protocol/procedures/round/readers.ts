@@ -61,9 +61,13 @@ const hasCode = (markdown: string): boolean => linesOf(markdown).some(({ code })
 const unfenced = (reply: string): string =>
   /^```(?:markdown|md)?\n((?:(?!```)[\s\S])*)\n```$/.exec(reply.trim())?.[1] ?? reply;
 
+/** It may copy the title above that fence too, which means nothing to the answer's reader. */
+const untitled = (reply: string): string =>
+  reply.replace(/^[\s#*]*(?:here is )?the text to mend\b.{0,60}:\**[ \r]*\n(?=\s*\S)/i, "");
+
 function readAnswer(view: View, turn: Turn, raw: string): Read {
   const withCode = statementsOf(view).map((statement) => hasCode(statement.text));
-  const { text, points } = splitDraft(withCode.includes(true) ? raw : unfenced(raw));
+  const { text, points } = splitDraft(withCode.includes(true) ? untitled(raw) : unfenced(untitled(raw)));
   const lostCode = !hasCode(text) && !withCode.includes(false);
   const result = readResult(text, view.setup.agenda);
   const kept = view.audience === "public" ? resultToKeep(view, turn.seat) : undefined;

@@ -46,6 +46,21 @@ test.each([2, 4, 9, 16])(
   },
 );
 
+test("the phases keep clear of the status at every width", async () => {
+  const hall = await openHall(browser, { size: 2, table: { depth: "full" } });
+  onTestFinished(hall.close);
+  const page = await hall.visit(`#/rounds/${(await hall.clerk().convene({ agenda: QUESTION })).id}`);
+  for (const width of [1000, 1152, 1280, 1366, 1440]) {
+    await page.setViewportSize({ width, height: 800 });
+    const status = await page.locator(".gates .status").boundingBox();
+    const ends = await page
+      .locator(".phases li")
+      .evaluateAll((all) => all.map((li) => li.getBoundingClientRect().right));
+    await photograph(page, `phases-${width}`);
+    expect(Math.max(...ends), `at ${width}`).toBeLessThanOrEqual(status!.x);
+  }
+});
+
 test("the mark announces a turn, unless motion is to be reduced", async () => {
   const hall = await openHall(browser, { size: 2, script: { hang: true } });
   onTestFinished(hall.close);

@@ -85,12 +85,12 @@ export const leavesTextOut = (view: View, upcoming: readonly { prompt: Prompt }[
 export function sourceWarnings(view: View, upcoming: readonly Sent[]): string[] {
   return titledSources(view).flatMap(({ source, number }) => {
     const lost = source.notices ? [`${source.name}: ${source.notices.join(" ")}`] : [];
-    const { lacking } = reachOf(view, source, readersOf(view, number, upcoming));
+    const { whole, lacking } = reachOf(view, source, readersOf(view, number, upcoming));
     if (!lacking) return lost;
     return [
       ...lost,
       source.image
-        ? `${lacking} cannot see pictures, and will be told only that ${source.name} is there.`
+        ? `${whole || "No seat"} will see ${source.name}. ${lacking} cannot see pictures, and will be told only that it is there.`
         : `${source.name} is too long for ${lacking}, who will get the excerpts that bear on the question.`,
     ];
   });
@@ -114,7 +114,7 @@ function sourcesSections(view: View, answer: string): Section[] {
   );
   const list: Block[] =
     links.length > 0
-      ? [{ type: "prose", text: `${cited.size > 0 ? "Sources" : "Read, but not cited"}: ${links.join(" · ")}` }]
+      ? [{ type: "prose", text: `${cited.size > 0 ? "Sources" : "Fetched, but not cited"}: ${links.join(" · ")}` }]
       : [];
   const sent = turnsOf(view, ({ reply }) => reply !== undefined);
   const reach = (isPublic: boolean): Block[] =>

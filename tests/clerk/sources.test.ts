@@ -150,7 +150,9 @@ test("a picture goes stripped to the seats that see, is stored once, and one for
   const preflight = await convene({
     files: [await photo("shed.jpg", 90), { ...(await photo("payslip.jpg", 80)), chair_only: true }],
   });
-  expect(preflight.notices).toEqual(["bo and cy cannot see pictures, and will be told only that shed.jpg is there."]);
+  expect(preflight.notices).toEqual([
+    "chair and ann will see shed.jpg. bo and cy cannot see pictures, and will be told only that it is there.",
+  ]);
   const ended = await go(preflight.id);
 
   const seen = (seat: string) => calls.filter(({ model }) => model === seat).map(({ images }) => images.length);

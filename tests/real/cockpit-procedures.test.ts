@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { initVault } from "../../audit/vault.js";
 import { startEmbedder } from "../stand-ins/embedder.js";
+import { articleOf, serveSite } from "../stand-ins/web.js";
 import { barriers, button, knights, launchBrowser, openHall, photograph, reached, tab } from "./support/cockpit.js";
 
 let browser;
@@ -245,3 +246,36 @@ test("after a restart, a round in the vault says how to unlock it, and appears o
   await hall.clerk().unlock(id, "a long passphrase");
   await page.getByRole("heading", { name: "Where is the grail?" }).waitFor();
 });
+
+test.each([false, true])(
+  "reading a link replaces the preflight, and keeps its set-up (reloaded: %s)",
+  async (reloads) => {
+    const site = await serveSite({ "/rent": articleOf("Rents", "A plot costs 47 pounds a year.") });
+    onTestFinished(site.close);
+    const settings = { size: 3, config: { web: { allow_hosts: [site.host] } } };
+    const { hall, page } = await begin(settings, "Round", `What is the rent? ${site.url}/rent`);
+    await page.getByRole("checkbox", { name: /^Morgana/ }).uncheck();
+    await page
+      .getByLabel("Attach files")
+      .setInputFiles({ name: "purse.txt", mimeType: "text/plain", buffer: Buffer.from("We have 30 pounds.") });
+    await page.getByLabel("Chair only").check();
+    await button(page, "See the preflight").click();
+    await button(page, "Read the link").waitFor();
+    const shown = () => hall.clerk().view(page.url().split("/").at(-1)!);
+    const first = await shown();
+    if (reloads) await page.reload();
+    await page.getByText(`“Send it” leaves ${site.url}/rent unread.`).waitFor();
+    await page.getByText("this machine for Gawain. The chair alone gets 1 private file.").waitFor();
+    expect(site.requests).toEqual([]);
+
+    await button(page, "Read the link").click();
+    await page.getByRole("link", { name: "Rents", exact: true }).waitFor();
+    const { upcoming } = await shown();
+    const holding = (words) =>
+      upcoming.filter(({ prompt }) => JSON.stringify(prompt).includes(words)).map(({ seat }) => seat);
+    expect(holding("47 pounds").sort()).toEqual(["gawain", "merlin"]);
+    expect(holding("30 pounds")).toEqual(["merlin"]);
+    await expect.poll(async () => (await hall.clerk().view(first.id)).status).toBe("closed");
+    expect([site.requests.length, hall.models.calls.length, hall.errors]).toEqual([1, 0, []]);
+  },
+);

@@ -52,7 +52,10 @@ export function Papers(): VNode {
                 )}
               </b>{" "}
               <span class="soft">{picture ? "picture" : counted(characters, "character")}</span>
-              <Chip word={chairOnly ? "chair only" : "every seat"} tone={chairOnly ? "private" : "plain"} />
+              <Chip
+                word={chairOnly ? "chair only" : picture ? "seats that can see" : "every seat"}
+                tone={chairOnly ? "private" : "plain"}
+              />
             </p>
           ))}
         </section>

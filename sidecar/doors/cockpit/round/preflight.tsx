@@ -71,6 +71,8 @@ export function NextCalls(): VNode {
   const seats = view.seats.filter((seat) => seat.key !== OPERATOR && (first || view.reach.go?.includes(seat.key)));
   const sleepers = seats.filter(({ presence }) => presence === "SLEEPING");
   const outside = seats.filter(({ local }) => !local);
+  const confided = view.files.filter((file) => file.chair_only).length;
+  const shared = view.files.length - confided;
   const tooLong =
     view.procedure !== "review" && view.files.length > 0 && (view.excerpts || view.upcoming.some(({ fits }) => !fits));
   return (
@@ -80,9 +82,10 @@ export function NextCalls(): VNode {
         {outside.length > 0
           ? `Your text will leave this machine for ${outside.map(({ name }) => name).join(", ")}.`
           : "Every seat is local, so nothing will leave your machines."}{" "}
-        {view.files.length > 0 && `It includes ${counted(view.files.length, "file")}, listed under Papers. `}
+        {shared > 0 && `It includes ${counted(shared, "file")}, listed under Papers. `}
         {view.thread.length > 0 &&
-          `It includes ${counted(view.thread.length, "earlier question")} of this thread, with the answers.`}
+          `It includes ${counted(view.thread.length, "earlier question")} of this thread, with the answers. `}
+        {confided > 0 && `The chair alone gets ${counted(confided, "private file")}.`}
       </p>
       {first && view.unseen_note && (
         <div class="notice stack">

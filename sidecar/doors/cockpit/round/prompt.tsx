@@ -31,7 +31,11 @@ export function ExactPrompt({ prompt: { messages, schema, max_tokens: most } }: 
           </div>
         ))}
       </Scroller>
-      {most !== undefined && <p class="soft">The reply is held to {most.toLocaleString()} tokens.</p>}
+      {most !== undefined && (
+        <p class="soft">
+          The reply is held to {most.toLocaleString()} tokens, or to the seat's own limit if that is lower.
+        </p>
+      )}
       {schema && (
         <Fold title="The schema that the reply is held to">
           <pre>{JSON.stringify(schema, null, 2)}</pre>

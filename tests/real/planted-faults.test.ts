@@ -1,9 +1,7 @@
 // Shows that the simulator's checks can fail. Each case builds the clerk anew, which is too slow for `npm test`.
 import { expect, it } from "vitest";
 import { PROMISES } from "../simulation/hold.js";
-import { type Edit, simulatorWith } from "../simulation/planted.js";
-
-const SEEDS = 70;
+import { type Edit, SEEDS, simulatorWith } from "../simulation/planted.js";
 
 const FAULTS: [keyof typeof PROMISES, string, Edit][] = [
   [

@@ -8,6 +8,9 @@ import type { firstBreach } from "./simulate.js";
 const ROOT = join(import.meta.dirname, "..", "..");
 let builds = 0;
 
+/** How many rounds `npm test` simulates. Each planted fault must be caught within the same ones. */
+export const SEEDS = 70;
+
 export interface Edit {
   file: string;
   from: string;
